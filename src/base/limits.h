@@ -1,0 +1,27 @@
+// limits.h: every limit that a script can meet, with its reason and what happens past it.
+#pragma once
+
+// Bytes that one isolate may use unless the host says otherwise. Past it the script is terminated.
+#define DEFAULT_HEAP_LIMIT (2048ULL * 1024 * 1024)
+
+// Code units in a string: V8's figure, which libraries probe for. RangeError.
+#define MAX_STRING_LENGTH ((1U << 29) - 24)
+
+// Arguments in one call through spread, apply or Reflect. They live in the heap, so this only bounds how
+// long a refusal takes. RangeError.
+#define MAX_CALL_ARGUMENTS (1U << 20)
+
+// Bits in a BigInt. GMP cannot poll, so this bounds the time of one operation. RangeError.
+#define MAX_BIGINT_BITS (1U << 22)
+
+// Slots of dense element storage, 1 GB. Longer arrays are sparse.
+#define MAX_DENSE_ELEMENTS (1U << 27)
+
+// Bytes of interpreter frames: about 15,000 calls of a small function. RangeError.
+#define VM_STACK_SIZE (2UL * 1024 * 1024)
+
+// Bytes of native stack that scripts may use below the outermost API call. RangeError.
+#define NATIVE_STACK_BUDGET (4UL * 1024 * 1024)
+
+// Bytes of native stack kept free for leaf calls into libc and GMP, and for throwing the RangeError.
+#define NATIVE_STACK_RESERVE (48UL * 1024)

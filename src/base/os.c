@@ -1,0 +1,75 @@
+// os.c: memory, clocks, randomness and stacks on Linux.
+#include "base/os.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <time.h>
+
+void fatal_error(const char *file, int line, const char *what)
+{
+    fprintf(stderr, "vtwin: fatal error at %s:%d: %s\n", file, line, what);
+    abort();
+}
+
+void *os_map(size_t size, size_t alignment)
+{
+    size = ALIGN_UP(size, OS_PAGE_SIZE);
+    size_t slack = alignment > OS_PAGE_SIZE ? alignment - OS_PAGE_SIZE : 0;
+    char *start = mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    size_t before = slack ? ALIGN_UP((uintptr_t)start, alignment) - (uintptr_t)start : 0;
+    if (before)
+        os_unmap(start, before);
+    if (slack - before)
+        os_unmap(start + before + size, slack - before);
+    return start + before;
+}
+
+void os_unmap(void *memory, size_t size) { munmap(memory, size); }
+
+void os_discard(void *memory, size_t size) { madvise(memory, size, MADV_DONTNEED); }
+
+bool os_set_executable(void *memory, size_t size, bool executable)
+{
+    return mprotect(memory, size, PROT_READ | (executable ? PROT_EXEC : PROT_WRITE)) == 0;
+}
+
+uint64_t os_random(void)
+{
+    uint64_t bits;
+    CHECK(getrandom(&bits, sizeof bits, 0) == sizeof bits);
+    return bits;
+}
+
+uint64_t os_monotonic_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+double os_wall_clock_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+StackBounds os_stack_bounds(void)
+{
+    static _Thread_local StackBounds bounds;
+    if (!bounds.high) {
+        pthread_attr_t attributes;
+        void *low;
+        size_t size;
+        CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
+        pthread_attr_getstack(&attributes, &low, &size);
+        pthread_attr_destroy(&attributes);
+        bounds = (StackBounds){(uintptr_t)low, (uintptr_t)low + size};
+    }
+    return bounds;
+}

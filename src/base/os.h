@@ -1,0 +1,25 @@
+// os.h: the engine's calls to the operating system. A port replaces os*.c.
+#pragma once
+
+#include "base/compiler.h"
+
+enum { OS_PAGE_SIZE = 4096 };
+
+// Zeroed, writable, private pages, or null. `alignment` is a power of two.
+void *os_map(size_t size, size_t alignment);
+void os_unmap(void *memory, size_t size);
+// Gives the pages back but keeps the addresses. They read as zero afterwards.
+void os_discard(void *memory, size_t size);
+// Pages are either writable or executable, never both. False if the system refuses.
+MUST_USE bool os_set_executable(void *memory, size_t size, bool executable);
+
+uint64_t os_random(void);
+uint64_t os_monotonic_nanoseconds(void);
+double os_wall_clock_milliseconds(void);
+
+typedef struct {
+    uintptr_t low, high;
+} StackBounds;
+
+// Of the calling thread; cached for each thread.
+StackBounds os_stack_bounds(void);

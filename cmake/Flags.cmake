@@ -1,0 +1,33 @@
+# Compiler and linker flags for every target.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g")
+set(CMAKE_C_FLAGS_DEBUG "-O0 -g -DVT_DEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Stack traces follow frame pointers, and a cell is read through several struct types.
+add_compile_options(-Wall -Wextra -Wno-unused-parameter -fno-omit-frame-pointer -fno-strict-aliasing
+                    -ffp-contract=off -fno-math-errno -fvisibility=hidden -fno-semantic-interposition)
+add_compile_definitions(_GNU_SOURCE)
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Werror)
+endif()
+
+if(VTWIN_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  # Finding uses after return moves locals to a fake stack, where the collector would not see them.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(--param=asan-use-after-return=0)
+  else()
+    add_compile_options(-fsanitize-address-use-after-return=never)
+  endif()
+endif()
+
+if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+  find_program(LLD_PROGRAM ld.lld)
+  if(LLD_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+    add_link_options(-fuse-ld=lld)
+  endif()
+endif()

@@ -1,0 +1,27 @@
+# The `vtwin` command.
+
+file(GLOB shell_sources CONFIGURE_DEPENDS shell/*.c)
+if(NOT shell_sources)
+  return()
+endif()
+add_executable(vtwin_shell ${shell_sources})
+set_target_properties(vtwin_shell PROPERTIES OUTPUT_NAME vtwin)
+target_include_directories(vtwin_shell PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(vtwin_shell PRIVATE vtwin_host)
+
+if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+  # Skips the merge, for a quicker edit and run.
+  target_sources(vtwin_shell PRIVATE $<TARGET_OBJECTS:vtwin_engine>)
+else()
+  add_dependencies(vtwin_shell vtwin_static)
+  target_link_libraries(vtwin_shell PRIVATE $<TARGET_FILE:vtwin_static>)
+endif()
+
+# Start-up time is mostly the loader's: each shared library, and each pointer in the builtins' tables that
+# a position-independent executable would have to relocate.
+if(GMP_STATIC_LIBRARY)
+  target_link_libraries(vtwin_shell PRIVATE ${GMP_STATIC_LIBRARY} m Threads::Threads)
+else()
+  target_link_libraries(vtwin_shell PRIVATE ${GMP_LIBRARY} m Threads::Threads)
+endif()
+target_link_options(vtwin_shell PRIVATE -no-pie)

@@ -20,6 +20,7 @@ typedef struct Guard {
     size_t memory_limit;
     // Frees what it can, and tells whether `size` more bytes then fit. May be null.
     bool (*reclaim)(struct Guard *guard, size_t size);
+    void *reclaimer; // for reclaim()
 } Guard;
 
 // For tools and tests that run a layer without an isolate.

@@ -33,6 +33,8 @@ void os_unmap(void *memory, size_t size) { munmap(memory, size); }
 
 void os_discard(void *memory, size_t size) { madvise(memory, size, MADV_DONTNEED); }
 
+void os_prefer_huge_pages(void *memory, size_t size) { madvise(memory, size, MADV_HUGEPAGE); }
+
 bool os_set_executable(void *memory, size_t size, bool executable)
 {
     return mprotect(memory, size, PROT_READ | (executable ? PROT_EXEC : PROT_WRITE)) == 0;

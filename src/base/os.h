@@ -10,6 +10,8 @@ void *os_map(size_t size, size_t alignment);
 void os_unmap(void *memory, size_t size);
 // Gives the pages back but keeps the addresses. They read as zero afterwards.
 void os_discard(void *memory, size_t size);
+// For memory that will soon be touched all over: one fault then maps many pages.
+void os_prefer_huge_pages(void *memory, size_t size);
 // Pages are either writable or executable, never both. False if the system refuses.
 MUST_USE bool os_set_executable(void *memory, size_t size, bool executable);
 

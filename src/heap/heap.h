@@ -20,9 +20,10 @@ typedef struct Cell {
 
 enum {
     GC_OLD = 1 << 0,
-    GC_CLEAN = 1 << 1,  // old, and a store of a young reference must be recorded
-    GC_STATIC = 1 << 2, // outside every heap: never written, never traced, always live
-    GC_EPOCH = 1 << 3,  // flips with each full collection
+    GC_CLEAN = 1 << 1,   // old, and a store of a young reference must be recorded
+    GC_STATIC = 1 << 2,  // outside every heap: never written, never traced, always live
+    GC_EPOCH = 1 << 3,   // flips with each full collection
+    GC_AWAITED = 1 << 4, // while marking: the key of an ephemeron whose value is not traced yet
 };
 #define GC_STATIC_CELL (GC_OLD | GC_STATIC)
 
@@ -143,6 +144,19 @@ void heap_add_finalizer(Heap *heap, Cell *cell);
 // Brings the next collection closer, for outside memory that only a collection frees. Never collects.
 void heap_note_outside_allocation(Heap *heap, size_t size);
 void heap_collect(Heap *heap, Collection collection);
+// A full collection that also gives all free pages back to the system.
+void heap_shrink(Heap *heap);
+
+typedef struct {
+    size_t cell_bytes;        // in cells that no collection has found dead
+    size_t block_bytes;       // the heap's share of the guard's account
+    size_t mapped_bytes;      // address space
+    uint64_t allocated_bytes; // since the heap was made
+    uint64_t young_collections, full_collections;
+    uint64_t pause_nanoseconds, longest_pause_nanoseconds;
+} HeapStatistics;
+
+HeapStatistics heap_statistics(const Heap *heap);
 
 // For trace functions. A slot is the address of a word.
 void trace_slot(Tracer *tracer, const void *slot);

@@ -1,0 +1,45 @@
+// barrier.c: the write barrier's slow paths, which fill the remembered set.
+//
+// An old cell without GC_CLEAN is in the set and will be traced whole. A large cell can also be in the set
+// while it keeps GC_CLEAN, so that further stores come here too; then only its dirty cards are traced.
+#include "heap/state.h"
+
+static void remember(HeapState *state, Cell *owner, Block *large_block)
+{
+    if (large_block) {
+        if (large_block->is_remembered)
+            return;
+        large_block->is_remembered = true;
+    }
+    VECTOR_PUSH(&state->work_guard, &state->remembered, owner);
+}
+
+void heap_record_cell(Heap *heap, Cell *owner)
+{
+    owner->gc &= ~GC_CLEAN;
+    remember(heap->state, owner, large_block_of(owner));
+}
+
+void heap_record_slot(Heap *heap, Cell *owner, const void *slot)
+{
+    Block *block = large_block_of(owner);
+    size_t offset = (uintptr_t)slot - (uintptr_t)owner;
+    if (block && offset < block->cell_size)
+        block_cards(block)[offset / CARD_SIZE] = 1;
+    else
+        owner->gc &= ~GC_CLEAN;
+    remember(heap->state, owner, block);
+}
+
+void heap_record_range(Heap *heap, Cell *owner, const void *from, const void *to)
+{
+    if (from == to)
+        return;
+    Block *block = large_block_of(owner);
+    size_t first = (uintptr_t)from - (uintptr_t)owner, last = (uintptr_t)to - 1 - (uintptr_t)owner;
+    if (block && first <= last && last < block->cell_size)
+        memset(block_cards(block) + first / CARD_SIZE, 1, last / CARD_SIZE - first / CARD_SIZE + 1);
+    else
+        owner->gc &= ~GC_CLEAN;
+    remember(heap->state, owner, block);
+}

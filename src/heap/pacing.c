@@ -1,0 +1,118 @@
+// pacing.c: decides when to collect, and how much.
+//
+// The young generation stays small enough for the processor's caches while little survives, and grows when
+// collections get costly. A full collection comes when the old generation has grown by a share of itself.
+// Nothing here reads a clock, so a run's collections can be repeated.
+#include "heap/state.h"
+
+enum {
+    KB = 1024,
+    MB = 1024 * KB,
+    MIN_YOUNG_BUDGET = 1 * MB,
+    MAX_YOUNG_BUDGET = 32 * MB,
+    // Bytes allocated for each slot that a young collection traced: below the first the budget doubles, above
+    // the second it shrinks.
+    COSTLY_BYTES_PER_SLOT = 1 * KB,
+    CHEAP_BYTES_PER_SLOT = 8 * KB,
+    MIN_OLD_GROWTH = 8 * MB,
+    SMALL_HEAP = 32 * MB,
+    BIG_HEAP = 256 * MB,
+    // Even next to the limit, so that a collection is never due at every allocation.
+    MIN_STEP = 64 * KB,
+
+    // Under stress a heap's first collections come very often. Later ones keep the slowdown bounded.
+    EAGER_STRESS_COLLECTIONS = 1000,
+    EAGER_STRESS_SLOTS_PER_RUN = 512,
+    STRESS_SLOTS_PER_RUN = 16,
+    STRESS_FULL_PERIOD = 8,
+};
+
+// Old cells, and outside memory, which old cells may be holding.
+static size_t footprint(const Heap *heap)
+{
+    return heap->state->old_bytes + (heap->guard->memory_used - heap->state->space.block_bytes);
+}
+
+// Memory that is charged without a collection must not find the limit filled with garbage, so the heap plans
+// on a part of what is left.
+static size_t within_limit(const Heap *heap, size_t bytes, size_t divisor)
+{
+    size_t limit = heap->guard->memory_limit, used = MIN(heap->guard->memory_used, limit);
+    return MIN(bytes, MAX((limit - used) / divisor, MIN_STEP));
+}
+
+static void set_full_threshold(Heap *heap)
+{
+    size_t live = footprint(heap);
+    size_t growth = live < SMALL_HEAP ? 2 * live
+                    : live < BIG_HEAP ? MAX(live, 2 * SMALL_HEAP)
+                                      : MAX(live / 2, BIG_HEAP);
+    heap->state->pacer.full_threshold = live + within_limit(heap, MAX(growth, MIN_OLD_GROWTH), 2);
+}
+
+static size_t next_young_budget(const Pacer *pacer, size_t work)
+{
+    if (work * COSTLY_BYTES_PER_SLOT > pacer->young_bytes)
+        return pacer->young_budget * 2;
+    if (work * CHEAP_BYTES_PER_SLOT < pacer->young_bytes)
+        return pacer->young_budget - pacer->young_budget / 8;
+    return pacer->young_budget;
+}
+
+static void set_young_budget(Heap *heap, size_t budget)
+{
+    budget = within_limit(heap, MIN(MAX(budget, MIN_YOUNG_BUDGET), MAX_YOUNG_BUDGET), 4);
+    // With no budget, every new run asks collect_if_due().
+    heap->state->pacer.young_budget = heap->options.stress ? 0 : budget;
+}
+
+void pacer_init(Heap *heap)
+{
+    set_young_budget(heap, MIN_YOUNG_BUDGET);
+    set_full_threshold(heap);
+}
+
+static uint64_t next_stress_random(Pacer *pacer)
+{
+    pacer->stress_random = pacer->stress_random * 6364136223846793005ULL + 1442695040888963407ULL;
+    return pacer->stress_random >> 33;
+}
+
+static void plan_stress(Heap *heap, size_t work)
+{
+    Pacer *pacer = &heap->state->pacer;
+    bool is_eager = heap->state->statistics.young_collections < EAGER_STRESS_COLLECTIONS;
+    size_t mean_runs = 1 + work / (is_eager ? EAGER_STRESS_SLOTS_PER_RUN : STRESS_SLOTS_PER_RUN);
+    pacer->stress_countdown = next_stress_random(pacer) % (2 * mean_runs);
+    pacer->wants_full |= next_stress_random(pacer) % STRESS_FULL_PERIOD == 0;
+}
+
+void pacer_update(Heap *heap, Collection collection, size_t work)
+{
+    Pacer *pacer = &heap->state->pacer;
+    bool was_due = collection == COLLECT_YOUNG && pacer->young_bytes >= pacer->young_budget;
+    set_young_budget(heap, was_due ? next_young_budget(pacer, work) : pacer->young_budget);
+    if (collection == COLLECT_FULL)
+        set_full_threshold(heap);
+    pacer->wants_full = footprint(heap) >= pacer->full_threshold;
+    pacer->young_bytes = 0;
+    if (heap->options.stress)
+        plan_stress(heap, work);
+}
+
+size_t pacer_expected_growth(const Heap *heap)
+{
+    const Pacer *pacer = &heap->state->pacer;
+    return pacer->full_threshold - footprint(heap) + pacer->young_budget;
+}
+
+void collect_if_due(Heap *heap)
+{
+    Pacer *pacer = &heap->state->pacer;
+    if (pacer->young_bytes < pacer->young_budget)
+        return;
+    if (heap->options.stress && pacer->young_bytes < within_limit(heap, MAX_YOUNG_BUDGET, 4) &&
+        pacer->stress_countdown--)
+        return;
+    heap_collect(heap, pacer->wants_full ? COLLECT_FULL : COLLECT_YOUNG);
+}

@@ -1,0 +1,23 @@
+// operations.h: the specification's operations on objects that several layers share.
+#pragma once
+
+#include "vm/property.h"
+
+// #sec-isarray: true, false or a failure.
+Value is_array(Isolate *iso, Value v);
+Value length_of_array_like(Isolate *iso, Object *o);
+// Appends to `list`. A RangeError past MAX_CALL_ARGUMENTS.
+Value create_list_from_array_like(Isolate *iso, Value v, ValueList *list);
+Value instance_of(Isolate *iso, Value v, Value target);
+Value ordinary_has_instance(Isolate *iso, Value constructor, Value v);
+// Function.prototype[Symbol.hasInstance]
+Value function_has_instance(Isolate *iso, Value receiver, Args args);
+Value species_constructor(Isolate *iso, Object *o, Object *default_constructor);
+// #sec-copydataproperties. `excluded` holds keys, as words.
+Value copy_data_properties(Isolate *iso, Object *target, Value source, Args excluded);
+Value to_property_descriptor(Isolate *iso, Value v, PropertyDescriptor *descriptor);
+Object *from_property_descriptor(Isolate *iso, const PropertyDescriptor *descriptor);
+// #sec-SetterThatIgnoresPrototypeProperties
+Value set_ignoring_prototype(Isolate *iso, Value receiver, Object *home, Key key, Value value);
+// #sec-canbeheldweakly
+bool can_be_held_weakly(Value v);

@@ -1,4 +1,4 @@
-// typed_array.h: the layout of typed arrays, which the interpreter and the JIT read directly.
+// typed_array.h: typed arrays and DataViews, whose layout the interpreter and the JIT read directly.
 #pragma once
 
 #include "vm/object.h"
@@ -14,16 +14,57 @@ typedef enum { ELEMENT_TYPES(AS_ELEMENT_TYPE) ELEMENT_TYPE_COUNT } ElementType;
 
 // `data[0 .. fast_length)` may always be accessed: resizing or detaching a buffer updates its views. Other
 // indices take the class's methods, since a shared buffer may have grown on another thread.
+// A DataView has the same struct, with the type Uint8.
 typedef struct TypedArray {
     Object object;
     void *data;
     size_t fast_length;
-    struct ArrayBuffer *buffer;
+    struct ArrayBuffer *buffer; // null while a small array is alone with its `bytes`: see view_buffer()
+    Bytes *bytes;
     size_t byte_offset;
-    size_t declared_length; // unless it tracks the buffer's length
+    size_t declared_length;                        // unless it tracks the buffer's length
+    struct TypedArray *next_view, **previous_link; // in the buffer's weak list
     uint8_t type;
     bool tracks_length;
 } TypedArray;
 
-// Zero if it is detached or out of bounds.
+// Buffers up to this size live in the heap.
+enum { MAX_HEAP_BUFFER_SIZE = 8192 };
+
+// For `length` arguments: the view ends where its buffer does.
+#define TRACK_LENGTH SIZE_MAX
+
+// The base-2 logarithm of an element's size.
+static ALWAYS_INLINE unsigned element_shift(ElementType type)
+{
+#define AS_SHIFT_BITS(name, shift) | shift##U << 2 * ELEMENT_##name
+    return (0 ELEMENT_TYPES(AS_SHIFT_BITS)) >> 2 * type & 3;
+}
+
+static inline bool element_is_bigint(ElementType type) { return type >= ELEMENT_BigInt64; }
+static inline bool element_is_float(ElementType type)
+{
+    return type >= ELEMENT_Float32 && type <= ELEMENT_Float16;
+}
+
+// Zero if it is detached or out of bounds. Also brings `fast_length` up to date.
 size_t typed_array_length(const TypedArray *array);
+// True for a detached one too.
+bool view_is_out_of_bounds(const TypedArray *view);
+
+// Zeroed, and of the current realm. Can fail.
+Value typed_array_new(Isolate *iso, ElementType type, uint64_t length);
+// Gives zeroed elements to an array object that has only its type. Can fail.
+Value typed_array_allocate(Isolate *iso, TypedArray *array, uint64_t length);
+// Of the current realm. The caller has checked the alignment and the bounds.
+TypedArray *typed_array_over(Isolate *iso, ElementType type, struct ArrayBuffer *buffer, size_t byte_offset,
+                             size_t length);
+TypedArray *data_view_over(Isolate *iso, struct ArrayBuffer *buffer, size_t byte_offset, size_t byte_length);
+// Makes an object that has only its type a view of `buffer`.
+void view_attach(Isolate *iso, TypedArray *view, struct ArrayBuffer *buffer, size_t byte_offset,
+                 size_t length);
+
+// Undefined out of bounds. Cannot fail.
+Value typed_array_get(Isolate *iso, const TypedArray *array, uint64_t index);
+// #sec-typedarraysetelement: converts, then stores if the index is in bounds. Can fail.
+Value typed_array_set(Isolate *iso, TypedArray *array, uint64_t index, Value value);

@@ -1,0 +1,70 @@
+// backing_store.c: allocating, resizing and freeing the memory of buffers.
+#include "vm/backing_store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os.h"
+
+// From this size on memory is mapped, so that pages cost nothing until they are touched, and can be given
+// back. Fixed sizes map later, since malloc reuses memory without new page faults.
+enum { MAP_RESIZABLE_FROM = 64 * 1024, MAP_FIXED_FROM = 32 * 1024 * 1024 };
+
+static void free_allocated(void *data, size_t size, void *context) { free(data); }
+static void free_mapped(void *data, size_t size, void *context) { os_unmap(data, size); }
+
+BackingStore *backing_store_wrap(void *data, size_t byte_length, bool is_shared, BackingStoreDeleter deleter,
+                                 void *context)
+{
+    BackingStore *store = malloc(sizeof *store);
+    if (store)
+        *store = (BackingStore){.data = data,
+                                .byte_length = byte_length,
+                                .max_byte_length = byte_length,
+                                .references = 1,
+                                .is_shared = is_shared,
+                                .deleter = deleter,
+                                .deleter_context = context};
+    return store;
+}
+
+BackingStore *backing_store_new(size_t byte_length, size_t max_byte_length, bool is_shared)
+{
+    bool is_resizable = max_byte_length != NOT_RESIZABLE;
+    size_t size = is_resizable ? max_byte_length : byte_length;
+    bool is_mapped = size >= (is_resizable ? MAP_RESIZABLE_FROM : MAP_FIXED_FROM);
+    void *data = is_mapped ? os_map(size, OS_PAGE_SIZE) : calloc(1, MAX(size, 1));
+    if (!data)
+        return NULL;
+    BackingStoreDeleter deleter = is_mapped ? free_mapped : free_allocated;
+    BackingStore *store = backing_store_wrap(data, byte_length, is_shared, deleter, NULL);
+    if (!store) {
+        deleter(data, size, NULL);
+        return NULL;
+    }
+    store->max_byte_length = size;
+    store->is_resizable = is_resizable;
+    return store;
+}
+
+void backing_store_release(BackingStore *store)
+{
+    if (atomic_fetch_sub(&store->references, 1) != 1)
+        return;
+    if (store->deleter)
+        store->deleter(store->data, store->max_byte_length, store->deleter_context);
+    free(store);
+}
+
+void backing_store_resize(BackingStore *store, size_t byte_length)
+{
+    ASSERT(store->is_resizable && !store->is_shared && byte_length <= store->max_byte_length);
+    size_t dirty_end = atomic_exchange(&store->byte_length, byte_length);
+    size_t page_end = ALIGN_UP(byte_length, OS_PAGE_SIZE);
+    if (store->deleter == free_mapped && page_end < dirty_end) {
+        os_discard(store->data + page_end, ALIGN_UP(dirty_end, OS_PAGE_SIZE) - page_end);
+        dirty_end = page_end;
+    }
+    if (byte_length < dirty_end)
+        memset(store->data + byte_length, 0, dirty_end - byte_length);
+}

@@ -5,8 +5,6 @@
 
 // Values that a part of the engine keeps for the whole isolate. Each is a hole until its owner makes it.
 typedef enum {
-    ROOT_single_character_strings,
-    ROOT_number_strings,
     ROOT_symbol_registry,
     ROOT_regexp_cache,
     ROOT_eval_cache,

@@ -20,7 +20,8 @@ enum {
     STRING_ALIAS = 1 << 5,    // a slice whose `owner` is the equal interned string
 };
 
-// The length is `cell.aux`. A string that is neither rope nor slice has its characters right after `hash`.
+// The length is `cell.aux`. A string that is neither rope nor slice holds its characters itself, and may
+// have no `owner` field.
 struct String {
     Cell cell;
     union {
@@ -67,6 +68,7 @@ typedef enum {
 
 // Static cells, filled by atoms_init() and only read afterwards.
 extern Name atoms[ATOM_COUNT];
+extern String *latin1_strings[256]; // of one character each; interned
 void atoms_init(void);
 
 // A name that spells no array index, or an array index (up to 2^32 - 2) with the int32 tag.
@@ -129,16 +131,23 @@ Value string_allocate(Isolate *iso, size_t length, bool is_wide, void **chars);
 Value string_from_text(Isolate *iso, Text text);
 Value string_from_ascii(Isolate *iso, const char *ascii);
 Value string_from_utf8(Isolate *iso, const char *bytes, size_t size);
-// Cached and interned up to U+00FF. Cannot fail.
-String *string_from_code_unit(Isolate *iso, uint16_t unit);
+String *string_from_wide_code_unit(Isolate *iso, uint16_t unit);
+static inline String *string_from_code_unit(Isolate *iso, uint16_t unit)
+{
+    return LIKELY(unit <= 0xFF) ? latin1_strings[unit] : string_from_wide_code_unit(iso, unit);
+}
 Value string_from_code_point(Isolate *iso, uint32_t code_point);
 Value string_concat(Isolate *iso, String *left, String *right);
 // start <= end <= length. Long results share the characters.
 Value string_slice(Isolate *iso, String *s, uint32_t start, uint32_t end);
 // True or false.
 Value string_equals(Isolate *iso, String *a, String *b);
+// Writes all the characters, of a rope too. The destination is wide if the string is.
+void string_write(const String *s, void *to, bool to_wide);
+uint32_t string_compute_hash(String *s);
 // Of a flat string.
-uint32_t string_hash(String *s);
+static inline uint32_t string_hash(String *s) { return s->hash ? s->hash : string_compute_hash(s); }
+COLD Value throw_invalid_string_length(Isolate *iso);
 
 Value string_intern(Isolate *iso, String *s);
 Value intern_text(Isolate *iso, Text text);

@@ -152,6 +152,8 @@ function orbitsOf(canonicalForms) {
     const next = new Map();
     for (const members of classes.values())
         members.sort((a, b) => a - b).forEach((c, i) => next.set(c, members[(i + 1) % members.length]));
+    // Zero stands for a swap with the neighbour, so that alternating capitals and small letters make one run.
+    for (const [c, to] of [...next]) if (to === c + 1 && next.get(to) === c) next.set(c, c).set(to, to);
     return next;
 }
 

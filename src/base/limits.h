@@ -25,3 +25,12 @@
 
 // Bytes of native stack kept free for leaf calls into libc and GMP, and for throwing the RangeError.
 #define NATIVE_STACK_RESERVE (48UL * 1024)
+
+// Capture groups in a pattern: V8's figure. SyntaxError.
+#define MAX_REGEXP_GROUPS 32767U
+
+// Instructions in a compiled pattern, 80 MB. SyntaxError.
+#define MAX_REGEXP_INSTRUCTIONS (1U << 22)
+
+// Choice points that one match may hold, 768 MB, if the heap limit allows as much. RangeError.
+#define MAX_REGEXP_BACKTRACK_ENTRIES (1U << 26)

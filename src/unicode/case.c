@@ -76,13 +76,20 @@ static const CodeRun *orbit_runs(CaseRules rules, uint32_t *count)
     return rules == CASE_RULES_FOLDING ? folding_orbit_runs : legacy_orbit_runs;
 }
 
+// In a run whose value is zero, neighbours pair off.
+static uint32_t next_in_orbit(const CodeRun *run, uint32_t c)
+{
+    return run->value ? c + (uint32_t)run->value : run->first + ((c - run->first) ^ 1);
+}
+
 uint32_t unicode_next_case_variant(uint32_t c, CaseRules rules)
 {
     if (c < 0x80 && (rules == CASE_RULES_LEGACY || !ascii_is_letter(c)))
         return ascii_is_letter(c) ? c ^ 0x20 : c;
     uint32_t count;
     const CodeRun *runs = orbit_runs(rules, &count);
-    return c + (uint32_t)code_runs_value(runs, count, c);
+    const CodeRun *run = code_runs_find(runs, count, c);
+    return run ? next_in_orbit(run, c) : c;
 }
 
 void unicode_visit_case_variants(uint32_t first, uint32_t last, CaseRules rules,
@@ -96,7 +103,7 @@ void unicode_visit_case_variants(uint32_t first, uint32_t last, CaseRules rules,
             if ((c - run_first) & runs[i].alternate)
                 continue;
             // Where the cycle comes back into the range, that member's own turn carries on.
-            for (uint32_t variant = c + (uint32_t)runs[i].value; variant < first || variant > last;
+            for (uint32_t variant = next_in_orbit(&runs[i], c); variant < first || variant > last;
                  variant = unicode_next_case_variant(variant, rules))
                 visit(context, variant);
         }

@@ -39,10 +39,16 @@ static inline uint32_t code_runs_seek(const CodeRun *runs, uint32_t count, uint3
     return low;
 }
 
-static inline int32_t code_runs_value(const CodeRun *runs, uint32_t count, uint32_t c)
+static inline const CodeRun *code_runs_find(const CodeRun *runs, uint32_t count, uint32_t c)
 {
     const CodeRun *run = runs + code_runs_seek(runs, count, c);
-    return run == runs + count || c < run->first || (c - run->first) & run->alternate ? 0 : run->value;
+    return run == runs + count || c < run->first || (c - run->first) & run->alternate ? NULL : run;
+}
+
+static inline int32_t code_runs_value(const CodeRun *runs, uint32_t count, uint32_t c)
+{
+    const CodeRun *run = code_runs_find(runs, count, c);
+    return run ? run->value : 0;
 }
 
 // Packed numbers are strings of characters from '0' on. Each holds five bits, low ones first, and a

@@ -53,6 +53,13 @@ static inline uint32_t text_code_point_before(Text text, uint32_t index)
     return c;
 }
 
+// Whether `index` lies between the halves of a surrogate pair.
+static inline bool text_splits_pair(Text text, uint32_t index)
+{
+    return index > 0 && index < text.length && is_trail_surrogate(text_at(text, index)) &&
+           is_lead_surrogate(text.utf16[index - 1]);
+}
+
 static inline bool ascii_is_digit(uint32_t c) { return c - '0' < 10; }
 static inline bool ascii_is_letter(uint32_t c) { return (c | 0x20) - 'a' < 26; }
 

@@ -1,0 +1,222 @@
+// analysis.c: the units that may begin each node, and those that may stand at the start of a match.
+#include "regexp/analysis.h"
+
+#include "unicode/unicode.h"
+
+NextUnits next_units_of_set(const CharSet *set)
+{
+    NextUnits units = {.wide = set->ranges.count && VECTOR_LAST(&set->ranges).last > 0xFF};
+    for (uint32_t i = 0; i < set->ranges.count && set->ranges.items[i].first <= 0xFF; i++) {
+        uint32_t first = set->ranges.items[i].first, last = MIN(set->ranges.items[i].last, 0xFF);
+        for (uint32_t word = first / 64; word <= last / 64; word++)
+            units.latin1[word] |= ~0ULL << (word == first / 64 ? first % 64 : 0) &
+                                  ~0ULL >> (word == last / 64 ? 63 - last % 64 : 0);
+    }
+    return units;
+}
+
+void next_units_add(NextUnits *units, const NextUnits *other)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(units->latin1); i++)
+        units->latin1[i] |= other->latin1[i];
+    units->wide |= other->wide;
+    units->end |= other->end;
+}
+
+bool next_units_overlap(const NextUnits *a, const NextUnits *b)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(a->latin1); i++)
+        if (a->latin1[i] & b->latin1[i])
+            return true;
+    return (a->wide && b->wide) || (a->end && b->end);
+}
+
+NextUnits next_units_before(const PatternNode *node, const NextUnits *follow)
+{
+    NextUnits units = node->first;
+    if (node->is_transparent)
+        next_units_add(&units, follow);
+    return units;
+}
+
+static void set_size(PatternNode *node, uint64_t size) { node->size = (uint32_t)MIN(size, UINT32_MAX); }
+
+static bool analyze_children(const Guard *guard, PatternNode *node)
+{
+    bool is_sequence = node->kind == PATTERN_SEQUENCE;
+    node->may_be_empty = node->is_transparent = is_sequence;
+    for (uint32_t i = 0; i < node->children.count; i++) {
+        PatternNode *child = node->children.items[i];
+        if (!pattern_analyze(guard, child))
+            return false;
+        if (!is_sequence || node->is_transparent)
+            next_units_add(&node->first, &child->first);
+        if (child->may_be_empty != is_sequence)
+            node->may_be_empty = !is_sequence;
+        if (child->is_transparent != is_sequence)
+            node->is_transparent = !is_sequence;
+        set_size(node, (uint64_t)node->size + child->size);
+    }
+    return true;
+}
+
+static bool analyze_wrapper(const Guard *guard, PatternNode *node)
+{
+    PatternNode *body = node->body;
+    if (!pattern_analyze(guard, body))
+        return false;
+    bool is_optional = node->kind == PATTERN_REPEAT && node->min == 0;
+    node->first = body->first;
+    node->may_be_empty = body->may_be_empty || is_optional || node->kind == PATTERN_LOOKAROUND;
+    node->is_transparent = body->is_transparent || is_optional;
+    if (node->kind == PATTERN_LOOKAROUND && (node->is_negative || node->is_behind || body->is_transparent)) {
+        node->first = (NextUnits){0};
+        node->is_transparent = true;
+    }
+    uint64_t copies = node->kind == PATTERN_REPEAT && body->kind != PATTERN_SET ? repeat_copies(node) : 1;
+    set_size(node, 1 + body->size * (copies * body->size <= MAX_UNROLLED_SIZE ? copies : 1));
+    return true;
+}
+
+bool pattern_analyze(const Guard *guard, PatternNode *node)
+{
+    if (guard_stack_exhausted(guard))
+        return false;
+    node->size = 1;
+    switch (node->kind) {
+    case PATTERN_SET: node->first = next_units_of_set(node->set); return true;
+    case PATTERN_SEQUENCE:
+    case PATTERN_CHOICE: return analyze_children(guard, node);
+    case PATTERN_REPEAT:
+    case PATTERN_GROUP:
+    case PATTERN_LOOKAROUND: return analyze_wrapper(guard, node);
+    case PATTERN_ASSERTION:
+        node->may_be_empty = true;
+        node->is_transparent = node->assertion != AT_INPUT_END && node->assertion != AT_LINE_END;
+        if (!node->is_transparent) {
+            node->first = next_units_of_set(node->characters);
+            node->first.end = true;
+        }
+        return true;
+    case PATTERN_BACKREFERENCE:
+        node->may_be_empty = node->is_transparent = true;
+        node->first = ANY_NEXT_UNIT;
+        return true;
+    }
+    UNREACHABLE();
+}
+
+bool pattern_is_anchored(const Guard *guard, const PatternNode *node)
+{
+    if (guard_stack_exhausted(guard))
+        return false;
+    switch (node->kind) {
+    case PATTERN_ASSERTION: return node->assertion == AT_INPUT_START;
+    case PATTERN_SEQUENCE: return node->children.count && pattern_is_anchored(guard, node->children.items[0]);
+    case PATTERN_GROUP: return pattern_is_anchored(guard, node->body);
+    case PATTERN_CHOICE:
+        for (uint32_t i = 0; i < node->children.count; i++)
+            if (!pattern_is_anchored(guard, node->children.items[i]))
+                return false;
+        return true;
+    default: return false;
+    }
+}
+
+typedef struct {
+    const Guard *guard;
+    PrefixFilter *filter;
+    bool is_unicode;
+    uint32_t visits_left; // nested repeats would take exponential time
+} PrefixWalk;
+
+// Offsets from the start of the match, one bit each.
+typedef uint8_t Offsets;
+
+// Nothing is known from the least of these offsets on.
+static Offsets end_prefix(PrefixWalk *walk, Offsets offsets)
+{
+    uint8_t least = (uint8_t)__builtin_ctz(offsets | 1U << MAX_PREFIX_LENGTH);
+    walk->filter->length = MIN(walk->filter->length, least);
+    return 0;
+}
+
+static Offsets walk_set(PrefixWalk *walk, const CharSet *set, Offsets offsets)
+{
+    Offsets after = (Offsets)(offsets << 1);
+    for (uint32_t i = 0; i < set->ranges.count && set->ranges.items[i].first <= 0xFF; i++)
+        for (uint32_t c = set->ranges.items[i].first, last = MIN(set->ranges.items[i].last, 0xFF); c <= last;
+             c++)
+            walk->filter->latin1[c] |= offsets;
+    uint32_t highest = set->ranges.count ? VECTOR_LAST(&set->ranges).last : 0;
+    if (highest > 0xFF)
+        walk->filter->wide |= offsets;
+    if (highest <= 0xFFFF || !walk->is_unicode)
+        return after;
+    walk->filter->wide |= after;
+    return (Offsets)(after | after << 1);
+}
+
+// Notes what `node` may take if it starts at `offsets`, and returns where it may end.
+static Offsets walk_prefix(PrefixWalk *walk, const PatternNode *node, Offsets offsets)
+{
+    if (!offsets || !walk->visits_left || guard_stack_exhausted(walk->guard))
+        return end_prefix(walk, offsets);
+    walk->visits_left--;
+    Offsets ends = 0;
+    switch (node->kind) {
+    case PATTERN_SET: return walk_set(walk, node->set, offsets);
+    case PATTERN_SEQUENCE:
+        for (uint32_t i = 0; i < node->children.count && offsets; i++)
+            offsets = walk_prefix(walk, node->children.items[i], offsets);
+        return offsets;
+    case PATTERN_CHOICE:
+        for (uint32_t i = 0; i < node->children.count; i++)
+            ends |= walk_prefix(walk, node->children.items[i], offsets);
+        return ends;
+    case PATTERN_REPEAT:
+        for (uint32_t count = 0; count < node->max && offsets; count++) {
+            ends |= count >= node->min ? offsets : 0;
+            Offsets before = offsets;
+            offsets = walk_prefix(walk, node->body, offsets);
+            if (offsets == before)
+                break;
+        }
+        return ends | offsets;
+    case PATTERN_GROUP: return walk_prefix(walk, node->body, offsets);
+    case PATTERN_LOOKAROUND:
+    case PATTERN_ASSERTION: return offsets;
+    case PATTERN_BACKREFERENCE: return end_prefix(walk, offsets);
+    }
+    UNREACHABLE();
+}
+
+// A guess at how often a unit occurs in text.
+static int commonness(uint8_t c) { return c && strchr(" etaoinsr", c) ? 2 : c >= 'a' && c <= 'z'; }
+
+static void choose_key(PrefixFilter *filter)
+{
+    Offsets once = filter->wide, twice = filter->wide;
+    for (uint32_t c = 0; c < SET_TABLE_SIZE; c++) {
+        twice |= once & filter->latin1[c];
+        once |= filter->latin1[c];
+    }
+    Offsets unique = (Offsets)(~twice & ((1U << filter->length) - 1));
+    filter->key_offset = -1;
+    for (uint32_t c = 0; c < SET_TABLE_SIZE && unique; c++) {
+        Offsets offsets = filter->latin1[c] & unique;
+        if (offsets && (filter->key_offset < 0 || commonness((uint8_t)c) < commonness(filter->key))) {
+            filter->key = (uint8_t)c;
+            filter->key_offset = (int8_t)__builtin_ctz(offsets);
+        }
+    }
+}
+
+void pattern_build_prefix_filter(const Guard *guard, const PatternNode *root, bool is_unicode,
+                                 PrefixFilter *filter)
+{
+    *filter = (PrefixFilter){.length = MAX_PREFIX_LENGTH};
+    PrefixWalk walk = {guard, filter, is_unicode, 256 + 4 * MIN(root->size, 1U << 20)};
+    end_prefix(&walk, walk_prefix(&walk, root, 1));
+    choose_key(filter);
+}

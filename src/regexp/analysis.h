@@ -1,0 +1,28 @@
+// analysis.h: what can be known of a pattern's matches beforehand.
+#pragma once
+
+#include "regexp/program.h"
+
+#define ANY_NEXT_UNIT ((NextUnits){{~0ULL, ~0ULL, ~0ULL, ~0ULL}, true, true})
+
+// A repeat is written out if that takes at most this many nodes.
+enum { MAX_UNROLLED_SIZE = 32 };
+
+NextUnits next_units_of_set(const CharSet *set);
+void next_units_add(NextUnits *units, const NextUnits *other);
+bool next_units_overlap(const NextUnits *a, const NextUnits *b);
+// What may come next where `node` begins, if `follow` may come after it.
+NextUnits next_units_before(const PatternNode *node, const NextUnits *follow);
+
+// How many copies of its body a repeat takes if it is written out.
+static inline uint32_t repeat_copies(const PatternNode *node)
+{
+    return node->max == REPEAT_UNBOUNDED ? node->min + 1 : node->max;
+}
+
+// Fills the derived fields of each node. False if the stack ran out.
+MUST_USE bool pattern_analyze(const Guard *guard, PatternNode *node);
+// The rest need an analyzed tree.
+bool pattern_is_anchored(const Guard *guard, const PatternNode *node);
+void pattern_build_prefix_filter(const Guard *guard, const PatternNode *root, bool is_unicode,
+                                 PrefixFilter *filter);

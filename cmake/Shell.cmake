@@ -1,9 +1,6 @@
 # The `vtwin` command.
 
 file(GLOB shell_sources CONFIGURE_DEPENDS shell/*.c)
-if(NOT shell_sources)
-  return()
-endif()
 add_executable(vtwin_shell ${shell_sources})
 set_target_properties(vtwin_shell PROPERTIES OUTPUT_NAME vtwin)
 target_include_directories(vtwin_shell PRIVATE ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,29 @@
+// support.c: helpers that the host features and the shell share.
+#include "host/support.h"
+
+bool vt_host_write(vt_isolate *iso, vt_value value, FILE *out)
+{
+    vt_utf8 text = vt_to_utf8(iso, value);
+    if (!text.bytes)
+        return false;
+    fwrite(text.bytes, 1, text.length, out);
+    vt_utf8_dispose(text);
+    return true;
+}
+
+bool vt_host_define(vt_isolate *iso, vt_value object, const char *name, vt_value value)
+{
+    vt_value key = value ? vt_string_new(iso, name) : NULL;
+    return key && vt_object_define(iso, object, key, value, VT_WRITABLE | VT_CONFIGURABLE);
+}
+
+vt_value vt_host_define_object(vt_isolate *iso, vt_value owner, const char *name, size_t count,
+                               const vt_method *methods, void *data)
+{
+    vt_value object = vt_object_new(iso);
+    bool ok = vt_object_define_methods(iso, object, count, methods, data) &&
+              vt_host_define(iso, owner, name, object);
+    return ok ? object : NULL;
+}
+
+vt_value vt_host_global(vt_isolate *iso) { return vt_context_global(iso, vt_context_current(iso)); }

@@ -1,0 +1,20 @@
+// support.h: helpers that the host features and the shell share.
+#pragma once
+
+#include "vtwin.h"
+#include "vtwin/host.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Writes `String(value)`. Throws.
+bool vt_host_write(vt_isolate *iso, vt_value value, FILE *out);
+// Defines a writable, configurable property that is not enumerable. Throws, as it does if `value` is empty
+// because making it threw.
+bool vt_host_define(vt_isolate *iso, vt_value object, const char *name, vt_value value);
+// Defines such a property as a new object with `methods`, and returns that object. Throws.
+vt_value vt_host_define_object(vt_isolate *iso, vt_value owner, const char *name, size_t count,
+                               const vt_method *methods, void *data);
+// The current context's global object.
+vt_value vt_host_global(vt_isolate *iso);
+// A host function that returns the milliseconds on a monotonic clock.
+void vt_host_now(vt_call *call);

@@ -1,0 +1,38 @@
+// promises.h: promises, and the queues of work that scripts leave behind.
+#pragma once
+
+#include "handles.h"
+
+// A pending promise, for the host to settle.
+VT_API vt_value vt_promise_new(vt_isolate *iso);
+// Resolves a promise from vt_promise_new(), unless it has been resolved or rejected. Throws on termination.
+VT_API bool vt_promise_resolve(vt_isolate *iso, vt_value promise, vt_value value);
+// Rejects it likewise.
+VT_API bool vt_promise_reject(vt_isolate *iso, vt_value promise, vt_value reason);
+
+typedef enum { VT_PENDING, VT_FULFILLED, VT_REJECTED } vt_promise_state;
+
+// How far a promise has come.
+VT_API vt_promise_state vt_promise_get_state(vt_value promise);
+// The value or the reason of a promise that is settled; undefined for a pending one.
+VT_API vt_value vt_promise_get_result(vt_isolate *iso, vt_value promise);
+// Whether something has waited for the promise, with `then` or `await`.
+VT_API bool vt_promise_has_handler(vt_value promise);
+
+typedef enum {
+    VT_REJECTED_WITHOUT_HANDLER,
+    VT_HANDLER_ADDED_AFTER_REJECTION,
+} vt_rejection_event;
+
+// Is told of these events as they happen. It should run no script.
+typedef void (*vt_rejection_callback)(vt_isolate *iso, vt_rejection_event event, vt_value promise);
+
+// Sets that callback. Null removes it.
+VT_API void vt_isolate_on_rejection(vt_isolate *iso, vt_rejection_callback callback);
+
+// Runs jobs (microtasks) until none is left. False if scripts were terminated.
+VT_API bool vt_isolate_run_jobs(vt_isolate *iso);
+// Runs the engine's own tasks that are due, with the jobs that they cause: FinalizationRegistry's clean-ups
+// and the ends of Atomics.waitAsync(). With `wait` it sleeps for one that is bound to come. False if none
+// ran.
+VT_API bool vt_isolate_run_tasks(vt_isolate *iso, bool wait);

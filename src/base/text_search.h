@@ -27,6 +27,19 @@ static ALWAYS_INLINE void copy_bytes(void *destination, const void *source, size
     }
 }
 
+// The same for memcmp.
+static ALWAYS_INLINE bool bytes_equal(const void *left, const void *right, size_t size)
+{
+    const uint8_t *a = left, *b = right;
+    if (size > 16)
+        return memcmp(a, b, size) == 0;
+    if (size >= 8)
+        return memcmp(a, b, 8) == 0 && memcmp(a + size - 8, b + size - 8, 8) == 0;
+    if (size >= 4)
+        return memcmp(a, b, 4) == 0 && memcmp(a + size - 4, b + size - 4, 4) == 0;
+    return !size || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+}
+
 void text_copy_to_other_width(void *to, Text from);
 
 // Wide text may go to a narrow destination only if it fits Latin-1.

@@ -34,3 +34,9 @@
 
 // Choice points that one match may hold, 768 MB, if the heap limit allows as much. RangeError.
 #define MAX_REGEXP_BACKTRACK_ENTRIES (1U << 26)
+
+// Entries in a Map, Set, WeakMap or WeakSet: V8's figure for the first two. RangeError.
+#define MAX_COLLECTION_SIZE (1U << 24)
+
+// Proxies that one walk along a prototype chain may pass, since they can make it endless. RangeError.
+#define MAX_PROXIES_IN_CHAIN (100U * 1024)

@@ -64,7 +64,7 @@ struct FunctionInfo {
     uint32_t start, end; // in the source, for toString()
     uint16_t length;     // the value of the `length` property
     uint8_t kind;
-    bool is_strict, is_async, is_generator;
+    bool is_strict, is_async, is_generator, has_simple_parameters;
     _Atomic(const Bytecode *) bytecode; // null until compiled; written once
 };
 

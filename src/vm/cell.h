@@ -18,6 +18,8 @@ typedef struct {
     void (*trace)(void *cell, Tracer *tracer);    // for what `references` does not cover
     void (*clear_weak)(Isolate *iso, void *cell); // after trace_defer_weak()
     void (*finalize)(Isolate *iso, void *cell);   // after heap_add_finalizer()
+    // The slots between two addresses, for the cards of a large cell.
+    void (*trace_range)(void *cell, void *from, void *to, Tracer *tracer);
 } CellInfo;
 
 #define AS_CELL_INFO(name) extern const CellInfo name##_cell;

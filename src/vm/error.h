@@ -2,6 +2,7 @@
 //
 // A format takes %s (UTF-8), %d, %u, %g (a double, as scripts print it), %% and:
 //   %V  a Value, shown without running any script: strings bare, objects as #<Name>
+//   %Y  a Value after its type: number 1, string "a", object
 //   %K  a Key
 //   %T  a Text
 #pragma once
@@ -20,6 +21,8 @@ typedef enum {
 
 // Of the current realm, with its stack trace. `message` is a string or undefined. Cannot fail.
 Object *error_new(Isolate *iso, ErrorKind kind, Value message);
+// #sec-error.prototype.tostring: the first line of a stack trace. Runs scripts.
+Value error_to_string(Isolate *iso, Object *error);
 Value format_string(Isolate *iso, const char *format, ...);
 
 // All return VALUE_EXCEPTION. They note the place of the throw in the isolate.

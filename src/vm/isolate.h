@@ -15,6 +15,7 @@ typedef enum {
     ROOT_finalization_registries,
     ROOT_time_zone_cache,
     ROOT_async_waiters,
+    ROOT_error_being_prepared,
     ROOT_COUNT
 } Root;
 

@@ -25,6 +25,7 @@ bool is_plain_array(Isolate *iso, Value v);
 
 // Calls [Symbol.iterator] and checks the result. A hole, with nothing thrown, if there is no such method.
 Value try_get_iterator_object(Isolate *iso, Value iterable);
+COLD Value throw_not_iterable(Isolate *iso, Value v);
 Value get_iterator(Isolate *iso, Value iterable, IteratorRecord *record);
 Value get_iterator_from_method(Isolate *iso, Value iterable, Value method, IteratorRecord *record);
 // #sec-iteratorstepvalue: the value, or a hole at the end. Uses ClassInfo.step where it can, and polls.
@@ -52,7 +53,7 @@ typedef struct {
     Cell cell;
     Object *object;
     Shape *shape;          // null if each name must be checked
-    ValueArray *names;     // strings
+    ValueArray *names;     // strings; where `shape` is null, keys as words
     Value position, count; // int32s
 } ForInState;
 

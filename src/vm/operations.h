@@ -8,6 +8,12 @@ Value is_array(Isolate *iso, Value v);
 Value length_of_array_like(Isolate *iso, Object *o);
 // Appends to `list`. A RangeError past MAX_CALL_ARGUMENTS.
 Value create_list_from_array_like(Isolate *iso, Value v, ValueList *list);
+// The same, but `list` may point into the object's own elements: copy it before any script runs.
+Value borrow_list_from_array_like(Isolate *iso, Value v, Args *list);
+// One step of a walk along a prototype chain: an object or null. `proxies` starts at zero.
+Value next_in_chain(Isolate *iso, Object *o, uint32_t *proxies);
+// Whether `prototype` is on the chain of `o`, other than `o` itself.
+Value inherits_from(Isolate *iso, Object *o, const Object *prototype);
 Value instance_of(Isolate *iso, Value v, Value target);
 Value ordinary_has_instance(Isolate *iso, Value constructor, Value v);
 // Function.prototype[Symbol.hasInstance]

@@ -30,6 +30,12 @@ typedef enum {
     CACHE_match_result_shape,
     CACHE_last_match,
     CACHE_stack_accessor,
+    CACHE_thrower_accessor,
+    CACHE_bound_function_shape,
+    CACHE_map_shape,
+    CACHE_set_shape,
+    CACHE_map_iterator_shape,
+    CACHE_set_iterator_shape,
     CACHE_modules,
     CACHE_host_data,
     REALM_CACHE_COUNT

@@ -1,0 +1,190 @@
+// own_properties.c: enumerable own properties, for spread, rest, Object.assign, Object.entries and the like.
+#include "vm/own_properties.h"
+
+#include "vm/operations.h"
+#include "vm/realm.h"
+
+Value property_walk_start(Isolate *iso, PropertyWalk *walk, Object *o, KeyKinds kinds)
+{
+    *walk = (PropertyWalk){.object = o, .wants_symbols = kinds == STRING_AND_SYMBOL_KEYS};
+    if (!has_only_named_properties(o) || shape_has(o->shape, SHAPE_DICTIONARY | SHAPE_LAZY_FUNCTION))
+        return object_own_keys(iso, o, &walk->keys);
+    walk->shape = o->shape;
+    return VALUE_UNDEFINED;
+}
+
+// A shape mixes strings and symbols, so the symbols take a second pass.
+static bool advance_in_shape(PropertyWalk *walk)
+{
+    for (;;) {
+        if (walk->position == shape_count(walk->shape)) {
+            if (walk->in_symbols || !walk->passed_symbol || !walk->wants_symbols)
+                return false;
+            walk->in_symbols = true;
+            walk->position = 0;
+        }
+        walk->key = shape_key_at(walk->shape, walk->position++);
+        bool is_symbol = key_is_symbol(walk->key);
+        walk->passed_symbol |= is_symbol;
+        if (is_symbol == walk->in_symbols && !(is_symbol && key_is_private(walk->key)))
+            return true;
+    }
+}
+
+static bool advance_in_list(PropertyWalk *walk)
+{
+    while (walk->position < walk->keys.count) {
+        walk->key = key_from_word(value_list_at(&walk->keys, walk->position++));
+        if (walk->wants_symbols || !key_is_symbol(walk->key))
+            return true;
+    }
+    return false;
+}
+
+static bool is_excluded(const PropertyWalk *walk)
+{
+    for (uint32_t i = 0; i < walk->excluded.count; i++)
+        if (same_key(key_from_word(walk->excluded.items[i]), walk->key))
+            return true;
+    return false;
+}
+
+// A hole if the property is absent or not enumerable.
+static Value get_if_enumerable(Isolate *iso, Object *o, Key key)
+{
+    TRY(poll_interrupts(iso));
+    PropertyDescriptor descriptor;
+    if (!TRY_BOOL(object_get_own_property(iso, o, key, &descriptor)) || !(descriptor.attributes & ENUMERABLE))
+        return VALUE_HOLE;
+    return stores_its_properties(o) && !is_hole(descriptor.value) ? descriptor.value
+                                                                  : object_get(iso, o, key);
+}
+
+Value property_walk_next(Isolate *iso, PropertyWalk *walk)
+{
+    Object *o = walk->object;
+    while (walk->shape ? advance_in_shape(walk) : advance_in_list(walk)) {
+        if (is_excluded(walk))
+            continue;
+        uint32_t slot = walk->position - 1;
+        if (o->shape == walk->shape &&
+            (shape_flags_at(o->shape, slot) & (ENUMERABLE | PROPERTY_INDIRECT)) == ENUMERABLE)
+            return object_slot(o, slot);
+        Value value = get_if_enumerable(iso, o, walk->key);
+        if (!is_hole(value))
+            return value;
+    }
+    return VALUE_HOLE;
+}
+
+static Value append_stored_keys(Isolate *iso, Object *o, ValueList *keys)
+{
+    const Elements *elements = o->elements;
+    uint32_t dense_count = MIN(elements->length, elements->capacity);
+    ValueArray *names = shape_enumerable_names(iso, o->shape);
+    if (!names)
+        return VALUE_EXCEPTION;
+    TRY(value_list_reserve(iso, keys, (size_t)dense_count + value_array_count(names)));
+    for (uint32_t i = 0; i < dense_count; i++)
+        if (!is_hole(elements->items[i]))
+            TRY(value_list_push(iso, keys, key_as_word(key_from_index(i))));
+    for (uint32_t i = 0; i < value_array_count(names); i++)
+        TRY(value_list_push(iso, keys, names->items[i]));
+    return VALUE_UNDEFINED;
+}
+
+Value enumerable_own_keys(Isolate *iso, Object *o, ValueList *keys)
+{
+    if (stores_its_properties(o) && !elements_have(o->elements, ELEMENTS_SPARSE))
+        return append_stored_keys(iso, o, keys);
+    ValueList all = {0};
+    TRY(object_own_keys(iso, o, &all));
+    for (uint32_t i = 0; i < all.count; i++) {
+        TRY(poll_interrupts(iso));
+        Key key = key_from_word(value_list_at(&all, i));
+        PropertyDescriptor descriptor;
+        if (!key_is_symbol(key) && TRY_BOOL(object_get_own_property(iso, o, key, &descriptor)) &&
+            descriptor.attributes & ENUMERABLE)
+            TRY(value_list_push(iso, keys, key_as_word(key)));
+    }
+    return VALUE_UNDEFINED;
+}
+
+static bool is_regular_plain_object(const Object *o)
+{
+    return object_class(o) == CLASS_Object &&
+           !shape_has(o->shape, SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_IRREGULAR);
+}
+
+// Whether an empty target can take over the source's shape. It may have more room inline than that says.
+static bool can_adopt_shape(const Object *target, const Object *source)
+{
+    const Shape *from = source->shape, *to = target->shape;
+    if (shape_count(to) || !is_regular_plain_object(target) || !is_regular_plain_object(source) ||
+        from->prototype != to->prototype || from->inline_count > to->inline_count || !lacks_elements(source))
+        return false;
+    for (uint32_t slot = 0; slot < shape_count(from); slot++)
+        if (key_is_private(shape_key_at(from, slot)))
+            return false;
+    return true;
+}
+
+static void adopt_shape(Isolate *iso, Object *target, const Object *source)
+{
+    uint32_t count = shape_count(source->shape), inline_count = source->shape->inline_count;
+    if (count > inline_count) {
+        ValueArray *slots = value_array_new(iso, value_array_count(source->slots));
+        memcpy(slots->items, source->slots->items, (count - inline_count) * sizeof(Value));
+        target->slots = slots;
+    }
+    target->shape = source->shape;
+    for (uint32_t slot = 0; slot < MIN(count, inline_count); slot++)
+        object_inline_slots(target)[slot] = object_inline_slots(source)[slot];
+    heap_barrier_cell(&iso->heap, target);
+}
+
+Value copy_data_properties(Isolate *iso, Object *target, Value source, Args excluded)
+{
+    if (is_nullish(source))
+        return VALUE_UNDEFINED;
+    Object *from = as_object(TRY(to_object(iso, source)));
+    if (!excluded.count && can_adopt_shape(target, from)) {
+        adopt_shape(iso, target, from);
+        return VALUE_UNDEFINED;
+    }
+    PropertyWalk walk;
+    TRY(property_walk_start(iso, &walk, from, STRING_AND_SYMBOL_KEYS));
+    walk.excluded = excluded;
+    for (Value value; !is_hole(value = TRY(property_walk_next(iso, &walk)));)
+        TRY(create_data_property(iso, target, walk.key, value, OR_THROW));
+    return VALUE_UNDEFINED;
+}
+
+// Whether assigning the shape's keys to an object with its prototype only defines them.
+static bool inherits_none_of_its_keys(Isolate *iso, const Shape *shape)
+{
+    if (!shape->prototype)
+        return true;
+    if (!is_intrinsic(iso, shape->prototype, INTRINSIC_ObjectPrototype))
+        return false;
+    for (uint32_t slot = 0; slot < shape_count(shape); slot++)
+        if (shape_find(shape->prototype->shape, shape_key_at(shape, slot)) != NOT_FOUND)
+            return false;
+    return true;
+}
+
+Value assign_properties(Isolate *iso, Object *target, Value source)
+{
+    if (is_nullish(source))
+        return VALUE_UNDEFINED;
+    Object *from = as_object(TRY(to_object(iso, source)));
+    if (can_adopt_shape(target, from) && inherits_none_of_its_keys(iso, from->shape)) {
+        adopt_shape(iso, target, from);
+        return VALUE_UNDEFINED;
+    }
+    PropertyWalk walk;
+    TRY(property_walk_start(iso, &walk, from, STRING_AND_SYMBOL_KEYS));
+    for (Value value; !is_hole(value = TRY(property_walk_next(iso, &walk)));)
+        TRY(object_set(iso, target, walk.key, value, OR_THROW));
+    return VALUE_UNDEFINED;
+}

@@ -14,6 +14,8 @@
 // The `data` of the running native function, and the variant that its table gave it.
 static inline Value callee_data(Args args) { return ((NativeFunction *)args_callee(args))->data; }
 static inline int callee_variant(Args args) { return as_int(callee_data(args)); }
+// For messages.
+static inline Value callee_name(Args args) { return atom_value(((NativeFunction *)args_callee(args))->name); }
 
 // The receiver's struct, or a TypeError that names the method: THIS_OF(Map, "Map.prototype.get").
 #define THIS_OF(Class, method)                                         \

@@ -9,13 +9,13 @@ typedef enum {
     JOB_FULFILLED, // a reaction's handler and target, then the value
     JOB_REJECTED,  // the same with the reason
     JOB_ADOPT,     // a promise, the thenable that it was resolved with, and that one's `then`
-    JOB_CLEANUP,   // a FinalizationRegistry that has dead targets
 } JobKind;
 
 // Cannot fail.
 void enqueue_job(Isolate *iso, Realm *realm, JobKind kind, Value a, Value b, Value c);
 bool has_pending_jobs(const Isolate *iso);
-// Runs jobs until none is left, then lets go of the targets that WeakRefs were keeping alive. If a job
-// throws, this fails, and another call goes on with the next job. A termination drops all jobs.
+// Runs jobs and FinalizationRegistry callbacks until none is left, then lets go of the targets that WeakRefs
+// were keeping alive. If a job throws, this fails, and another call goes on with the next job. A termination
+// drops all jobs.
 Value run_jobs(Isolate *iso);
 void discard_jobs(Isolate *iso);

@@ -56,12 +56,23 @@ bool is_plain_promise(Isolate *iso, Value v);
 // #sec-await. A later job resumes `waiter`, which is a Coroutine or one of these.
 Value promise_await(Isolate *iso, Value value, Object *waiter);
 
+// Cannot fail. A native waiter gets `tag`, which is no hole, as its third argument.
+void promise_add_waiter(Isolate *iso, Promise *promise, Object *waiter, Value tag);
+// The same for a value that stands for a fulfilled promise.
+void resume_waiter_later(Isolate *iso, Value value, Object *waiter, Value tag);
+
 // Makes a waiter for builtins. Its entry is called with the result, and with true if that is a rejection's
 // reason; it finds `data` with callee_data(). It can wait any number of times.
 static inline Object *native_waiter_new(Isolate *iso, Entry entry, Value data)
 {
     return (Object *)native_function_new(iso, entry, ATOM_empty, 2, data);
 }
+
+// A record that holds a capability, for the `data` of functions.
+typedef struct {
+    Cell cell;
+    PromiseCapability capability;
+} CapabilityRecord;
 
 // For the job queue.
 Value run_reaction_job(Isolate *iso, Value handler, Value target, Value result, bool is_rejection);

@@ -26,6 +26,7 @@ typedef enum {
     CACHE_array_iterator_shape,
     CACHE_data_descriptor_shape,
     CACHE_promise_shape,
+    CACHE_async_function_shape,
     CACHE_regexp_shape,
     CACHE_match_result_shape,
     CACHE_last_match,

@@ -83,8 +83,6 @@ static inline uint32_t pattern_take(PatternParser *p)
     return c;
 }
 
-static inline bool is_one_of(uint32_t c, const char *list) { return c && c < 0x80 && strchr(list, (int)c); }
-
 // parser.c
 PatternNode *pattern_new_node(PatternParser *p, PatternKind kind);
 PatternNode *pattern_set_node(PatternParser *p, CharSet *set);

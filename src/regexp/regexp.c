@@ -15,6 +15,13 @@ bool regexp_parse_flags(Text text, RegExpFlags *flags)
     return (*flags & REGEXP_EITHER_UNICODE) != REGEXP_EITHER_UNICODE;
 }
 
+void regexp_spell_flags(RegExpFlags flags, char letters[sizeof REGEXP_FLAG_LETTERS])
+{
+    for (uint32_t remaining = flags; remaining; remaining &= remaining - 1)
+        *letters++ = REGEXP_FLAG_LETTERS[__builtin_ctz(remaining)];
+    *letters = 0;
+}
+
 const char *regexp_check_syntax(Guard *guard, Text pattern, RegExpFlags flags)
 {
     Arena arena = {.guard = guard};

@@ -21,6 +21,8 @@ typedef uint8_t RegExpFlags;
 
 // False for an unknown or repeated letter, and for `u` with `v`.
 MUST_USE bool regexp_parse_flags(Text text, RegExpFlags *flags);
+// Writes the letters and a terminator.
+void regexp_spell_flags(RegExpFlags flags, char letters[sizeof REGEXP_FLAG_LETTERS]);
 
 // Null for a valid pattern. Otherwise the static reason that ends V8's message
 // "Invalid regular expression: /PATTERN/FLAGS: REASON". Running out of stack is such a reason.

@@ -63,6 +63,8 @@ static inline bool text_splits_pair(Text text, uint32_t index)
 static inline bool ascii_is_digit(uint32_t c) { return c - '0' < 10; }
 static inline bool ascii_is_letter(uint32_t c) { return (c | 0x20) - 'a' < 26; }
 
+static inline bool is_one_of(uint32_t c, const char *ascii) { return c && c < 0x80 && strchr(ascii, (int)c); }
+
 // -1 if `c` is no hexadecimal digit.
 static inline int ascii_hex_value(uint32_t c)
 {

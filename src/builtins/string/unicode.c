@@ -1,0 +1,138 @@
+// unicode.c: String's methods that depend on Unicode's data: case, normalization and order.
+#include "unicode/unicode.h"
+
+#include "base/text_search.h"
+#include "builtins/string/methods.h"
+#include "unicode/collate.h"
+#include "unicode/utf.h"
+
+#define EACH_BYTE(byte) (0x0101010101010101ULL * (byte))
+
+// 0x20 in each byte of an ASCII word that lies among the 26 from `first`.
+static uint64_t letter_bits(uint64_t word, uint8_t first)
+{
+    return ((word + EACH_BYTE(0x80 - first)) & ~(word + EACH_BYTE(0x80 - first - 26)) & EACH_BYTE(0x80)) >> 2;
+}
+
+// Flips the case of the letters from `first` on. Gives `string` itself if it has none.
+static Value change_ascii_case(Isolate *iso, String *string, uint8_t first)
+{
+    Text text = flat_text(string);
+    uint32_t i = 0;
+    while (i < text.length && (uint8_t)(text.latin1[i] - first) >= 26)
+        i++;
+    if (i == text.length)
+        return from_cell(string);
+    if (text.length == 1)
+        return from_cell(latin1_strings[text.latin1[0] ^ 0x20]);
+    uint8_t *out;
+    Value result = TRY(string_allocate(iso, text.length, false, (void **)&out));
+    uint64_t word;
+    for (i = 0; i + sizeof word <= text.length; i += sizeof word) {
+        memcpy(&word, text.latin1 + i, sizeof word);
+        word ^= letter_bits(word, first);
+        memcpy(out + i, &word, sizeof word);
+    }
+    for (; i < text.length; i++)
+        out[i] = (uint8_t)(text.latin1[i] ^ letter_bits(text.latin1[i], first));
+    return result;
+}
+
+// #sec-string.prototype.tolowercase, #sec-string.prototype.touppercase
+Value string_change_case(Isolate *iso, Value receiver, Args args)
+{
+    String *string = THIS_STRING();
+    Text text = flat_text(string);
+    bool to_upper = callee_variant(args);
+    uint8_t first = to_upper ? 'a' : 'A';
+    if (!text.is_wide && ascii_prefix_length(text.latin1, text.length) == text.length)
+        return change_ascii_case(iso, string, first);
+    StringBuilder out = {.iso = iso};
+    builder_reserve(&out, text.length, false);
+    for (uint32_t i = 0, c; i < text.length && !out.failed; i += utf16_width(c)) {
+        c = text_code_point_at(text, i);
+        if (c < 0x80) {
+            builder_append_unit(&out, (uint16_t)(c ^ letter_bits(c, first)));
+            continue;
+        }
+        TRY(poll_interrupts(iso));
+        uint32_t mapped[MAX_CASE_EXPANSION],
+            count = to_upper ? unicode_to_upper(c, mapped) : unicode_to_lower(text, i, mapped);
+        for (uint32_t j = 0; j < count; j++)
+            builder_append_code_point(&out, mapped[j]);
+    }
+    return builder_finish(&out);
+}
+
+static Value to_normal_form(Isolate *iso, Value v)
+{
+    static const char names[][sizeof "NFKC"] = {[NORMAL_FORM_NFC] = "NFC",
+                                                [NORMAL_FORM_NFD] = "NFD",
+                                                [NORMAL_FORM_NFKC] = "NFKC",
+                                                [NORMAL_FORM_NFKD] = "NFKD"};
+    if (is_undefined(v))
+        return from_int(NORMAL_FORM_NFC);
+    Text name = TRY_TEXT(iso, to_string(iso, v));
+    for (size_t form = 0; form < ARRAY_LENGTH(names); form++)
+        if (text_equals_ascii(name, names[form]))
+            return from_int((int32_t)form);
+    return throw_range_error(iso, "The normalization form should be one of NFC, NFD, NFKC, NFKD.");
+}
+
+// #sec-string.prototype.normalize
+Value string_normalize(Isolate *iso, Value receiver, Args args)
+{
+    String *string = THIS_STRING();
+    NormalForm form = TRY_INDEX(to_normal_form(iso, arg(args, 0)));
+    if (unicode_is_surely_normalized(flat_text(string), form))
+        return from_cell(string);
+    CodePoints normalized = {0};
+    StringBuilder out = {.iso = iso};
+    if (unicode_normalize(&iso->guard, flat_text(string), form, &normalized))
+        for (uint32_t i = 0; i < normalized.count && !out.failed; i++)
+            builder_append_code_point(&out, normalized.items[i]);
+    VECTOR_FREE(&iso->guard, &normalized);
+    TRY(poll_interrupts(iso));
+    return builder_finish(&out);
+}
+
+// #sec-string.prototype.localecompare
+Value string_locale_compare(Isolate *iso, Value receiver, Args args)
+{
+    Text text = flat_text(THIS_STRING());
+    int order = unicode_collate(&iso->guard, text, TRY_TEXT(iso, to_string(iso, arg(args, 0))));
+    TRY(poll_interrupts(iso));
+    return from_int(order);
+}
+
+// The length if there is none.
+static uint32_t find_lone_surrogate(Text text, uint32_t from)
+{
+    for (uint32_t i = from, c; text.is_wide && i < text.length; i += utf16_width(c))
+        if (is_surrogate(c = text_code_point_at(text, i)))
+            return i;
+    return text.length;
+}
+
+// #sec-string.prototype.iswellformed
+Value string_is_well_formed(Isolate *iso, Value receiver, Args args)
+{
+    Text text = flat_text(THIS_STRING());
+    return from_bool(find_lone_surrogate(text, 0) == text.length);
+}
+
+// #sec-string.prototype.towellformed
+Value string_to_well_formed(Isolate *iso, Value receiver, Args args)
+{
+    String *string = THIS_STRING();
+    Text text = flat_text(string);
+    uint32_t lone = find_lone_surrogate(text, 0);
+    if (lone == text.length)
+        return from_cell(string);
+    uint16_t *out;
+    Value result = TRY(string_allocate(iso, text.length, true, (void **)&out));
+    text_copy(out, true, text);
+    for (; lone < text.length; lone = find_lone_surrogate(text, lone + 1))
+        out[lone] = REPLACEMENT_CHARACTER;
+    return result;
+}

@@ -1,0 +1,156 @@
+// uri.c: percent encoding: the four URI functions, and Annex B's escape and unescape.
+#include "builtins/uri.h"
+
+#include "unicode/unicode.h"
+#include "unicode/utf.h"
+
+// What encodeURI and decodeURI leave alone beyond what their twins for components do.
+#define URI_RESERVED ";/?:@&=+$,#"
+#define URI_MARKS "-_.!~*'()"
+
+static Value throw_malformed(Isolate *iso) { return throw_error(iso, ERROR_URI, "URI malformed"); }
+
+static void append_hex(StringBuilder *out, uint32_t value, int digits)
+{
+    while (digits--)
+        builder_append_unit(out, (uint16_t) "0123456789ABCDEF"[value >> 4 * digits & 0xF]);
+}
+
+// The number that `digits` hexadecimal digits at `index` spell, or -1.
+static int32_t read_hex(Text text, uint32_t index, uint32_t digits)
+{
+    int32_t value = 0;
+    for (uint32_t i = index; i < index + digits; i++) {
+        int digit = i < text.length ? ascii_hex_value(text_at(text, i)) : -1;
+        if (digit < 0)
+            return -1;
+        value = value * 16 + digit;
+    }
+    return value;
+}
+
+static bool is_unescaped(uint32_t c, const char *marks)
+{
+    return ascii_is_letter(c) || ascii_is_digit(c) || is_one_of(c, marks);
+}
+
+// #sec-encode
+static Value encode(Isolate *iso, Value v, const char *marks)
+{
+    Text text = TRY_TEXT(iso, to_string(iso, v));
+    StringBuilder out = {.iso = iso};
+    builder_reserve(&out, text.length, false);
+    for (uint32_t i = 0, c; i < text.length && !out.failed; i += utf16_width(c)) {
+        TRY(poll_interrupts(iso));
+        c = text_code_point_at(text, i);
+        if (is_unescaped(c, marks)) {
+            builder_append_unit(&out, (uint16_t)c);
+            continue;
+        }
+        if (is_surrogate(c))
+            return throw_malformed(iso);
+        uint8_t bytes[UTF8_MAX_BYTES];
+        for (uint32_t j = 0, count = utf8_encode(c, bytes); j < count; j++) {
+            builder_append_unit(&out, '%');
+            append_hex(&out, bytes[j], 2);
+        }
+    }
+    return builder_finish(&out);
+}
+
+// Reads the escapes of one code point and advances, or gives UTF8_ILL_FORMED.
+static uint32_t read_escaped_code_point(Text text, uint32_t *index)
+{
+    uint8_t bytes[UTF8_MAX_BYTES];
+    uint32_t count = 0;
+    for (uint32_t i = *index; count < UTF8_MAX_BYTES && i < text.length && text_at(text, i) == '%'; i += 3) {
+        int32_t byte = read_hex(text, i + 1, 2);
+        if (byte < 0 || (count && (byte & 0xC0) != 0x80))
+            break;
+        bytes[count++] = (uint8_t)byte;
+    }
+    if (count == 0)
+        return UTF8_ILL_FORMED;
+    const uint8_t *cursor = bytes;
+    uint32_t c = utf8_decode(&cursor, bytes + count);
+    *index += 3 * (uint32_t)(cursor - bytes);
+    return c;
+}
+
+// #sec-decode
+static Value decode(Isolate *iso, Value v, const char *preserved)
+{
+    Text text = TRY_TEXT(iso, to_string(iso, v));
+    StringBuilder out = {.iso = iso};
+    builder_reserve(&out, text.length, false);
+    for (uint32_t i = 0; i < text.length && !out.failed;) {
+        TRY(poll_interrupts(iso));
+        if (text_at(text, i) != '%') {
+            builder_append_unit(&out, text_at(text, i++));
+            continue;
+        }
+        uint32_t start = i, c = read_escaped_code_point(text, &i);
+        if (c == UTF8_ILL_FORMED)
+            return throw_malformed(iso);
+        if (is_one_of(c, preserved))
+            builder_append_text(&out, text_slice(text, start, i));
+        else
+            builder_append_code_point(&out, c);
+    }
+    return builder_finish(&out);
+}
+
+Value global_encode_uri(Isolate *iso, Value receiver, Args args)
+{
+    return encode(iso, arg(args, 0), URI_MARKS URI_RESERVED);
+}
+
+Value global_encode_uri_component(Isolate *iso, Value receiver, Args args)
+{
+    return encode(iso, arg(args, 0), URI_MARKS);
+}
+
+Value global_decode_uri(Isolate *iso, Value receiver, Args args)
+{
+    return decode(iso, arg(args, 0), URI_RESERVED);
+}
+
+Value global_decode_uri_component(Isolate *iso, Value receiver, Args args)
+{
+    return decode(iso, arg(args, 0), "");
+}
+
+// #sec-escape-string
+Value global_escape(Isolate *iso, Value receiver, Args args)
+{
+    Text text = TRY_TEXT(iso, to_string(iso, arg(args, 0)));
+    StringBuilder out = {.iso = iso};
+    for (uint32_t i = 0; i < text.length && !out.failed; i++) {
+        TRY(poll_interrupts(iso));
+        uint16_t unit = text_at(text, i);
+        if (is_unescaped(unit, "_@*+-./")) {
+            builder_append_unit(&out, unit);
+        } else {
+            builder_append_ascii(&out, unit > 0xFF ? "%u" : "%");
+            append_hex(&out, unit, unit > 0xFF ? 4 : 2);
+        }
+    }
+    return builder_finish(&out);
+}
+
+// #sec-unescape-string
+Value global_unescape(Isolate *iso, Value receiver, Args args)
+{
+    Text text = TRY_TEXT(iso, to_string(iso, arg(args, 0)));
+    StringBuilder out = {.iso = iso};
+    for (uint32_t i = 0; i < text.length && !out.failed;) {
+        TRY(poll_interrupts(iso));
+        uint16_t unit = text_at(text, i++);
+        bool is_long = i < text.length && text_at(text, i) == 'u';
+        int32_t escaped = unit == '%' ? read_hex(text, i + is_long, is_long ? 4 : 2) : -1;
+        if (escaped >= 0)
+            i += is_long ? 5 : 2;
+        builder_append_unit(&out, escaped >= 0 ? (uint16_t)escaped : unit);
+    }
+    return builder_finish(&out);
+}

@@ -14,6 +14,10 @@
 // Bits in a BigInt. GMP cannot poll, so this bounds the time of one operation. RangeError.
 #define MAX_BIGINT_BITS (1U << 22)
 
+// Bytes of native stack that GMP may need for scratch, which it takes in proportion to its operands.
+// RangeError.
+#define MAX_BIGINT_STACK (256UL * 1024)
+
 // Slots of dense element storage, 1 GB. Longer arrays are sparse.
 #define MAX_DENSE_ELEMENTS (1U << 27)
 

@@ -80,7 +80,7 @@ Value to_numeric(Isolate *iso, Value v);
 Value to_bigint(Isolate *iso, Value v);
 Value to_integer_or_infinity(Isolate *iso, Value v);
 Value to_length(Isolate *iso, Value v);
-// `message` is that of the RangeError.
+// `message` is the format of the RangeError, and may show `v` with one %V.
 Value to_index(Isolate *iso, Value v, const char *message);
 // A start or end argument, as slice() takes them: negative from the end, clamped to 0..length.
 Value to_relative_index(Isolate *iso, Value v, uint64_t length, uint64_t if_undefined);

@@ -1,0 +1,207 @@
+// rope.c: concatenation, and flattening the ropes that it makes.
+//
+// A rope is flattened into a buffer, and becomes a slice of it. A string that keeps growing gets a buffer
+// with room at the ends where it grows. Whoever first extends the used part claims that room, which no
+// other string can see; so a loop that appends or prepends and then reads copies each character O(1) times.
+//
+// Invariants:
+// - A rope has at least MIN_SHARED_LENGTH characters, neither half is empty, and it is wide if a half is.
+// - A rope's `cell.subkind` counts the ropes down its left side, up to LONG_CHAIN.
+#include "vm/string_layout.h"
+
+enum {
+    // A short string that has been appended to this often is probably being built in a loop. It moves to a
+    // buffer, where small pieces are appended at once and leave no chain for the collector to trace.
+    LONG_CHAIN = 16,
+    MAX_CHAIN_LENGTH_TO_MOVE = 4096,
+    MAX_PIECE_TO_COPY = 256,
+};
+
+enum { BYTES_STRING_BUFFER = 0x53 };
+enum { BUFFER_TAKES_APPENDS = 1 << 0 };
+
+// A Bytes cell with that subkind.
+typedef struct {
+    Cell cell;
+    char *start, *end; // the used part
+    char *limit;
+    char data[];
+} Buffer;
+
+static ALWAYS_INLINE Buffer *buffer_of(const String *s)
+{
+    bool has_buffer = s->cell.flags & STRING_SLICE && s->owner->kind == CELL_Bytes &&
+                      s->owner->subkind == BYTES_STRING_BUFFER;
+    return has_buffer ? (Buffer *)s->owner : NULL;
+}
+
+static ALWAYS_INLINE size_t size_of(const String *s) { return (size_t)string_length(s) << string_is_wide(s); }
+static ALWAYS_INLINE char *end_of(const String *s) { return (char *)s->chars + size_of(s); }
+
+// Sizes are in bytes. Null if memory is short.
+static Buffer *buffer_try_new(Isolate *iso, size_t size, bool room_before, bool room_after)
+{
+    size_t room = ALIGN_UP(size < 16384 ? size + 2 * MAX_PIECE_TO_COPY : size / 2, 8);
+    size_t before = room_before ? room : 0, total = before + size + (room_after ? room : 0);
+    Buffer *buffer = cell_try_new(iso, CELL_Bytes, sizeof(Buffer) + total);
+    if (!buffer)
+        return NULL;
+    buffer->cell.subkind = BYTES_STRING_BUFFER;
+    buffer->cell.flags = room_after ? BUFFER_TAKES_APPENDS : 0;
+    buffer->start = buffer->data + before;
+    buffer->end = buffer->start + size;
+    buffer->limit = buffer->data + total;
+    return buffer;
+}
+
+static ALWAYS_INLINE void write_part(const String *s, char *to, bool to_wide)
+{
+    if (!string_is_flat(s))
+        string_write(s, to, to_wide);
+    else if (s->chars != to)
+        text_copy(to, to_wide, flat_text(s));
+}
+
+// Only the shorter half is written by a call, so calls nest less deeply than a length has bits.
+void string_write(const String *s, void *destination, bool to_wide)
+{
+    char *to = destination;
+    while (!string_is_flat(s)) {
+        size_t left_size = (size_t)string_length(s->left) << to_wide;
+        if (s->left == s->right) {
+            write_part(s->left, to, to_wide);
+            memcpy(to + left_size, to, left_size);
+            return;
+        }
+        if (string_length(s->left) < string_length(s->right)) {
+            write_part(s->left, to, to_wide);
+            to += left_size;
+            s = s->right;
+        } else {
+            write_part(s->right, to + left_size, to_wide);
+            s = s->left;
+        }
+    }
+    write_part(s, to, to_wide);
+}
+
+// The leaf that holds more than half of the rope, or null. Counts the characters before it.
+static const String *find_main_leaf(const String *rope, uint32_t *offset)
+{
+    const String *s = rope;
+    *offset = 0;
+    while (!string_is_flat(s)) {
+        bool go_right = string_length(s->left) < string_length(s->right);
+        *offset += go_right ? string_length(s->left) : 0;
+        s = go_right ? s->right : s->left;
+        if (string_length(s) <= string_length(rope) / 2)
+            return NULL;
+    }
+    return s;
+}
+
+static bool claim_room(Buffer *buffer, const String *leaf, size_t before, size_t after)
+{
+    if (before && (leaf->chars != buffer->start || before > (size_t)(buffer->start - buffer->data)))
+        return false;
+    if (after && (end_of(leaf) != buffer->end || after > (size_t)(buffer->limit - buffer->end)))
+        return false;
+    buffer->start -= before;
+    buffer->end += after;
+    return true;
+}
+
+static Value flatten_into(Isolate *iso, String *rope, Buffer *buffer, char *to)
+{
+    string_write(rope, to, string_is_wide(rope));
+    become_slice(iso, rope, buffer, (Text){{to}, string_length(rope), string_is_wide(rope)});
+    return from_cell(rope);
+}
+
+Value string_flatten_rope(Isolate *iso, String *s)
+{
+    uint32_t offset;
+    const String *leaf = find_main_leaf(s, &offset);
+    Buffer *buffer = leaf && string_is_wide(leaf) == string_is_wide(s) ? buffer_of(leaf) : NULL;
+    if (buffer) {
+        size_t before = (size_t)offset << string_is_wide(s), after = size_of(s) - before - size_of(leaf);
+        if (claim_room(buffer, leaf, before, after))
+            return flatten_into(iso, s, buffer, (char *)leaf->chars - before);
+        // Room is for the string that owns the buffer's ends, not for each that is made from a part of it.
+        bool is_growing =
+            (!before || leaf->chars == buffer->start) && (!after || end_of(leaf) == buffer->end);
+        bool room_before = is_growing && (before || buffer->start != buffer->data);
+        bool room_after = is_growing && (after || buffer->end != buffer->limit);
+        buffer = buffer_try_new(iso, size_of(s), room_before, room_after);
+    }
+    if (!buffer && !(buffer = buffer_try_new(iso, size_of(s), false, false)))
+        return throw_allocation_failure(iso, size_of(s));
+    return flatten_into(iso, s, buffer, buffer->start);
+}
+
+// Copies `left` to a new buffer, and appends there. Null if memory is short.
+static NOINLINE String *move_and_append(Isolate *iso, String *left, const String *right)
+{
+    bool is_wide = string_is_wide(left);
+    Buffer *buffer = buffer_try_new(iso, size_of(left), false, true);
+    if (!buffer)
+        return NULL;
+    if (string_is_flat(left))
+        memcpy(buffer->start, left->chars, size_of(left));
+    else
+        flatten_into(iso, left, buffer, buffer->start);
+    write_part(right, buffer->end, is_wide);
+    buffer->end += (size_t)string_length(right) << is_wide;
+    return slice_new(iso, buffer,
+                     (Text){{buffer->start}, string_length(left) + string_length(right), is_wide});
+}
+
+// `right` is small, and no wider than `left`. Null if a rope serves better.
+static ALWAYS_INLINE String *try_append(Isolate *iso, String *left, const String *right)
+{
+    if (!string_is_flat(left)) {
+        bool is_growing = left->cell.subkind == LONG_CHAIN && string_length(left) <= MAX_CHAIN_LENGTH_TO_MOVE;
+        return is_growing ? move_and_append(iso, left, right) : NULL;
+    }
+    Buffer *buffer = buffer_of(left);
+    if (!buffer || !(buffer->cell.flags & BUFFER_TAKES_APPENDS) || end_of(left) != buffer->end)
+        return NULL;
+    Text text = flat_text(left);
+    size_t size = (size_t)string_length(right) << text.is_wide;
+    if (UNLIKELY(size > (size_t)(buffer->limit - buffer->end))) {
+        buffer->cell.flags = 0; // so that appending to `left` again does not copy it again
+        return move_and_append(iso, left, right);
+    }
+    write_part(right, buffer->end, text.is_wide);
+    buffer->end += size;
+    text.length += string_length(right);
+    return slice_new(iso, buffer, text);
+}
+
+Value string_concat(Isolate *iso, String *left, String *right)
+{
+    uint32_t left_length = string_length(left), right_length = string_length(right);
+    if (!left_length || !right_length)
+        return from_cell(left_length ? left : right);
+    uint32_t length = left_length + right_length;
+    uint8_t width = (left->cell.flags | right->cell.flags) & STRING_WIDE;
+    if (length < MIN_SHARED_LENGTH) {
+        String *s = flat_string_try_new(iso, length, width);
+        text_copy((char *)s->chars, width, flat_text(left));
+        text_copy((char *)s->chars + (width ? 2 * left_length : left_length), width, flat_text(right));
+        return from_cell(s);
+    }
+    if (UNLIKELY(length > MAX_STRING_LENGTH))
+        return throw_invalid_string_length(iso);
+    if (right_length <= MAX_PIECE_TO_COPY && (left->cell.flags & STRING_WIDE) == width) {
+        String *appended = try_append(iso, left, right);
+        if (appended)
+            return from_cell(appended);
+    }
+    String *rope = heap_alloc(&iso->heap, sizeof(String));
+    uint8_t chain = (uint8_t)MIN(left->cell.subkind + 1, LONG_CHAIN);
+    rope->cell = (Cell){.kind = CELL_String, .subkind = chain, .flags = STRING_ROPE | width, .aux = length};
+    rope->left = left;
+    rope->right = right;
+    return from_cell(rope);
+}

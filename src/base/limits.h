@@ -44,3 +44,6 @@
 
 // Proxies that one walk along a prototype chain may pass, since they can make it endless. RangeError.
 #define MAX_PROXIES_IN_CHAIN (100U * 1024)
+
+// Bytes of native stack that the engine counts on below an API call made on a stack of unknown size.
+#define SMALLEST_NATIVE_STACK (112UL * 1024)

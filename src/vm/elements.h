@@ -99,3 +99,6 @@ Value array_set_length(Isolate *iso, Object *array, uint32_t length, OnRefusal r
 
 // Whether no prototype of `o` can have an element, so that a hole reads as undefined and can be filled.
 bool prototypes_lack_elements(const Isolate *iso, const Object *o);
+
+// The dictionary of sparse elements.
+static inline Object *sparse_elements(const Elements *e) { return as_object(e->items[0]); }

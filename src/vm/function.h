@@ -35,7 +35,7 @@ struct Coroutine;
 
 // What all closures of one function in one script share.
 struct Code {
-    Cell cell;
+    Cell cell; // `flags` are those of its closures, once there is one
     Script *script;
     Cell *body;                 // the linked bytecode with its caches; null until the first call
     Cell *compiled;             // the JIT's; null if it has none

@@ -78,6 +78,9 @@ static inline void isolate_leave(Isolate *iso) { iso->heap.stack_base = 0; }
 
 Value isolate_handle_interrupts(Isolate *iso);
 COLD Value throw_stack_overflow(Isolate *iso);
+// After a layer that only knows the Guard gave up: terminates if the guard says to stop, else the stack ran
+// out.
+COLD Value throw_guard_failure(Isolate *iso);
 
 // `TRY(poll_interrupts(iso))` in every loop whose length a script controls.
 static ALWAYS_INLINE Value poll_interrupts(Isolate *iso)

@@ -69,9 +69,13 @@ static inline bool is_intrinsic(const Isolate *iso, const Object *o, Intrinsic i
 {
     return o && o == iso->realm->intrinsics[id];
 }
+static ALWAYS_INLINE bool realm_assumes(const Realm *realm, Assumption assumption)
+{
+    return !(realm->cell.aux >> assumption & 1);
+}
 static ALWAYS_INLINE bool assumption_holds(const Isolate *iso, Assumption assumption)
 {
-    return !(iso->realm->cell.aux >> assumption & 1);
+    return realm_assumes(iso->realm, assumption);
 }
 Watchpoint *assumption_watchpoint(Isolate *iso, Realm *realm, Assumption assumption);
 

@@ -36,7 +36,7 @@ typedef struct {
 // In the flags of a shape's cell. Its subkind is the class of its objects.
 enum {
     SHAPE_DICTIONARY = 1 << 0,
-    SHAPE_CACHED = 1 << 1,
+    SHAPE_CACHED = 1 << 1, // something relies on the properties that it has
     SHAPE_NOT_EXTENSIBLE = 1 << 2,
     SHAPE_EXOTIC = 1 << 3,        // the class has ExoticMethods
     SHAPE_LAZY_FUNCTION = 1 << 4, // length, name and prototype are not made yet
@@ -64,10 +64,13 @@ struct Shape {
     ValueArray *enumerable_names; // see shape_enumerable_names()
     Cell *transitions;            // weak: null, a Shape or a WeakList
     Key added_key;                // with `added_flags`, the transition from the parent
+    uint32_t added_hash;
     uint8_t added_flags;
     uint8_t first_inline_word; // of the object
     uint8_t inline_count;
     uint8_t slack_countdown; // of a constructor's root: objects to make before `inline_count` shrinks to fit
+    bool absence_cached;     // something relies on the properties that it lacks
+    bool is_abandoned;       // a dictionary shape that its object has left
 };
 
 enum { MAX_INLINE_SLOTS = 64, MAX_SHARED_PROPERTIES = 256, NOT_FOUND = -1 };
@@ -87,7 +90,12 @@ static ALWAYS_INLINE size_t shape_object_size(const Shape *shape)
 {
     return (size_t)(shape->first_inline_word + shape->inline_count) * sizeof(Value);
 }
-static inline void shape_mark_cached(Shape *shape) { shape->cell.flags |= SHAPE_CACHED; }
+
+static inline void shape_mark_cached(Shape *shape)
+{
+    shape->cell.flags |= SHAPE_CACHED;
+    shape->absence_cached = true;
+}
 
 // The slot, or NOT_FOUND.
 int32_t shape_find(const Shape *shape, Key key);
@@ -100,8 +108,11 @@ Shape *shape_add(Isolate *iso, Shape *shape, Key key, uint8_t flags);
 // The same if it exists already, else null. Never allocates.
 Shape *shape_find_transition(const Shape *shape, Key key, uint8_t flags);
 
-// The enumerable string keys in order, cached in a shared shape. Null after throwing.
+// The enumerable string keys in order, cached in the shape. Null after throwing.
 ValueArray *shape_enumerable_names(Isolate *iso, Shape *shape);
 
 // Holds while no prototype of this shape changes. See PrototypeInfo.
 Watchpoint *shape_prototype_watchpoint(Isolate *iso, const Shape *shape);
+// The `chain` of an object that has a PrototypeInfo. While it holds, its watched properties keep their
+// values.
+Watchpoint *prototype_watchpoint(Isolate *iso, Object *prototype);

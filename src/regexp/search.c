@@ -49,9 +49,10 @@ static ALWAYS_INLINE int32_t find_candidate(const PrefixFilter *filter, Text sub
     if (filter->length == 0)
         return (int32_t)start;
     if (filter->key_offset >= 0) {
-        for (int32_t found;
-             (found = text_find_unit(subject, filter->key, start + (uint32_t)filter->key_offset)) >= 0;
-             start++) {
+        for (; start + filter->length <= subject.length; start++) {
+            int32_t found = text_find_unit(subject, filter->key, start + (uint32_t)filter->key_offset);
+            if (found == TEXT_NOT_FOUND)
+                break;
             start = (uint32_t)(found - filter->key_offset);
             if (passes_filter(filter, subject, is_wide, start))
                 return (int32_t)start;

@@ -47,3 +47,9 @@
 
 // Bytes of native stack that the engine counts on below an API call made on a stack of unknown size.
 #define SMALLEST_NATIVE_STACK (112UL * 1024)
+
+// Bytes in a buffer, or reserved for a resizable one to grow into: 64 GB. RangeError.
+#define MAX_BUFFER_LENGTH (1ULL << 36)
+
+// Milliseconds for which Atomics.wait sleeps before it looks for a termination.
+#define MAX_UNINTERRUPTED_WAIT 5

@@ -60,6 +60,8 @@ Value array_buffer_resize(Isolate *iso, ArrayBuffer *buffer, size_t byte_length)
 
 // Makes `view`, whose offset and length are set, a view of `buffer`.
 void array_buffer_add_view(Isolate *iso, ArrayBuffer *buffer, TypedArray *view);
+// Recomputes `data` and `fast_length` from the view's buffer.
+void view_refresh(TypedArray *view);
 // The finalizer of views.
 void array_buffer_forget_view(Isolate *iso, void *view);
 // The buffer of a typed array or DataView, made now if it has none yet. Cannot fail.

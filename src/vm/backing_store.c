@@ -6,10 +6,6 @@
 
 #include "base/os.h"
 
-// From this size on memory is mapped, so that pages cost nothing until they are touched, and can be given
-// back. Fixed sizes map later, since malloc reuses memory without new page faults.
-enum { MAP_RESIZABLE_FROM = 64 * 1024, MAP_FIXED_FROM = 32 * 1024 * 1024 };
-
 static void free_allocated(void *data, size_t size, void *context) { free(data); }
 static void free_mapped(void *data, size_t size, void *context) { os_unmap(data, size); }
 
@@ -67,4 +63,27 @@ void backing_store_resize(BackingStore *store, size_t byte_length)
     }
     if (byte_length < dirty_end)
         memset(store->data + byte_length, 0, dirty_end - byte_length);
+}
+
+void backing_store_add_waiter(BackingStore *store, Waiter *waiter)
+{
+    waiter->previous = store->last_waiter;
+    waiter->next = NULL;
+    *(waiter->previous ? &waiter->previous->next : &store->first_waiter) = waiter;
+    store->last_waiter = waiter;
+}
+
+void backing_store_remove_waiter(BackingStore *store, Waiter *waiter)
+{
+    *(waiter->previous ? &waiter->previous->next : &store->first_waiter) = waiter->next;
+    *(waiter->next ? &waiter->next->previous : &store->last_waiter) = waiter->previous;
+}
+
+void backing_store_drop_waiters(BackingStore *store, const void *owner)
+{
+    os_lock(&store->lock);
+    for (Waiter *waiter = store->first_waiter; waiter; waiter = waiter->next)
+        if (waiter->owner == owner)
+            backing_store_remove_waiter(store, waiter);
+    os_unlock(&store->lock);
 }

@@ -6,17 +6,29 @@
 
 typedef void (*BackingStoreDeleter)(void *data, size_t size, void *context);
 
+// A thread or promise in Atomics.wait. It stays in its store's list until it is notified or gives up.
+typedef struct Waiter {
+    struct Waiter *previous, *next;
+    const void *owner; // the buffer through which it waits
+    size_t byte_offset;
+    _Atomic uint32_t is_notified;
+} Waiter;
+
 typedef struct BackingStore {
     uint8_t *data;
     _Atomic size_t byte_length; // the bytes from here to `max_byte_length` are zero
     size_t max_byte_length;
     _Atomic uint32_t references;
     bool is_shared, is_resizable;
-    OsLock lock;                               // guards the waiters
-    struct Waiter *first_waiter, *last_waiter; // of Atomics.wait, oldest first
+    OsLock lock;                        // guards the waiters
+    Waiter *first_waiter, *last_waiter; // oldest first
     BackingStoreDeleter deleter;
     void *deleter_context;
 } BackingStore;
+
+// From these sizes on memory is mapped, so that pages cost nothing until they are touched, and can be given
+// back. Fixed sizes map later, since malloc reuses memory without new page faults.
+enum { MAP_RESIZABLE_FROM = 16 * 1024, MAP_FIXED_FROM = 32 * 1024 * 1024 };
 
 // For `max_byte_length` arguments.
 #define NOT_RESIZABLE SIZE_MAX
@@ -36,3 +48,8 @@ static inline BackingStore *backing_store_retain(BackingStore *store)
 void backing_store_release(BackingStore *store);
 // For a resizable store that is not shared.
 void backing_store_resize(BackingStore *store, size_t byte_length);
+
+// These two need the lock.
+void backing_store_add_waiter(BackingStore *store, Waiter *waiter);
+void backing_store_remove_waiter(BackingStore *store, Waiter *waiter);
+void backing_store_drop_waiters(BackingStore *store, const void *owner);

@@ -1,6 +1,7 @@
 // typed_array.h: typed arrays and DataViews, whose layout the interpreter and the JIT read directly.
 #pragma once
 
+#include "vm/intrinsics.h"
 #include "vm/object.h"
 
 // clang-format off
@@ -47,10 +48,22 @@ static inline bool element_is_float(ElementType type)
     return type >= ELEMENT_Float32 && type <= ELEMENT_Float16;
 }
 
+// The pairs of intrinsics are in the order of the types.
+static inline Intrinsic typed_array_constructor(ElementType type) { return INTRINSIC_Int8Array + 2 * type; }
+static inline Intrinsic typed_array_prototype(ElementType type)
+{
+    return INTRINSIC_Int8ArrayPrototype + 2 * type;
+}
+_Static_assert(INTRINSIC_Int8Array + 2 * ELEMENT_BigUint64 == INTRINSIC_BigUint64Array, "same order");
+
 // Zero if it is detached or out of bounds. Also brings `fast_length` up to date.
 size_t typed_array_length(const TypedArray *array);
 // True for a detached one too.
 bool view_is_out_of_bounds(const TypedArray *view);
+
+// #sec-validatetypedarray: gives the array, or throws a TypeError that names `method`.
+Value validate_typed_array(Isolate *iso, Value v, const char *method);
+COLD Value throw_detached(Isolate *iso, const char *method);
 
 // Zeroed, and of the current realm. Can fail.
 Value typed_array_new(Isolate *iso, ElementType type, uint64_t length);

@@ -194,6 +194,15 @@ static Value attribute_value(const PropertyDescriptor *descriptor, uint8_t attri
     return descriptor->present & attribute ? from_bool(descriptor->attributes & attribute) : VALUE_HOLE;
 }
 
+Value visible_accessor_function(Isolate *iso, Value function)
+{
+    if (is_hole(function) || !(is_builtin(function, INTRINSIC_FunctionPrototype, ATOM_caller) ||
+                               is_builtin(function, INTRINSIC_FunctionPrototype, ATOM_arguments)))
+        return function;
+    return from_cell(
+        realm_intrinsic(iso, ((Callable *)as_object(function))->realm, INTRINSIC_ThrowTypeError));
+}
+
 // #sec-frompropertydescriptor
 Object *from_property_descriptor(Isolate *iso, const PropertyDescriptor *descriptor)
 {
@@ -209,8 +218,12 @@ Object *from_property_descriptor(Isolate *iso, const PropertyDescriptor *descrip
     }
     static const Atom names[] = {ATOM_value, ATOM_writable,   ATOM_get,
                                  ATOM_set,   ATOM_enumerable, ATOM_configurable};
-    const Value fields[] = {descriptor->value,  writable,   descriptor->getter,
-                            descriptor->setter, enumerable, configurable};
+    const Value fields[] = {descriptor->value,
+                            writable,
+                            visible_accessor_function(iso, descriptor->getter),
+                            visible_accessor_function(iso, descriptor->setter),
+                            enumerable,
+                            configurable};
     Object *o = plain_object_new(iso);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
         if (!is_hole(fields[i]))

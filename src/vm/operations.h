@@ -22,6 +22,9 @@ Value species_constructor(Isolate *iso, Object *o, Object *default_constructor);
 // #sec-copydataproperties. `excluded` holds keys, as words.
 Value copy_data_properties(Isolate *iso, Object *target, Value source, Args excluded);
 Value to_property_descriptor(Isolate *iso, Value v, PropertyDescriptor *descriptor);
+// A getter or setter as scripts see it. Those of Function.prototype's `caller` and `arguments` serve sloppy
+// functions, and show as the %ThrowTypeError% that the specification has there.
+Value visible_accessor_function(Isolate *iso, Value function);
 Object *from_property_descriptor(Isolate *iso, const PropertyDescriptor *descriptor);
 // #sec-SetterThatIgnoresPrototypeProperties
 Value set_ignoring_prototype(Isolate *iso, Value receiver, Object *home, Key key, Value value);

@@ -4,7 +4,7 @@
 #include "vm/describe.h"
 #include "vm/realm.h"
 
-enum { DEFAULT_STACK_TRACE_LIMIT = 10, SHOWN_EVAL_DEPTH = 16 };
+enum { SHOWN_EVAL_DEPTH = 16 };
 
 // A record, kept under a private symbol.
 typedef struct {

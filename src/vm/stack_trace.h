@@ -7,6 +7,8 @@
 #include "vm/execution.h"
 #include "vm/string_builder.h"
 
+enum { DEFAULT_STACK_TRACE_LIMIT = 10 };
+
 // In `cell.flags`.
 enum {
     FRAME_IS_CONSTRUCT = 1 << 0,

@@ -1,0 +1,84 @@
+// global.c: the properties that a global object starts with. #sec-global-object
+#include "builtins/builtins.h"
+
+#include <math.h>
+
+#include "builtins/number.h"
+#include "builtins/uri.h"
+
+Value return_receiver(Isolate *iso, Value receiver, Args args) { return receiver; }
+
+static Value make_undefined(Isolate *iso) { return VALUE_UNDEFINED; }
+static Value current_global(Isolate *iso) { return from_cell(iso->realm->global); }
+
+#define GLOBAL_AS(name, intrinsic) INTRINSIC_VALUE(ATOM_##name, INTRINSIC_##intrinsic, HIDDEN)
+#define GLOBAL(name) GLOBAL_AS(name, name)
+
+static const PropertySpec properties[] = {
+    GLOBAL(Object),
+    GLOBAL(Function),
+    GLOBAL(Array),
+    GLOBAL(Number),
+    GLOBAL_AS(parseFloat, ParseFloat),
+    GLOBAL_AS(parseInt, ParseInt),
+    NUMBER_VALUE(ATOM_Infinity, INFINITY),
+    NUMBER_VALUE(ATOM_NaN, NAN),
+    COMPUTED(ATOM_undefined, make_undefined, 0),
+    GLOBAL(Boolean),
+    GLOBAL(String),
+    GLOBAL(Symbol),
+    GLOBAL(Date),
+    GLOBAL(Promise),
+    GLOBAL(RegExp),
+    GLOBAL(Error),
+    GLOBAL(AggregateError),
+    GLOBAL(EvalError),
+    GLOBAL(RangeError),
+    GLOBAL(ReferenceError),
+    GLOBAL(SyntaxError),
+    GLOBAL(TypeError),
+    GLOBAL_AS(URIError, UriError),
+    COMPUTED(ATOM_globalThis, current_global, HIDDEN),
+    GLOBAL_AS(JSON, Json),
+    GLOBAL(Math),
+    GLOBAL(ArrayBuffer),
+    GLOBAL(Atomics),
+    GLOBAL(Uint8Array),
+    GLOBAL(Int8Array),
+    GLOBAL(Uint16Array),
+    GLOBAL(Int16Array),
+    GLOBAL(Uint32Array),
+    GLOBAL(Int32Array),
+    GLOBAL(BigUint64Array),
+    GLOBAL(BigInt64Array),
+    GLOBAL(Uint8ClampedArray),
+    GLOBAL(Float32Array),
+    GLOBAL(Float64Array),
+    GLOBAL(Float16Array),
+    GLOBAL(DataView),
+    GLOBAL(Map),
+    GLOBAL(BigInt),
+    GLOBAL(Set),
+    GLOBAL(Iterator),
+    GLOBAL(WeakMap),
+    GLOBAL(WeakSet),
+    GLOBAL(Proxy),
+    GLOBAL(Reflect),
+    GLOBAL(FinalizationRegistry),
+    GLOBAL(WeakRef),
+    METHOD(ATOM_decodeURI, global_decode_uri, 1),
+    METHOD(ATOM_decodeURIComponent, global_decode_uri_component, 1),
+    METHOD(ATOM_encodeURI, global_encode_uri, 1),
+    METHOD(ATOM_encodeURIComponent, global_encode_uri_component, 1),
+    METHOD(ATOM_escape, global_escape, 1),
+    METHOD(ATOM_unescape, global_unescape, 1),
+    GLOBAL_AS(eval, Eval),
+    METHOD(ATOM_isFinite, global_is_finite, 1),
+    METHOD(ATOM_isNaN, global_is_nan, 1),
+    GLOBAL(SuppressedError),
+    GLOBAL(DisposableStack),
+    GLOBAL(AsyncDisposableStack),
+    GLOBAL(SharedArrayBuffer),
+};
+
+const IntrinsicSpec Global_spec = {PROPERTIES(properties)};

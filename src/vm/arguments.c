@@ -112,7 +112,7 @@ static Value store_mapped_properties(Isolate *iso, MappedArguments *arguments)
         return VALUE_EXCEPTION;
     memcpy(map->items, arguments->map->items, arguments->map_count * sizeof(Value));
     STORE(iso, arguments, map, map);
-    // Dense storage cannot hold the first, and sparse storage stays so.
+    // Storage that has once held a hidden element is sparse for good.
     PropertyDescriptor hidden = data_descriptor(VALUE_UNDEFINED, HIDDEN);
     PropertyDescriptor plain = data_descriptor(VALUE_UNDEFINED, ALL_ATTRIBUTES);
     for (uint32_t i = 0; i < arguments->map_count; i++) {
@@ -153,8 +153,12 @@ static Value mapped_define_own_property(Isolate *iso, Object *o, Key key,
 {
     MappedArguments *arguments = (MappedArguments *)o;
     Value *variable = mapped_variable(arguments, key);
-    if (!variable)
+    if (!variable) {
+        // Growing may rebuild the elements, which would lose their guard.
+        if (key_index(key) >= o->elements->length)
+            TRY(store_mapped_properties(iso, arguments));
         return ordinary_define_own_property(iso, o, key, descriptor, refusal);
+    }
     if (descriptor->present || is_accessor_descriptor(descriptor)) {
         TRY(store_mapped_properties(iso, arguments));
         bool becomes_read_only = descriptor->present & ~descriptor->attributes & WRITABLE;

@@ -9,7 +9,9 @@ enum { MAX_STACK_ARGUMENTS = 16 };
 Value call_in_other_realm(Isolate *iso, Callable *callee, Args args)
 {
     Realm *caller_realm = iso->realm;
-    iso->realm = callee->realm;
+    // Proxies and bound functions have no realm of their own to run in.
+    if (object_class(&callee->object) != CLASS_Proxy && object_class(&callee->object) != CLASS_BoundFunction)
+        iso->realm = callee->realm;
     Value result = callee->entry(iso, args.items[ARGS_RECEIVER], args);
     iso->realm = caller_realm;
     return result;

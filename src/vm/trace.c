@@ -63,8 +63,12 @@ static bool trace_range(Cell *cell, void *from, void *to, Tracer *tracer)
         Elements *e = (Elements *)((Value *)cell + cell->aux);
         return trace_overlap(e->items, e->capacity, from, to, tracer);
     }
-    default: return false;
+    default: break;
     }
+    const CellInfo *info = cell_kinds[cell->kind];
+    if (info->trace_range)
+        info->trace_range(cell, from, to, tracer);
+    return info->trace_range;
 }
 
 static void trace_roots(Heap *heap, Tracer *tracer)

@@ -134,6 +134,8 @@ static NOINLINE void open_next_block(Heap *heap, unsigned size_class, uint32_t c
             break;
         survive_refusal(heap, attempt);
     }
+    if (class->current)
+        class->current->allocated_end = class->current->cells_end;
     add_young_block(heap->state, block);
     class->current = block;
     *class_run(heap, size_class) = (FreeRun){block_cells(block), block_cells(block)};
@@ -147,7 +149,7 @@ static ALWAYS_INLINE void *allocate_small(Heap *heap, size_t size)
     FreeRun *run = class_run(heap, size_class);
     if (run->cursor == run->end) {
         ASSERT(!state->is_collecting);
-        if (UNLIKELY(state->pacer.young_bytes >= state->pacer.young_budget))
+        if (UNLIKELY(state->pacer.young_bytes >= state->pacer.due_at))
             collect_if_due(heap);
         while (!advance_run(state, &state->classes[size_class], run))
             open_next_block(heap, size_class, (uint32_t)cell_size);
@@ -208,23 +210,27 @@ void heap_note_outside_allocation(Heap *heap, size_t size)
 {
     Pacer *pacer = &heap->state->pacer;
     pacer->young_bytes += size;
-    if (pacer->young_bytes < pacer->young_budget)
+    if (pacer->young_bytes < pacer->due_at)
         return;
     // Only the slow path collects, so send the next allocation there.
     for (unsigned i = 0; i < CLASS_COUNT; i++)
         class_run(heap, i)->end = class_run(heap, i)->cursor;
 }
 
+void note_run_positions(Heap *heap)
+{
+    for (unsigned i = 0; i < CLASS_COUNT; i++) {
+        Block *block = heap->state->classes[i].current;
+        if (block)
+            block->allocated_end = (uint32_t)(class_run(heap, i)->cursor - (char *)block);
+    }
+}
+
 void close_runs(Heap *heap)
 {
     for (unsigned i = 0; i < CLASS_COUNT; i++) {
-        SizeClass *class = &heap->state->classes[i];
-        if (!class->current)
-            continue;
-        FreeRun *run = class_run(heap, i);
-        class->current->allocated_end = (uint32_t)(run->cursor - (char *)class->current);
-        class->current = NULL;
-        *run = (FreeRun){0};
+        heap->state->classes[i].current = NULL;
+        *class_run(heap, i) = (FreeRun){0};
     }
 }
 

@@ -1,11 +1,17 @@
 // barrier.c: the write barrier's slow paths, which fill the remembered set.
 //
-// An old cell without GC_CLEAN is in the set and will be traced whole. A large cell can also be in the set
-// while it keeps GC_CLEAN, so that further stores come here too; then only its dirty cards are traced.
+// The set holds marked cells that may refer to unmarked ones, for young collections and incremental marking
+// alike. A marked cell without GC_CLEAN is in the set and will be traced whole. A large cell can also be in
+// the set while it keeps GC_CLEAN, so that further stores come here too; then only its dirty cards are
+// traced.
 #include "heap/state.h"
 
 static void remember(HeapState *state, Cell *owner, Block *large_block)
 {
+    if (!(owner->gc & state->live_bit)) {
+        owner->gc &= ~GC_CLEAN; // marking has yet to reach it, and will trace it whole
+        return;
+    }
     if (large_block) {
         if (large_block->is_remembered)
             return;
@@ -42,4 +48,10 @@ void heap_record_range(Heap *heap, Cell *owner, const void *from, const void *to
     else
         owner->gc &= ~GC_CLEAN;
     remember(heap->state, owner, block);
+}
+
+void remember_all_cards(HeapState *state, Block *block)
+{
+    memset(block_cards(block), 1, card_count(block->cell_size));
+    remember(state, (Cell *)block_cells(block), block);
 }

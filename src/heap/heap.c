@@ -9,6 +9,8 @@
 // A block with less than this share free is left alone: its runs would be too short to pay for the search.
 enum { REUSE_DIVISOR = 8 };
 
+#define ALL_WORK (SIZE_MAX / 4)
+
 static bool reclaim(Guard *guard, size_t size)
 {
     Heap *heap = guard->reclaimer;
@@ -23,7 +25,7 @@ static bool reclaim(Guard *guard, size_t size)
 bool heap_init(Heap *heap, Guard *guard, const HeapClient *client, HeapOptions options)
 {
     HeapState *state = guard_alloc(guard, sizeof(HeapState));
-    *state = (HeapState){.work_guard = GUARD_UNLIMITED};
+    *state = (HeapState){.work_guard = GUARD_UNLIMITED, .live_bit = epoch_bit(0)};
     if (!space_init(&state->space, &state->work_guard)) {
         guard_free(guard, state, sizeof(HeapState));
         return false;
@@ -42,16 +44,27 @@ static void finalize_all(Heap *heap, CellList *list)
     VECTOR_FREE(heap->guard, list);
 }
 
+static void free_full_marking(HeapState *state)
+{
+    marking_free(state->marking);
+    guard_free(&state->work_guard, state->marking, sizeof(Tracer));
+    state->marking = NULL;
+}
+
 void heap_destroy(Heap *heap)
 {
     HeapState *state = heap->state;
+    bool has_marks =
+        state->marking || state->statistics.young_collections || state->statistics.full_collections;
+    if (state->marking)
+        free_full_marking(state);
     state->is_collecting = true;
     finalize_all(heap, &state->young_finalizable);
     finalize_all(heap, &state->old_finalizable);
     VECTOR_FREE(&state->work_guard, &state->remembered);
     VECTOR_FREE(&state->work_guard, &state->mark_stack);
     guard_refund(heap->guard, state->space.block_bytes);
-    space_destroy(&state->space, state->statistics.young_collections || state->statistics.full_collections);
+    space_destroy(&state->space, has_marks);
     guard_free(heap->guard, state, sizeof(HeapState));
     heap->guard->reclaim = NULL;
     heap->state = NULL;
@@ -150,44 +163,96 @@ static void sort_all_blocks(Heap *heap)
     space_for_each_block(&state->space, sort_block_of_new_epoch, heap);
 }
 
-static void record_collection(Heap *heap, Collection collection, size_t young_bytes, uint64_t pause)
+// Gives the time.
+static uint64_t start_pause(Heap *heap)
 {
-    HeapState *state = heap->state;
-    HeapStatistics *statistics = &state->statistics;
-    statistics->allocated_bytes += young_bytes;
-    statistics->young_collections += collection == COLLECT_YOUNG;
-    statistics->full_collections += collection == COLLECT_FULL;
-    statistics->pause_nanoseconds += pause;
-    statistics->longest_pause_nanoseconds = MAX(statistics->longest_pause_nanoseconds, pause);
-    if (heap->options.trace)
-        fprintf(stderr, "[gc] %-5s %8.3f ms  allocated %zu KB  live %zu KB  blocks %zu KB  counted %zu KB\n",
-                collection == COLLECT_FULL ? "full" : "young", (double)pause / 1e6, young_bytes / 1024,
-                state->old_bytes / 1024, state->space.block_bytes / 1024, heap->guard->memory_used / 1024);
+    CHECK(!heap->state->is_collecting);
+    heap->state->is_collecting = true;
+    note_run_positions(heap);
+    return os_monotonic_nanoseconds();
 }
 
-void heap_collect(Heap *heap, Collection collection)
+static void end_pause(Heap *heap, uint64_t start, const char *what)
 {
     HeapState *state = heap->state;
-    CHECK(!state->is_collecting);
-    state->is_collecting = true;
-    uint64_t start = os_monotonic_nanoseconds();
-    size_t young_bytes = state->pacer.young_bytes;
+    uint64_t pause = os_monotonic_nanoseconds() - start;
+    state->statistics.pause_nanoseconds += pause;
+    state->statistics.longest_pause_nanoseconds = MAX(state->statistics.longest_pause_nanoseconds, pause);
+    state->is_collecting = false;
+    if (heap->options.trace)
+        fprintf(stderr,
+                "[gc] %-5s %8.3f ms  old %zu KB  blocks %zu KB  counted %zu KB  young budget %zu KB\n", what,
+                (double)pause / 1e6, state->old_bytes / 1024, state->space.block_bytes / 1024,
+                heap->guard->memory_used / 1024, state->pacer.young_budget / 1024);
+}
 
+static size_t verify_if_asked(Heap *heap) { return heap->options.verify ? verify_heap(heap) : 0; }
+
+// All that follows marking.
+static void free_dead_cells(Heap *heap, Tracer *tracer)
+{
+    HeapState *state = heap->state;
+    marking_finish(tracer);
+    run_finalizers(heap, tracer->collection);
     close_runs(heap);
-    size_t work = heap->options.verify ? verify_heap(heap) : 0;
-    work += mark_live_cells(heap, collection);
-    run_finalizers(heap, collection);
-    if (collection == COLLECT_FULL)
+    if (tracer->collection == COLLECT_FULL)
         sort_all_blocks(heap);
     else
         sort_young_blocks(heap);
     state->young_blocks = NULL;
-    pacer_update(heap, collection, work);
-    if (collection == COLLECT_FULL)
-        space_trim(&state->space, pacer_expected_growth(heap));
+    state->statistics.allocated_bytes += state->pacer.young_bytes;
+}
 
-    record_collection(heap, collection, young_bytes, os_monotonic_nanoseconds() - start);
-    state->is_collecting = false;
+static void collect_young(Heap *heap)
+{
+    uint64_t start = start_pause(heap);
+    size_t work = verify_if_asked(heap);
+    Tracer tracer;
+    marking_start(heap, &tracer, COLLECT_YOUNG);
+    marking_advance(&tracer, ALL_WORK);
+    free_dead_cells(heap, &tracer);
+    marking_free(&tracer);
+    heap->state->statistics.young_collections++;
+    pacer_update(heap, COLLECT_YOUNG, work + tracer_work(&tracer));
+    end_pause(heap, start, "young");
+}
+
+static void finish_full_collection(Heap *heap)
+{
+    HeapState *state = heap->state;
+    free_dead_cells(heap, state->marking);
+    // A barrier that was missed between the steps has now left a reference to a dead cell.
+    size_t work = tracer_work(state->marking) + verify_if_asked(heap);
+    free_full_marking(state);
+    state->statistics.full_collections++;
+    pacer_update(heap, COLLECT_FULL, work);
+    space_trim(&state->space, pacer_expected_growth(heap));
+}
+
+void collect_incrementally(Heap *heap, size_t work)
+{
+    HeapState *state = heap->state;
+    uint64_t start = start_pause(heap);
+    if (!state->marking) {
+        verify_if_asked(heap);
+        state->marking = guard_alloc(&state->work_guard, sizeof(Tracer));
+        marking_start(heap, state->marking, COLLECT_FULL);
+    }
+    if (marking_advance(state->marking, MIN(work, ALL_WORK)))
+        finish_full_collection(heap);
+    end_pause(heap, start, state->marking ? "step" : "full");
+}
+
+void heap_collect(Heap *heap, Collection collection)
+{
+    // This frees the young cells too, but keeps those that died after they were marked.
+    bool was_marking = heap->state->marking;
+    if (was_marking)
+        collect_incrementally(heap, ALL_WORK);
+    if (collection == COLLECT_FULL)
+        collect_incrementally(heap, ALL_WORK);
+    else if (!was_marking)
+        collect_young(heap);
 }
 
 void heap_shrink(Heap *heap)

@@ -1,10 +1,10 @@
-// heap.h: the garbage-collected heap: non-moving, generational, with sticky marks.
+// heap.h: the garbage-collected heap: non-moving, generational with sticky marks, and incremental.
 //
 // Invariants:
 // - A new cell is zeroed, so it can be traced before its fields are set.
 // - The native stack and registers are roots, interior pointers included. malloc memory never is.
 // - Every store of a reference into a cell is followed by heap_barrier(), unless nothing was allocated
-//   since that cell was.
+//   since that cell was. That holds for references to old cells too, but not to static ones.
 #pragma once
 
 #include "base/guard.h"
@@ -19,11 +19,14 @@ typedef struct Cell {
 } Cell;
 
 enum {
-    GC_OLD = 1 << 0,
-    GC_CLEAN = 1 << 1,   // old, and a store of a young reference must be recorded
-    GC_STATIC = 1 << 2,  // outside every heap: never written, never traced, always live
-    GC_EPOCH = 1 << 3,   // flips with each full collection
-    GC_AWAITED = 1 << 4, // while marking: the key of an ephemeron whose value is not traced yet
+    // A cell that was found live has the bit of that epoch. Each full collection starts the other epoch.
+    GC_EPOCH_0 = 1 << 0,
+    GC_EPOCH_1 = 1 << 1,
+    GC_OLD = GC_EPOCH_0 | GC_EPOCH_1,
+    GC_CLEAN = 1 << 2,    // a store of a cell that lacks this one's epoch must be recorded
+    GC_STATIC = 1 << 3,   // outside every heap: never written, never traced, always live
+    GC_AWAITED = 1 << 4,  // while marking: the key of an ephemeron whose value is not traced yet
+    GC_DEFERRED = 1 << 5, // while marking: due for clear_weak_cell()
 };
 #define GC_STATIC_CELL (GC_OLD | GC_STATIC)
 
@@ -40,8 +43,8 @@ typedef enum { COLLECT_YOUNG, COLLECT_FULL } Collection;
 typedef struct {
     void (*trace_roots)(Heap *heap, Tracer *tracer);
     void (*trace_cell)(Cell *cell, Tracer *tracer);
-    // Traces the slots between two addresses in a large cell, for its cards. Returns false, having done
-    // nothing, for a kind that can only be traced whole.
+    // Traces the slots between two addresses in a large cell; ranges that cover the cell do all that
+    // trace_cell does. Returns false, having done nothing, for a kind that can only be traced whole.
     bool (*trace_range)(Cell *cell, void *from, void *to, Tracer *tracer);
     // After marking: first for each cell given to trace_defer_weak(), then once for the client's own tables.
     // Neither may allocate cells.
@@ -116,7 +119,8 @@ void heap_record_slot(Heap *heap, Cell *owner, const void *slot);
 // The write barrier. Call it after storing `word` at `slot` in `owner`.
 static ALWAYS_INLINE void heap_barrier(Heap *heap, void *owner, const void *slot, uint64_t word)
 {
-    if (UNLIKELY(((Cell *)owner)->gc & GC_CLEAN) && is_reference(word) && !(((Cell *)word)->gc & GC_OLD))
+    uint8_t gc = ((Cell *)owner)->gc;
+    if (UNLIKELY(gc & GC_CLEAN) && is_reference(word) && !(((Cell *)word)->gc & gc & GC_OLD))
         heap_record_slot(heap, owner, slot);
 }
 
@@ -165,8 +169,8 @@ void trace_slots(Tracer *tracer, const void *first_slot, size_t count);
 void trace_conservatively(Tracer *tracer, const void *from, const void *to);
 // Keeps the value alive while the key is. The owner defers itself, to drop the entries of dead keys.
 void trace_ephemeron(Tracer *tracer, const void *key_slot, const void *value_slot);
-// Returns true if `cell` will get clear_weak_cell(), and must leave its weak slots untraced. Returns false
-// in young collections and verification, which trace weak slots like any others.
+// Returns true if `cell` will get clear_weak_cell(), once, and must leave its weak slots untraced. Returns
+// false in young collections and verification, which trace weak slots like any others.
 MUST_USE bool trace_defer_weak(Tracer *tracer, Cell *cell);
 // While weak references are being cleared: whether `cell` survives.
 bool heap_is_live(const Heap *heap, const void *cell);

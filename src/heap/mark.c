@@ -3,6 +3,9 @@
 // Marking a cell makes it old. Its header says whether it is marked; the bitmap repeats that for the
 // allocator, which must not touch dead cells. A full collection fills the other epoch's bitmap, so that the
 // current one can still tell conservative scanning which cells exist.
+//
+// Scripts may run between the steps of a full collection. The barrier then remembers each marked cell that
+// gets an unmarked one, and marking ends with a step that scans the roots and runs out of work.
 #include "heap/state.h"
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -19,7 +22,9 @@
 #define READS_ANY_STACK_WORD __attribute__((no_sanitize("address", "thread")))
 
 enum {
-    SLICE_SLOTS = 1024,
+    // A cell this large is traced through its cards, a slice at a time, which bounds both the step and the
+    // stack.
+    SLICE_SIZE = 16 * 1024,
     KEPT_STACK_CAPACITY = 16 * 1024,
 };
 
@@ -33,9 +38,9 @@ static ALWAYS_INLINE uint64_t read_slot(const void *slot) { return *(const uint6
 static ALWAYS_INLINE void mark(Tracer *tracer, Cell *cell)
 {
     uint8_t gc = cell->gc;
-    if (is_live_state(tracer->live_states, gc))
+    if (gc & tracer->live_bit)
         return;
-    cell->gc = tracer->live_gc | (gc & GC_AWAITED);
+    cell->gc = tracer->live_bit | GC_CLEAN | (gc & GC_AWAITED);
     *mark_word(cell, tracer->epoch) |= mark_bit(cell);
     VECTOR_PUSH(&tracer->heap->state->work_guard, &tracer->stack, cell);
 }
@@ -72,48 +77,9 @@ static NOINLINE void reach_awaited_values(Tracer *tracer, Cell *key)
         reach(tracer, list->value);
 }
 
-static void drain_stack(Tracer *tracer, uint32_t floor)
-{
-    void (*trace_cell)(Cell *, Tracer *) = tracer->heap->client->trace_cell;
-    while (tracer->stack.count > floor) {
-        Cell *cell = VECTOR_POP(&tracer->stack);
-        if (UNLIKELY(cell->gc & GC_AWAITED))
-            reach_awaited_values(tracer, cell);
-        trace_cell(cell, tracer);
-    }
-}
-
-static void drain(Tracer *tracer)
-{
-    do {
-        drain_stack(tracer, 0);
-        for (int i = 0; i < PREFETCH_DISTANCE; i++) {
-            if (tracer->arriving[i])
-                mark(tracer, tracer->arriving[i]);
-            tracer->arriving[i] = NULL;
-        }
-    } while (tracer->stack.count);
-}
-
-// Finishing each slice before the next keeps the stack short, and traces cells while they are in the cache.
-static NOINLINE void trace_in_slices(Tracer *tracer, const uint64_t *slots, size_t count)
-{
-    uint32_t floor = tracer->stack.count;
-    tracer->is_nested = true;
-    for (size_t done = 0; done < count; done += SLICE_SLOTS) {
-        trace_slots(tracer, slots + done, MIN(count - done, SLICE_SLOTS));
-        drain_stack(tracer, floor);
-    }
-    tracer->is_nested = false;
-}
-
 void trace_slots(Tracer *tracer, const void *first_slot, size_t count)
 {
     const uint64_t *slots = first_slot;
-    if (UNLIKELY(count > SLICE_SLOTS) && !tracer->is_nested) {
-        trace_in_slices(tracer, slots, count);
-        return;
-    }
     tracer->slot_count += count;
     for (size_t i = 0; i < count; i++)
         visit_slot(tracer, slots + i);
@@ -155,7 +121,7 @@ void trace_ephemeron(Tracer *tracer, const void *key_slot, const void *value_slo
     if (!clears_weak_references(tracer)) {
         trace_slot(tracer, key_slot);
         trace_slot(tracer, value_slot);
-    } else if (!is_reference((uintptr_t)key) || is_live_state(tracer->live_states, key->gc)) {
+    } else if (!is_reference((uintptr_t)key) || key->gc & tracer->live_bit) {
         trace_slot(tracer, value_slot);
     } else if (is_reference(read_slot(value_slot))) {
         AwaitedValue *entry = ARENA_NEW(&tracer->arena, AwaitedValue);
@@ -170,13 +136,15 @@ bool trace_defer_weak(Tracer *tracer, Cell *cell)
 {
     if (!clears_weak_references(tracer))
         return false;
-    ARENA_PUSH(&tracer->arena, &tracer->weak_cells, cell);
+    if (!(cell->gc & GC_DEFERRED))
+        ARENA_PUSH(&tracer->arena, &tracer->weak_cells, cell);
+    cell->gc |= GC_DEFERRED;
     return true;
 }
 
 bool heap_is_live(const Heap *heap, const void *cell)
 {
-    return is_live_state(heap->state->live_states, ((const Cell *)cell)->gc);
+    return ((const Cell *)cell)->gc & heap->state->live_bit;
 }
 
 READS_ANY_STACK_WORD static NOINLINE void trace_callers_frames(Tracer *tracer)
@@ -199,79 +167,146 @@ static NOINLINE void trace_native_stack(Tracer *tracer)
     KEEP_ALIVE(tracer); // a tail call would pop them again
 }
 
-// False if the cell's kind can only be traced whole.
-static bool trace_dirty_cards(Tracer *tracer, Block *block)
+static void clear_cards(Block *block) { memset(block_cards(block), 0, card_count(block->cell_size)); }
+
+static void trace_next_cards(Tracer *tracer)
 {
+    Block *block = tracer->carded;
     char *cell = block_cells(block);
     uint8_t *cards = block_cards(block), *end = cards + card_count(block->cell_size);
-    for (uint8_t *card = cards; (card = memchr(card, 1, (size_t)(end - card)));) {
-        char *from = cell + (card - cards) * CARD_SIZE;
-        while (card < end && *card)
-            card++;
-        char *to = MIN(cell + (card - cards) * CARD_SIZE, block_cells_end(block));
-        if (!tracer->heap->client->trace_range((Cell *)cell, from, to, tracer))
-            return false;
+    uint8_t *first = memchr(cards + tracer->next_card, 1, (size_t)(end - cards) - tracer->next_card),
+            *card = first;
+    if (!first) {
+        tracer->carded = NULL;
+        return;
     }
-    return true;
+    while (card < end && *card && card - first < SLICE_SIZE / CARD_SIZE)
+        *card++ = 0;
+    tracer->next_card = (size_t)(card - cards);
+    char *to = MIN(cell + tracer->next_card * CARD_SIZE, block_cells_end(block));
+    if (!tracer->heap->client->trace_range((Cell *)cell, cell + (first - cards) * CARD_SIZE, to, tracer)) {
+        clear_cards(block);
+        tracer->heap->client->trace_cell((Cell *)cell, tracer);
+    }
 }
 
-// A full collection only forgets the set.
-static void consume_remembered_set(Tracer *tracer)
+static void trace_next_remembered(Tracer *tracer)
 {
     CellList *set = &tracer->heap->state->remembered;
-    for (uint32_t i = 0; i < set->count; i++) {
-        Cell *cell = set->items[i];
+    Cell *cell = VECTOR_POP(set);
+    if (set->count >= PREFETCH_DISTANCE)
+        __builtin_prefetch(set->items[set->count - PREFETCH_DISTANCE], 1);
+    Block *block = large_block_of(cell);
+    if (block) {
+        if (!(cell->gc & GC_CLEAN))
+            remember_all_cards(tracer->heap->state, block);
+        block->is_remembered = false;
+        tracer->carded = block;
+        tracer->next_card = 0;
+    } else {
+        tracer->heap->client->trace_cell(cell, tracer);
+    }
+    cell->gc |= GC_CLEAN;
+    tracer->reference_count++;
+}
+
+static void drain_stack(Tracer *tracer, size_t work_limit)
+{
+    void (*trace_cell)(Cell *, Tracer *) = tracer->heap->client->trace_cell;
+    while (tracer->stack.count && tracer->reference_count < work_limit) {
+        Cell *cell = VECTOR_POP(&tracer->stack);
+        if (UNLIKELY(cell->gc & GC_AWAITED))
+            reach_awaited_values(tracer, cell);
         Block *block = large_block_of(cell);
-        if (tracer->collection == COLLECT_YOUNG) {
-            __builtin_prefetch(set->items[MIN(i + PREFETCH_DISTANCE, set->count - 1)], 1);
-            if (!(cell->gc & GC_CLEAN) || !trace_dirty_cards(tracer, block))
-                tracer->heap->client->trace_cell(cell, tracer);
-            cell->gc |= GC_CLEAN;
-            drain_stack(tracer, 0);
-        }
+        if (UNLIKELY(block) && block->cell_size > SLICE_SIZE)
+            remember_all_cards(tracer->heap->state, block);
+        else
+            trace_cell(cell, tracer);
+    }
+}
+
+// Whether that gave the stack more work.
+static bool mark_arrivals(Tracer *tracer)
+{
+    for (int i = 0; i < PREFETCH_DISTANCE; i++) {
+        if (tracer->arriving[i])
+            mark(tracer, tracer->arriving[i]);
+        tracer->arriving[i] = NULL;
+    }
+    return tracer->stack.count;
+}
+
+// True if no work is left.
+static bool drain(Tracer *tracer, size_t work_limit)
+{
+    while (tracer_work(tracer) < work_limit) {
+        if (tracer->stack.count)
+            drain_stack(tracer, work_limit - tracer->slot_count / 4);
+        else if (tracer->carded)
+            trace_next_cards(tracer);
+        else if (tracer->heap->state->remembered.count)
+            trace_next_remembered(tracer);
+        else if (!mark_arrivals(tracer))
+            return true;
+    }
+    return false;
+}
+
+static void forget_remembered_set(HeapState *state)
+{
+    while (state->remembered.count) {
+        Block *block = large_block_of(VECTOR_POP(&state->remembered));
         if (block) {
-            memset(block_cards(block), 0, card_count(block->cell_size));
+            clear_cards(block);
             block->is_remembered = false;
         }
     }
-    set->count = 0;
 }
 
-static uint32_t live_states_of(unsigned epoch)
-{
-    uint32_t states = 0;
-    for (unsigned gc = 0; gc < 32; gc++)
-        if ((gc & GC_STATIC) || ((gc & GC_OLD) && !!(gc & GC_EPOCH) == epoch))
-            states |= 1U << gc;
-    return states;
-}
-
-size_t mark_live_cells(Heap *heap, Collection collection)
+void marking_start(Heap *heap, Tracer *tracer, Collection collection)
 {
     HeapState *state = heap->state;
     unsigned epoch = state->epoch ^ (collection == COLLECT_FULL);
-    state->live_states = live_states_of(epoch);
-    Tracer tracer = {.heap = heap,
-                     .collection = collection,
-                     .live_states = state->live_states,
-                     .live_gc = GC_OLD | GC_CLEAN | (epoch ? GC_EPOCH : 0),
-                     .epoch = epoch,
-                     .stack = state->mark_stack,
-                     .arena = {.guard = &state->work_guard}};
-    consume_remembered_set(&tracer);
-    if (heap->stack_base)
-        trace_native_stack(&tracer);
-    heap->client->trace_roots(heap, &tracer);
-    drain(&tracer);
+    state->live_bit = epoch_bit(epoch);
+    *tracer = (Tracer){.heap = heap,
+                       .collection = collection,
+                       .epoch = epoch,
+                       .live_bit = state->live_bit,
+                       .stack = state->mark_stack,
+                       .arena = {.guard = &state->work_guard}};
+    state->mark_stack = (CellList){0};
+    if (collection == COLLECT_FULL)
+        forget_remembered_set(state);
+}
 
-    for (uint32_t i = 0; i < tracer.weak_cells.count; i++)
-        heap->client->clear_weak_cell(heap, tracer.weak_cells.items[i]);
-    heap->client->clear_weak_roots(heap, collection);
+bool marking_advance(Tracer *tracer, size_t work)
+{
+    size_t before = tracer_work(tracer);
+    if (!drain(tracer, before + work))
+        return false;
+    // The roots do not count, or a deep stack would leave no step enough work to finish.
+    size_t left = work - (tracer_work(tracer) - before);
+    if (tracer->heap->stack_base)
+        trace_native_stack(tracer);
+    tracer->heap->client->trace_roots(tracer->heap, tracer);
+    return drain(tracer, tracer_work(tracer) + left);
+}
 
-    arena_free(&tracer.arena);
-    if (tracer.stack.capacity > KEPT_STACK_CAPACITY)
-        VECTOR_FREE(&state->work_guard, &tracer.stack);
-    state->mark_stack = tracer.stack;
-    // A slot that holds no reference costs a small part of one that does.
-    return tracer.reference_count + tracer.slot_count / 4;
+void marking_finish(Tracer *tracer)
+{
+    Heap *heap = tracer->heap;
+    for (uint32_t i = 0; i < tracer->weak_cells.count; i++) {
+        tracer->weak_cells.items[i]->gc &= ~GC_DEFERRED;
+        heap->client->clear_weak_cell(heap, tracer->weak_cells.items[i]);
+    }
+    heap->client->clear_weak_roots(heap, tracer->collection);
+}
+
+void marking_free(Tracer *tracer)
+{
+    HeapState *state = tracer->heap->state;
+    arena_free(&tracer->arena);
+    if (tracer->stack.capacity > KEPT_STACK_CAPACITY)
+        VECTOR_FREE(&state->work_guard, &tracer->stack);
+    state->mark_stack = tracer->stack;
 }

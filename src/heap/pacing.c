@@ -1,7 +1,8 @@
 // pacing.c: decides when to collect, and how much.
 //
 // The young generation stays small enough for the processor's caches while little survives, and grows when
-// collections get costly. A full collection comes when the old generation has grown by a share of itself.
+// collections get costly. A full collection comes when the old generation has grown by a share of itself,
+// and marks in steps, in proportion to what is allocated meanwhile.
 // Nothing here reads a clock, so a run's collections can be repeated.
 #include "heap/state.h"
 
@@ -19,12 +20,16 @@ enum {
     BIG_HEAP = 256 * MB,
     // Even next to the limit, so that a collection is never due at every allocation.
     MIN_STEP = 64 * KB,
+    // A step of marking traces a slot for each byte allocated since the last, within these bounds.
+    MARKING_INTERVAL = 256 * KB,
+    MAX_STEP_WORK = 1 * MB,
 
     // Under stress a heap's first collections come very often. Later ones keep the slowdown bounded.
     EAGER_STRESS_COLLECTIONS = 1000,
     EAGER_STRESS_SLOTS_PER_RUN = 512,
     STRESS_SLOTS_PER_RUN = 16,
     STRESS_FULL_PERIOD = 8,
+    STRESS_STEP_WORK = 64,
 };
 
 // Old cells, and outside memory, which old cells may be holding.
@@ -59,11 +64,18 @@ static size_t next_young_budget(const Pacer *pacer, size_t work)
     return pacer->young_budget;
 }
 
+static void plan_next_turn(Heap *heap, size_t bytes)
+{
+    Pacer *pacer = &heap->state->pacer;
+    pacer->last_turn = pacer->young_bytes;
+    pacer->due_at = heap->options.stress ? 0 : pacer->young_bytes + bytes;
+}
+
 static void set_young_budget(Heap *heap, size_t budget)
 {
-    budget = within_limit(heap, MIN(MAX(budget, MIN_YOUNG_BUDGET), MAX_YOUNG_BUDGET), 4);
-    // With no budget, every new run asks collect_if_due().
-    heap->state->pacer.young_budget = heap->options.stress ? 0 : budget;
+    heap->state->pacer.young_budget =
+        within_limit(heap, MIN(MAX(budget, MIN_YOUNG_BUDGET), MAX_YOUNG_BUDGET), 4);
+    plan_next_turn(heap, heap->state->pacer.young_budget);
 }
 
 void pacer_init(Heap *heap)
@@ -84,18 +96,17 @@ static void plan_stress(Heap *heap, size_t work)
     bool is_eager = heap->state->statistics.young_collections < EAGER_STRESS_COLLECTIONS;
     size_t mean_runs = 1 + work / (is_eager ? EAGER_STRESS_SLOTS_PER_RUN : STRESS_SLOTS_PER_RUN);
     pacer->stress_countdown = next_stress_random(pacer) % (2 * mean_runs);
-    pacer->wants_full |= next_stress_random(pacer) % STRESS_FULL_PERIOD == 0;
 }
 
 void pacer_update(Heap *heap, Collection collection, size_t work)
 {
     Pacer *pacer = &heap->state->pacer;
     bool was_due = collection == COLLECT_YOUNG && pacer->young_bytes >= pacer->young_budget;
-    set_young_budget(heap, was_due ? next_young_budget(pacer, work) : pacer->young_budget);
+    size_t budget = was_due ? next_young_budget(pacer, work) : pacer->young_budget;
+    pacer->young_bytes = 0;
+    set_young_budget(heap, budget);
     if (collection == COLLECT_FULL)
         set_full_threshold(heap);
-    pacer->wants_full = footprint(heap) >= pacer->full_threshold;
-    pacer->young_bytes = 0;
     if (heap->options.stress)
         plan_stress(heap, work);
 }
@@ -106,13 +117,38 @@ size_t pacer_expected_growth(const Heap *heap)
     return pacer->full_threshold - footprint(heap) + pacer->young_budget;
 }
 
-void collect_if_due(Heap *heap)
+static size_t step_work(Heap *heap)
 {
     Pacer *pacer = &heap->state->pacer;
-    if (pacer->young_bytes < pacer->young_budget)
+    // Marking that does not keep up, or that allocation has left far behind, is finished at once.
+    if (pacer->young_bytes > within_limit(heap, MAX(heap->state->old_bytes / 2, MIN_OLD_GROWTH), 2))
+        return SIZE_MAX;
+    if (heap->options.stress)
+        return STRESS_STEP_WORK + (heap->state->marking ? tracer_work(heap->state->marking) / 8 : 0);
+    return MIN(MAX(pacer->young_bytes - pacer->last_turn, MARKING_INTERVAL), MAX_STEP_WORK);
+}
+
+static bool wants_full_collection(Heap *heap)
+{
+    Pacer *pacer = &heap->state->pacer;
+    return footprint(heap) >= pacer->full_threshold ||
+           (heap->options.stress && next_stress_random(pacer) % STRESS_FULL_PERIOD == 0);
+}
+
+void collect_if_due(Heap *heap)
+{
+    HeapState *state = heap->state;
+    Pacer *pacer = &state->pacer;
+    if (pacer->young_bytes < pacer->due_at)
         return;
-    if (heap->options.stress && pacer->young_bytes < within_limit(heap, MAX_YOUNG_BUDGET, 4) &&
-        pacer->stress_countdown--)
-        return;
-    heap_collect(heap, pacer->wants_full ? COLLECT_FULL : COLLECT_YOUNG);
+    if (!state->marking) {
+        if (heap->options.stress && pacer->young_bytes < pacer->young_budget && pacer->stress_countdown--)
+            return;
+        heap_collect(heap, COLLECT_YOUNG);
+        if (!wants_full_collection(heap))
+            return;
+    }
+    collect_incrementally(heap, step_work(heap));
+    if (state->marking)
+        plan_next_turn(heap, MARKING_INTERVAL);
 }

@@ -80,6 +80,8 @@ static inline bool is_marked(const void *cell, unsigned epoch)
     return *mark_word(cell, epoch) & mark_bit(cell);
 }
 
+static inline uint8_t epoch_bit(unsigned epoch) { return (uint8_t)(GC_EPOCH_0 << epoch); }
+
 static inline char *block_cells(const Block *block) { return (char *)(block + 1); }
 static inline char *block_cells_end(const Block *block) { return (char *)block + block->cells_end; }
 static inline size_t card_count(size_t cell_size) { return (cell_size + CARD_SIZE - 1) / CARD_SIZE; }

@@ -16,9 +16,10 @@ typedef struct {
 // When to collect. See pacing.c.
 typedef struct {
     size_t young_bytes; // allocated since the last collection, outside memory included
+    size_t due_at;      // the value of `young_bytes` at which the collector next gets a turn
+    size_t last_turn;   // and the one at which it last had one
     size_t young_budget;
     size_t full_threshold;
-    bool wants_full;
     uint64_t stress_random;
     uint64_t stress_countdown;
 } Pacer;
@@ -35,7 +36,8 @@ typedef struct HeapState {
     // The collector's own memory is in proportion to the heap, and must not trip the limit that it serves.
     Guard work_guard;
     unsigned epoch;
-    uint32_t live_states; // a bit for each value of a cell's `gc` that says it was found live
+    Tracer *marking;  // of the full collection in progress, during which there are no young ones
+    uint8_t live_bit; // what the latest marking leaves in live cells
     bool is_collecting;
     size_t old_bytes;
     HeapStatistics statistics;
@@ -48,12 +50,12 @@ struct Tracer {
     void (*inspect)(Tracer *tracer, const void *slot, Cell *cell);
     Heap *heap;
     Collection collection;
-    uint32_t live_states;
-    uint8_t live_gc; // what marking leaves in a cell
-    unsigned epoch;  // of the bitmap being filled
-    bool is_nested;
+    unsigned epoch; // of the bitmap being filled
+    uint8_t live_bit;
     CellList stack;                    // marked and not yet traced
     Cell *arriving[PREFETCH_DISTANCE]; // referred to and on their way into the cache, not yet looked at
+    Block *carded;                     // the large cell whose cards are being traced
+    size_t next_card;
     size_t reference_count;
     size_t slot_count; // scanned in bulk, whatever they held
     Arena arena;
@@ -67,26 +69,46 @@ static inline FreeRun *class_run(Heap *heap, unsigned size_class)
                                             : &heap->state->other_runs[size_class - HEAP_INLINE_CLASSES];
 }
 
-static inline bool is_live_state(uint32_t live_states, uint8_t gc) { return live_states >> (gc % 32) & 1; }
+// A measure of time spent. A slot that holds no reference costs a small part of one that does.
+static inline size_t tracer_work(const Tracer *tracer)
+{
+    return tracer->reference_count + tracer->slot_count / 4;
+}
 
 // allocate.c
 
-// Ends all runs, so that each young block's `allocated_end` is exact.
+// Makes each young block's `allocated_end` exact, until the next allocation.
+void note_run_positions(Heap *heap);
+// Makes the allocator let go of its blocks.
 void close_runs(Heap *heap);
 // Whether `cell`, a cell boundary in `block`, is in use.
 bool block_has_cell(const Block *block, const char *cell, unsigned epoch);
-// The cell in use that contains `address`, or null. The runs are closed.
+// The cell in use that contains `address`, or null. Needs note_run_positions().
 Cell *find_cell(const HeapState *state, uintptr_t address);
+
+// barrier.c
+
+// Adds a large cell to the remembered set with all its cards dirty.
+void remember_all_cards(HeapState *state, Block *block);
 
 // mark.c
 
-// Marks all that is reachable and clears weak references. Returns a measure of the work done, in slots.
-size_t mark_live_cells(Heap *heap, Collection collection);
+void marking_start(Heap *heap, Tracer *tracer, Collection collection);
+// Marks for about `work`. True if all that is reachable is then marked.
+bool marking_advance(Tracer *tracer, size_t work);
+// Clears weak references. Nothing may have run since marking_advance() returned true.
+void marking_finish(Tracer *tracer);
+void marking_free(Tracer *tracer);
+
+// heap.c
+
+// Starts a full collection or goes on with it, for about `work`.
+void collect_incrementally(Heap *heap, size_t work);
 
 // pacing.c
 
 void pacer_init(Heap *heap);
-// Runs the collection that is due, if any.
+// Gives the collector its turn, if that is due.
 void collect_if_due(Heap *heap);
 void pacer_update(Heap *heap, Collection collection, size_t work);
 // The free memory that the heap expects to use before its next full collection.

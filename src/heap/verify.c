@@ -69,7 +69,7 @@ static void verify_block(Block *block, void *context)
         if (!block_has_cell(block, cell, epoch))
             continue;
         verifier->owner = (Cell *)cell;
-        uint8_t expected = is_marked(cell, epoch) ? GC_OLD | (epoch ? GC_EPOCH : 0) : 0;
+        uint8_t expected = is_marked(cell, epoch) ? epoch_bit(epoch) : 0;
         if ((verifier->owner->gc & ~(expected ? GC_CLEAN : 0)) != expected)
             fail(verifier, NULL, NULL, "a cell's `gc` byte was overwritten");
         heap->client->trace_cell(verifier->owner, &verifier->tracer);
@@ -81,7 +81,7 @@ size_t verify_heap(Heap *heap)
     Verifier verifier = {.tracer = {.inspect = verify_reference, .heap = heap}};
     heap->client->trace_roots(heap, &verifier.tracer);
     space_for_each_block(&heap->state->space, verify_block, &verifier);
-    return verifier.tracer.reference_count + verifier.tracer.slot_count / 4;
+    return tracer_work(&verifier.tracer);
 }
 
 void poison_dead_cells(Block *block, const char *end, unsigned epoch)

@@ -61,7 +61,8 @@ static bool trace_range(Cell *cell, void *from, void *to, Tracer *tracer)
     }
     case CELL_Elements: {
         Elements *e = (Elements *)((Value *)cell + cell->aux);
-        return trace_overlap(e->items, e->capacity, from, to, tracer);
+        return trace_overlap(e->items, elements_have(e, ELEMENTS_ANY) ? MIN(e->length, e->capacity) : 0, from,
+                             to, tracer);
     }
     default: break;
     }

@@ -30,26 +30,25 @@ static void remove_entry(WeakTable *table, WeakEntry *entry)
     table->cell.aux--;
 }
 
-// Cards are only traced by young collections, which keep all entries.
 static void trace_table_range(void *cell, void *from, void *to, Tracer *tracer)
 {
     WeakTable *table = cell;
-    Value *first = MAX((Value *)from, (Value *)table->entries);
-    Value *end = MIN((Value *)to, (Value *)(table->entries + table->capacity));
-    if (first < end)
-        trace_slots(tracer, first, (size_t)(end - first));
+    WeakEntry *first = MAX((WeakEntry *)from, table->entries);
+    WeakEntry *end = MIN((WeakEntry *)to, table->entries + table->capacity);
+    if (!trace_defer_weak(tracer, cell)) {
+        trace_slots(tracer, first, first < end ? 2 * (size_t)(end - first) : 0);
+        return;
+    }
+    for (WeakEntry *entry = first; entry < end; entry++)
+        if (is_live_entry(entry))
+            trace_ephemeron(tracer, &entry->key, &entry->value);
 }
+_Static_assert(sizeof(WeakTable) % sizeof(WeakEntry) == 0, "no entry straddles two cards");
 
 static void trace_table(void *cell, Tracer *tracer)
 {
     WeakTable *table = cell;
-    if (!trace_defer_weak(tracer, cell)) {
-        trace_slots(tracer, table->entries, 2 * (size_t)table->capacity);
-        return;
-    }
-    for (WeakEntry *entry = table->entries; entry < table->entries + table->capacity; entry++)
-        if (is_live_entry(entry))
-            trace_ephemeron(tracer, &entry->key, &entry->value);
+    trace_table_range(cell, cell, table->entries + table->capacity, tracer);
 }
 
 static void drop_dead_entries(Isolate *iso, void *cell)

@@ -225,7 +225,7 @@ static void random_graphs_match_the_model(void **unused)
 {
     for (uint64_t round = 0; round < 8; round++) {
         uint64_t seed = round;
-        World *world = new_world((HeapOptions){.stress = round % 4 == 3, .verify = round % 2}, SIZE_MAX / 2);
+        World *world = new_world((HeapOptions){.stress = round % 4 >= 2, .verify = round % 2}, SIZE_MAX / 2);
         ModelNode *model = calloc(MAX_NODES, sizeof(ModelNode));
         for (int step = 0; step < 4000; step++) {
             add_random_node(world, model, &seed);

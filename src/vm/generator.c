@@ -53,16 +53,26 @@ static Value new_async_function_state(Isolate *iso, Function *function)
     return from_cell(state);
 }
 
+static Value learn_generator_shape(Isolate *iso, Function *function)
+{
+    bool is_async = function->code->info->is_async;
+    Object *prototype = as_object(TRY(get_prototype_from_constructor(
+        iso, from_cell(function),
+        is_async ? INTRINSIC_AsyncGeneratorPrototype : INTRINSIC_GeneratorPrototype)));
+    STORE(iso, function, instance_shape,
+          shape_root(iso, is_async ? CLASS_AsyncGenerator : CLASS_Generator, prototype, 0));
+    return VALUE_UNDEFINED;
+}
+
 Value runtime_new_coroutine(Isolate *iso, Value receiver, Args args)
 {
     Function *function = as_pointer(args.items[0]);
-    const FunctionInfo *info = function->code->info;
-    if (!info->is_generator)
+    if (!function->code->info->is_generator)
         return new_async_function_state(iso, function);
-    Coroutine *generator = as_pointer(TRY(create_from_constructor(
-        iso, from_cell(function), info->is_async ? CLASS_AsyncGenerator : CLASS_Generator,
-        info->is_async ? INTRINSIC_AsyncGeneratorPrototype : INTRINSIC_GeneratorPrototype)));
-    STORE(iso, generator, function, function);
+    if (!function->instance_shape)
+        TRY(learn_generator_shape(iso, function));
+    Coroutine *generator = object_with_shape(iso, function->instance_shape);
+    generator->function = function;
     ensure_registers(iso, generator);
     return from_cell(generator);
 }

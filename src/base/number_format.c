@@ -151,6 +151,15 @@ uint32_t format_precision(double number, int precision, char *out)
     return (uint32_t)(put_significant(put_sign(out, number < 0), &decimal, precision, precision) - out);
 }
 
+uint32_t format_plain(double number, int max_fraction_digits, char *out)
+{
+    Decimal decimal;
+    decimal_shortest(&decimal, number);
+    decimal_round(&decimal, decimal.point + max_fraction_digits);
+    return (uint32_t)(put_plain(put_sign(out, signbit(number)), &decimal, decimal.count - decimal.point) -
+                      out);
+}
+
 // Digits below the double's precision are written as zeros, as V8 writes them.
 static char *put_radix_integer(char *out, double integer, uint32_t radix)
 {

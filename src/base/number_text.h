@@ -27,7 +27,7 @@ double parse_radix_digits(Text digits, uint32_t radix);
 enum {
     NUMBER_TEXT_SIZE = 32,          // format_number(), format_integer()
     ROUNDED_NUMBER_TEXT_SIZE = 128, // format_fixed(), format_exponential(), format_precision()
-    RADIX_NUMBER_TEXT_SIZE = 1104,  // format_radix()
+    RADIX_NUMBER_TEXT_SIZE = 1104,  // format_radix(), format_plain()
 };
 
 // #sec-numeric-types-number-tostring
@@ -40,3 +40,6 @@ enum { AS_MANY_DIGITS_AS_NEEDED = -1 };
 uint32_t format_fixed(double number, int fraction_digits, char *out);
 uint32_t format_exponential(double number, int fraction_digits, char *out);
 uint32_t format_precision(double number, int precision, char *out);
+
+// A finite number's shortest digits, rounded to at most so many after the point, and never with an exponent.
+uint32_t format_plain(double number, int max_fraction_digits, char *out);

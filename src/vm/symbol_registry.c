@@ -1,0 +1,18 @@
+// symbol_registry.c: the registry is a dictionary that no script can reach.
+#include "vm/symbol_registry.h"
+
+#include "vm/property.h"
+
+Value symbol_for(Isolate *iso, String *description)
+{
+    if (is_hole(iso->roots[ROOT_symbol_registry]))
+        iso->roots[ROOT_symbol_registry] = from_cell(object_new_dictionary(iso));
+    Object *registry = as_object(iso->roots[ROOT_symbol_registry]);
+    Key key = TRY_KEY(string_to_key(iso, description));
+    Value symbol = TRY(object_get(iso, registry, key));
+    if (is_undefined(symbol)) {
+        symbol = from_cell(symbol_new(iso, key_to_value(iso, key), SYMBOL_REGISTERED));
+        TRY(create_data_property(iso, registry, key, symbol, OR_THROW));
+    }
+    return symbol;
+}

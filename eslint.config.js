@@ -4,7 +4,7 @@ const js = require('@eslint/js');
 
 module.exports = [
   // The script tests do odd things on purpose.
-  { ignores: ['build*/', 'tests/scripts/', 'tests/shell/fixtures/'] },
+  { ignores: ['build*/', 'tests/scripts/'] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2022 },

@@ -116,7 +116,7 @@ static bool read_broadcast(const vt_call *call, Broadcast *broadcast)
     if (!broadcast->is_bigint && !vt_to_int32(call->isolate, number, &small))
         return false;
     broadcast->number = broadcast->is_bigint ? vt_bigint_value(number) : small;
-    broadcast->memory = vt_buffer_share(buffer);
+    broadcast->memory = vt_buffer_share(call->isolate, buffer);
     return true;
 }
 

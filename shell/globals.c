@@ -27,7 +27,7 @@ static vt_value read_binary(vt_isolate *iso, const char *path)
     vt_utf8 contents = vt_host_read_file(iso, path);
     vt_value buffer = contents.bytes ? vt_buffer_new(iso, contents.length) : NULL;
     if (buffer && contents.length > 0)
-        memcpy(vt_buffer_data(buffer), contents.bytes, contents.length);
+        memcpy(vt_buffer_data(iso, buffer), contents.bytes, contents.length);
     vt_utf8_dispose(contents);
     return buffer;
 }

@@ -8,7 +8,7 @@ VT_API vt_value vt_promise_new(vt_isolate *iso);
 // Resolves a promise from vt_promise_new(), unless it has been resolved or rejected. Throws on termination.
 VT_API bool vt_promise_resolve(vt_isolate *iso, vt_value promise, vt_value value);
 // Rejects it likewise.
-VT_API bool vt_promise_reject(vt_isolate *iso, vt_value promise, vt_value reason);
+VT_API void vt_promise_reject(vt_isolate *iso, vt_value promise, vt_value reason);
 
 typedef enum { VT_PENDING, VT_FULFILLED, VT_REJECTED } vt_promise_state;
 
@@ -32,7 +32,7 @@ VT_API void vt_isolate_on_rejection(vt_isolate *iso, vt_rejection_callback callb
 
 // Runs jobs (microtasks) until none is left. False if scripts were terminated.
 VT_API bool vt_isolate_run_jobs(vt_isolate *iso);
-// Runs the engine's own tasks that are due, with the jobs that they cause: FinalizationRegistry's clean-ups
-// and the ends of Atomics.waitAsync(). With `wait` it sleeps for one that is bound to come. False if none
+// Runs the tasks that are due, with the jobs that they cause. A task ends a wait of Atomics.waitAsync().
+// With `wait` it sleeps for one that is bound to come. False if none
 // ran.
 VT_API bool vt_isolate_run_tasks(vt_isolate *iso, bool wait);

@@ -1,0 +1,71 @@
+# A thin front for CMake and the tools. `make help` lists the targets.
+
+JOBS ?= $(shell nproc)
+C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -name '*.inc' | grep -v /generated/)
+
+.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-sanitized test262
+.NOTPARALLEL:
+
+all: ## the optimized libraries, the shell and the examples, in build/
+	@tools/need-packages build
+	cmake -B build
+	cmake --build build -j $(JOBS)
+
+run: all ## run an example script
+	build/vtwin examples/tour.js
+
+test: lint test-unit test-shell test-scripts test262 test-sanitized ## all of the six below
+
+lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
+	@tools/need-packages build lint
+	clang-format --dry-run -Werror $(C_FILES)
+	tools/check-layers.js
+	npm run --silent lint
+	cmake -B build
+	printf '%s\n' $(filter %.c,$(filter-out tests/%,$(C_FILES))) | xargs -P $(JOBS) -n 8 \
+		clang-tidy -p build --quiet --extra-arg=-Wno-ignored-optimization-argument --extra-arg=-fno-caret-diagnostics
+
+test-unit: ## the C unit tests
+	@tools/need-packages build test
+	cmake -B build
+	cmake --build build -j $(JOBS) --target unit_tests
+	ctest --test-dir build -j $(JOBS) --output-on-failure
+
+test-shell: all ## the shell's contract, the examples and the libraries' exports
+	@tools/need-packages test
+	tools/test-shell.js
+
+test-scripts: all ## the script tests: interpreted, compiled at once, and under GC stress
+	@tools/need-packages test
+	tools/test-scripts.js
+
+test262: all ## the conformance suite, if ../shared has it: as by default, then compiled at once
+	@tools/need-packages test
+	tools/test262.js
+	tools/test262.js --one-mode --flags=--jit-threshold=0
+
+test-sanitized: ## the script tests with assertions, ASan and UBSan, in build-sanitize/
+	@tools/need-packages build test
+	cmake -B build-sanitize -DCMAKE_BUILD_TYPE=Debug -DVTWIN_SANITIZE=ON
+	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test
+	build-sanitize/tests/api_test
+	tools/test-scripts.js --shell=build-sanitize/vtwin --own --modes=compiled,default --flags=--verify-heap
+
+bench: all ## Octane, five libraries and start-up, beside each peer; ARGS='...' goes to bench/run.js
+	@tools/need-packages bench
+	bench/run.js $(ARGS)
+
+format: ## format the C files in place
+	@tools/need-packages lint
+	clang-format -i $(C_FILES)
+
+clean: ## remove all that was built or installed
+	rm -rf build build-sanitize node_modules
+
+help:
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+node_modules: package-lock.json
+	@tools/need-packages lint
+	npm ci
+	touch $@

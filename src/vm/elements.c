@@ -76,6 +76,36 @@ void elements_drop_front(Isolate *iso, Object *o, uint32_t count)
     o->elements = moved;
 }
 
+// Moves the items up, and leaves `room` free words before the header.
+static Value make_front_room(Isolate *iso, Object *o, uint32_t room)
+{
+    uint32_t length = o->elements->length;
+    TRY(elements_reserve(iso, o, (uint64_t)length + room));
+    Elements *e = o->elements;
+    memmove(e->items + room, e->items, length * sizeof(Value));
+    e->length += room;
+    elements_copied(iso, e, room, e->length, e->cell.flags);
+    elements_drop_front(iso, o, room);
+    return VALUE_UNDEFINED;
+}
+
+Value elements_grow_front(Isolate *iso, Object *o, uint32_t count)
+{
+    uint32_t length = o->elements->length;
+    if (o->elements->cell.aux < count)
+        TRY(make_front_room(iso, o, MAX(count, MIN(length / 2, MAX_DENSE_ELEMENTS - length))));
+    Elements old = *o->elements, *moved = (Elements *)((Value *)o->elements - count);
+    Cell *cell = elements_cell(o->elements);
+    if (&moved->cell != cell)
+        moved->cell = (Cell){.kind = CELL_Elements};
+    moved->cell.flags = old.cell.flags;
+    moved->cell.aux = cell->aux = old.cell.aux - count;
+    moved->length = old.length + count;
+    moved->capacity = old.capacity + count;
+    o->elements = moved;
+    return VALUE_UNDEFINED;
+}
+
 void elements_add_flags(Isolate *iso, Object *o, uint8_t flags)
 {
     if (is_shared(o->elements) && flags == ELEMENTS_GUARDED) {

@@ -70,6 +70,9 @@ Value elements_reserve(Isolate *iso, Object *o, uint64_t capacity);
 // Removes the first `count` <= min(length, capacity) items of unguarded elements, in time proportional to
 // `count`.
 void elements_drop_front(Isolate *iso, Object *o, uint32_t count);
+// The reverse, for length <= capacity, in amortized time proportional to `count`. The caller fills the new
+// items before it allocates. Can fail.
+Value elements_grow_front(Isolate *iso, Object *o, uint32_t count);
 
 static ALWAYS_INLINE bool is_array_object(Value v) { return is_object_of(v, CLASS_Array); }
 static ALWAYS_INLINE uint32_t array_length(const Object *array) { return array->elements->length; }

@@ -48,6 +48,13 @@ static inline bool element_is_float(ElementType type)
     return type >= ELEMENT_Float32 && type <= ELEMENT_Float16;
 }
 
+static inline Atom typed_array_name(ElementType type)
+{
+#define AS_ARRAY_NAME(name, shift) ATOM_##name##Array,
+    static const uint16_t names[] = {ELEMENT_TYPES(AS_ARRAY_NAME)};
+    return names[type];
+}
+
 // The pairs of intrinsics are in the order of the types.
 static inline Intrinsic typed_array_constructor(ElementType type) { return INTRINSIC_Int8Array + 2 * type; }
 static inline Intrinsic typed_array_prototype(ElementType type)

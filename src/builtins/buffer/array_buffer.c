@@ -11,8 +11,6 @@ static const char *class_name(Args args)
     return is_shared_variant(args) ? "SharedArrayBuffer" : "ArrayBuffer";
 }
 
-static Value callee_name(Args args) { return atom_value(((NativeFunction *)args_callee(args))->name); }
-
 static COLD Value throw_wrong_receiver(Isolate *iso, Value receiver, Args args)
 {
     return throw_type_error(iso, "Method %s.prototype.%V called on incompatible receiver %V",

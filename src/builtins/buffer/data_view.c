@@ -44,7 +44,7 @@ static Value data_view_construct(Isolate *iso, Value receiver, Args args)
 
 static COLD Value throw_unusable_view(Isolate *iso, Value receiver, Args args)
 {
-    Value name = atom_value(((NativeFunction *)args_callee(args))->name);
+    Value name = callee_name(args);
     if (!is_object_of(receiver, CLASS_DataView))
         return throw_type_error(iso, "Method DataView.prototype.%V called on incompatible receiver %V", name,
                                 receiver);

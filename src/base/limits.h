@@ -53,3 +53,6 @@
 
 // Milliseconds for which Atomics.wait sleeps before it looks for a termination.
 #define MAX_UNINTERRUPTED_WAIT 5
+
+// Parameters of one function. Each has a register, and a register's number has 16 bits. SyntaxError.
+#define MAX_PARAMETERS 32766

@@ -7,6 +7,8 @@
 #include "base/guard.h"
 #include "base/text.h"
 #include "bytecode/opcodes.h"
+#include "syntax/compile_error.h"
+#include "syntax/module_syntax.h"
 
 typedef struct Unit Unit;
 typedef struct FunctionInfo FunctionInfo;
@@ -48,6 +50,8 @@ typedef struct Bytecode {
     uint16_t register_count;  // the fixed registers and parameters included
     uint16_t parameter_count; // registers that the caller fills, with undefined if need be
     uint16_t longest_list;    // of any LIST operand
+    const uint8_t *places;    // see bytecode/places.h
+    const struct EvalSite *eval_sites;
 } Bytecode;
 
 typedef enum {
@@ -68,6 +72,22 @@ struct FunctionInfo {
     _Atomic(const Bytecode *) bytecode; // null until compiled; written once
 };
 
+typedef enum { UNIT_SCRIPT, UNIT_MODULE, UNIT_INDIRECT_EVAL } UnitKind;
+
+// Each copies the source, checks all of it and compiles its top level. The caller gets one reference; on
+// failure it gets null, and `error` says why.
+Unit *unit_new(Guard *guard, Text source, UnitKind kind, CompileError *error);
+// The source is "(function anonymous(...) {...})". Running the unit gives the function.
+Unit *unit_new_for_function(Guard *guard, Text source, uint32_t parameters_end, CompileError *error);
+// For a call of eval in `caller`. The top level runs as a closure over the environment of that call.
+Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const struct EvalSite *site,
+                               CompileError *error);
+
+// Null unless it is a module. Its top level and its hoisted functions run with no environment.
+const ModuleSyntax *unit_module(const Unit *unit);
+// Bytes, with what has been compiled so far.
+size_t unit_size(const Unit *unit);
+
 void unit_retain(Unit *unit);
 void unit_release(Unit *unit);
 Text unit_source(const Unit *unit);
@@ -87,5 +107,7 @@ typedef struct {
 } SourceLocation;
 
 SourceLocation unit_locate(Unit *unit, uint32_t position);
+// The same for a source that has no unit. Takes time in proportion to `position`.
+SourceLocation source_locate(Text source, uint32_t position);
 
 void bytecode_print(Unit *unit, const FunctionInfo *function);

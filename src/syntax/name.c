@@ -1,0 +1,102 @@
+// name.c: the table of names, and the spellings of tokens.
+//
+// A keyword is recognized when it is first interned, so a new table costs nothing to set up.
+#include "syntax/name.h"
+
+#include "base/hash.h"
+#include "base/text_search.h"
+
+enum { FIRST_CAPACITY = 128, LONGEST_WORD = 10 };
+
+#define AS_PRECEDENCE(kind, spelling, precedence) [TOKEN_##kind] = precedence,
+const uint8_t token_precedence[TOKEN_KIND_COUNT] = {PUNCTUATORS(AS_PRECEDENCE) KEYWORDS(AS_PRECEDENCE)};
+
+#define AS_SPELLING(kind, spelling, precedence) [TOKEN_##kind] = spelling,
+const char *const token_spelling[TOKEN_KIND_COUNT] = {PUNCTUATORS(AS_SPELLING) KEYWORDS(AS_SPELLING)};
+
+typedef struct {
+    char spelling[12];
+    uint8_t length;
+    TokenKind token;
+    Word word;
+} SpecialName;
+
+#define AS_SPECIAL_WORD(word, spelling) {spelling, sizeof(spelling) - 1, TOKEN_IDENTIFIER, WORD_##word},
+#define AS_SPECIAL_KEYWORD(kind, spelling, precedence) \
+    {spelling, sizeof(spelling) - 1, TOKEN_##kind, WORD_NONE},
+static const SpecialName special_names[] = {WORDS(AS_SPECIAL_WORD) KEYWORDS(AS_SPECIAL_KEYWORD)};
+
+static void classify(Name *name)
+{
+    name->token = TOKEN_IDENTIFIER;
+    if (name->text.length < 2 || name->text.length > LONGEST_WORD)
+        return;
+    uint16_t first = text_at(name->text, 0);
+    if (first < 'a' || first > 'y')
+        return;
+    for (const SpecialName *special = special_names; special < special_names + ARRAY_LENGTH(special_names);
+         special++) {
+        if (special->spelling[0] == first && special->length == name->text.length &&
+            text_equals(name->text, text_latin1(special->spelling, special->length))) {
+            name->token = special->token;
+            name->word = special->word;
+            return;
+        }
+    }
+}
+
+static void grow(NameTable *table)
+{
+    Name **old_entries = table->entries;
+    uint32_t old_capacity = table->capacity;
+    table->capacity = MAX(old_capacity * 4, FIRST_CAPACITY);
+    table->entries = ARENA_ARRAY(table->arena, Name *, table->capacity);
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        if (!old_entries[i])
+            continue;
+        uint32_t index = old_entries[i]->hash;
+        while (table->entries[index & (table->capacity - 1)])
+            index++;
+        table->entries[index & (table->capacity - 1)] = old_entries[i];
+    }
+}
+
+static uint32_t hash_of(Text text)
+{
+    return text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
+}
+
+static Name *new_name(NameTable *table, Text text, uint32_t hash)
+{
+    Name *name = ARENA_NEW(table->arena, Name);
+    name->text = text;
+    name->hash = hash;
+    classify(name);
+    return name;
+}
+
+Name *name_intern(NameTable *table, Text text)
+{
+    if (UNLIKELY(table->count * 2 >= table->capacity))
+        grow(table);
+    uint32_t hash = hash_of(text);
+    for (uint32_t index = hash;; index++) {
+        Name **entry = &table->entries[index & (table->capacity - 1)];
+        if (!*entry) {
+            table->count++;
+            return *entry = new_name(table, text, hash);
+        }
+        if ((*entry)->hash == hash && text_equals((*entry)->text, text))
+            return *entry;
+    }
+}
+
+Name *name_of_word(NameTable *table, Word word)
+{
+    if (!table->words[word]) {
+        const SpecialName *special = &special_names[word - 1];
+        table->words[word] = name_intern(table, text_latin1(special->spelling, special->length));
+        table->words[word]->word = word;
+    }
+    return table->words[word];
+}

@@ -1,0 +1,30 @@
+// name.h: interned identifiers. Within one parse, equal names are one pointer.
+#pragma once
+
+#include "base/arena.h"
+#include "syntax/token.h"
+
+struct Name {
+    Text text; // in the source or in the table's arena
+    uint32_t hash;
+    TokenKind token;
+    Word word;
+    struct Variable *binding; // the innermost declaration in the open scopes
+    // Where this name was last put in the parser's references and in the generator's constants. Each is a
+    // hint, to be checked against the entry, so nothing ever has to reset it.
+    uint32_t reference_hint, constant_hint;
+};
+
+// `(NameTable){.arena = arena}` is an empty table.
+typedef struct {
+    Arena *arena;
+    Name **entries;
+    uint32_t count, capacity;
+    Name *words[WORD_COUNT];
+} NameTable;
+
+// `text` must outlive the table.
+Name *name_intern(NameTable *table, Text text);
+Name *name_of_word(NameTable *table, Word word);
+
+static inline bool name_is_private(const Name *name) { return text_at(name->text, 0) == '#'; }

@@ -56,3 +56,13 @@
 
 // Parameters of one function. Each has a register, and a register's number has 16 bits. SyntaxError.
 #define MAX_PARAMETERS 32766
+
+// Bytes of address space for one isolate's machine code. Past it, further functions stay interpreted.
+#define CODE_SPACE_SIZE (128U * 1024 * 1024)
+
+// Bytes in one compiled frame, which is made before the stack is checked and so must fit in the reserve.
+// A function that needs more stays interpreted.
+#define MAX_COMPILED_FRAME_SIZE (16U * 1024)
+
+// Blocks times long-lived values in one compiled function: 24 MB of live sets. It stays interpreted.
+#define MAX_LIVE_SET_BITS (1U << 26)

@@ -1,0 +1,21 @@
+// os_code.c: address space for generated code, and optional libraries, on Linux.
+#include "base/os_code.h"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+
+#include "base/os.h"
+
+void *os_reserve_near_program(size_t size)
+{
+    enum { SPREAD = 1 << 30 };
+    uintptr_t program = (uintptr_t)os_reserve_near_program, distance = 2 * size + os_random() % SPREAD;
+    uintptr_t hint = program > distance ? ALIGN_UP(program - distance, OS_PAGE_SIZE) : 0;
+    void *memory =
+        mmap((void *)hint, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *os_open_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL); }
+
+void *os_find_symbol(void *library, const char *name) { return dlsym(library, name); }

@@ -1,0 +1,35 @@
+// compile.c: the order of the passes.
+#include "codegen/passes.h"
+#include "codegen/x64/emit.h"
+
+static void verify_in_debug_builds(IrFunction *fn)
+{
+#ifdef VT_DEBUG
+    ir_verify(fn);
+#endif
+}
+
+MachineCode *codegen_compile(CodeSpace *space, IrFunction *fn, CodegenOptions options)
+{
+    if (!code_space_open(space))
+        return NULL;
+    verify_in_debug_builds(fn);
+    ir_remove_redundant_phis(fn);
+    if (ir_analyze_flow(fn))
+        ir_number_values(fn);
+    verify_in_debug_builds(fn);
+    ir_remove_dead_code(fn);
+    ir_split_critical_edges(fn);
+    ir_analyze_flow(fn);
+    if (options.listing)
+        ir_print(fn, options.listing);
+    MachineCode *code = emit_function(space, fn);
+    if (!code)
+        return NULL;
+    code->on_exit = options.on_exit;
+    code->owner = options.owner;
+    code_space_register(space, code);
+    if (options.listing)
+        machine_code_disassemble(code, options.listing);
+    return code;
+}

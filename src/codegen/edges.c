@@ -1,0 +1,156 @@
+// edges.c: register allocation between blocks: where values lie on entry, and the moves that put them there.
+#include "codegen/allocator.h"
+
+// Registers left to the values that live within one iteration.
+enum { LOOP_TEMPORARIES = 3, CONSTANT_MARGIN = 2 };
+
+typedef struct {
+    LiveValue *value;
+    uint32_t weight;
+} Candidate;
+
+static void place(RegisterState *state, Register reg, LiveValue *value, bool dirty)
+{
+    state->holder[reg] = value;
+    state->occupied |= REGISTER_BIT(reg);
+    state->dirty |= (RegisterSet)dirty << reg;
+}
+
+static void place_phi(RegisterState *state, Register reg, LiveValue *phi)
+{
+    place(state, reg, phi, true);
+    phi->preferred = reg;
+}
+
+static RegisterSet bit_or_none(Register reg) { return reg == NO_REGISTER ? 0 : REGISTER_BIT(reg); }
+
+// Values stay where they are, and each phi takes its input's register if it can.
+static void plan_merge(Allocator *a, const IrBlock *target, RegisterState *entry)
+{
+    Bitset live_in = a->live.blocks[target->index].live_in;
+    *entry = a->state;
+    FOR_EACH_REGISTER(reg, entry->occupied) {
+        const LiveValue *holder = entry->holder[reg];
+        if (holder->node->block ? !is_live_in(live_in, holder) : target->predecessors.count > 1)
+            entry->occupied &= ~REGISTER_BIT(reg);
+    }
+    entry->dirty &= entry->occupied;
+    if (!target->phis)
+        return;
+    uint32_t index = ir_predecessor_index(target, a->block);
+    RegisterSet inputs = 0;
+    IR_FOR_EACH(phi, target->phis)
+        inputs |= bit_or_none(live_value(a, phi->inputs[index])->reg);
+    IR_FOR_EACH(phi, target->phis) {
+        LiveValue *value = live_value(a, phi);
+        const LiveValue *input = live_value(a, phi->inputs[index]);
+        RegisterSet free = registers_for(value) & ~entry->occupied;
+        bool stays_spilled = input->reg == NO_REGISTER && input->group && input->group == value->group;
+        if (free & bit_or_none(input->reg))
+            place_phi(entry, input->reg, value);
+        else if ((free & ~inputs) && value->uses && !stays_spilled)
+            place_phi(entry, pick_register(a, value, free & ~inputs), value);
+    }
+}
+
+static uint32_t uses_between(const LiveValue *value, uint32_t start, uint32_t end)
+{
+    uint32_t count = 0;
+    for (const UsePosition *use = value->next_use; use && use->position <= end; use = use->next)
+        count += use->position >= start;
+    return count;
+}
+
+// Keeps the heaviest candidates, in descending order.
+static void consider(Candidate *best, uint32_t *count, LiveValue *value, uint32_t weight)
+{
+    if (!weight)
+        return;
+    uint32_t i = *count;
+    for (; i > 0 && best[i - 1].weight < weight; i--)
+        best[i] = best[i - 1];
+    best[i] = (Candidate){value, weight};
+    *count = MIN(*count + 1, REGISTER_COUNT);
+}
+
+// The values that the loop uses most get registers. All others are spilled before it, so that nothing which
+// the loop leaves unchanged is ever stored inside it.
+static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
+{
+    const LiveBlock *sets = &a->live.blocks[header->index];
+    uint32_t start = sets->start, end = a->live.blocks[header->loop_end->index].end, count = 0;
+    bool has_calls = a->live.calls_before[end] > a->live.calls_before[start];
+    Candidate best[REGISTER_COUNT + 1];
+    IR_FOR_EACH(phi, header->phis)
+        consider(best, &count, live_value(a, phi), 8 * uses_between(live_value(a, phi), start, end));
+    BITSET_FOR_EACH(bit, sets->live_in)
+        consider(best, &count, a->live.by_bit.items[bit],
+                 4 * uses_between(a->live.by_bit.items[bit], start, end));
+    for (uint32_t i = 0; i < a->live.wide_constants.count && !has_calls; i++) {
+        LiveValue *constant = a->live.wide_constants.items[i];
+        uint32_t uses = uses_between(constant, start, end);
+        consider(best, &count, constant, MIN(uses, 3));
+    }
+    uint32_t index = ir_predecessor_index(header, a->block);
+    entry->occupied = entry->dirty = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        LiveValue *value = best[i].value;
+        bool is_phi = value->node->block == header;
+        RegisterSet free = registers_for(value) & ~entry->occupied;
+        if (__builtin_popcount(free) <= LOOP_TEMPORARIES + (value->node->block ? 0 : CONSTANT_MARGIN))
+            continue;
+        if (has_calls && (!is_phi || (free & CALLEE_SAVED)))
+            free &= CALLEE_SAVED;
+        if (!free)
+            continue;
+        Register reg = is_phi ? live_value(a, value->node->inputs[index])->reg : value->reg;
+        if (!(free & bit_or_none(reg)))
+            reg = pick_register(a, value, free & ~a->state.occupied ? free & ~a->state.occupied : free);
+        value->end = MAX(value->end, value->node->block ? 0 : end);
+        if (is_phi)
+            place_phi(entry, reg, value);
+        else
+            place(entry, reg, value, false);
+    }
+}
+
+static void move_into(Allocator *a, const IrBlock *target, const RegisterState *entry)
+{
+    Bitset live_in = a->live.blocks[target->index].live_in;
+    uint32_t index = target->phis ? ir_predecessor_index(target, a->block) : 0;
+    RegisterSet may_stay_dirty = 0;
+    FOR_EACH_REGISTER(reg, entry->occupied) {
+        const LiveValue *value = entry->holder[reg];
+        if (value->node->block == target)
+            continue;
+        add_move(a, reg, value->node);
+        if (entry->dirty & REGISTER_BIT(reg))
+            may_stay_dirty |= bit_or_none(value->reg);
+    }
+    FOR_EACH_REGISTER(reg, a->state.dirty & ~may_stay_dirty) {
+        LiveValue *value = a->state.holder[reg];
+        if (is_live_in(live_in, value))
+            add_move(a, slot_of(a, value), value->node);
+    }
+    IR_FOR_EACH(phi, target->phis) {
+        LiveValue *value = live_value(a, phi);
+        bool in_register =
+            (entry->occupied & bit_or_none(value->preferred)) && entry->holder[value->preferred] == value;
+        add_move(a, in_register ? value->preferred : slot_of(a, value), phi->inputs[index]);
+    }
+    perform_moves(a);
+}
+
+void allocator_take_edge(Allocator *a, const IrBlock *target)
+{
+    RegisterState **entry = &a->entry_states[target->index];
+    if (!*entry) {
+        *entry = arena_alloc_uninitialized(a->fn->arena, sizeof(RegisterState));
+        if (target->loop_end)
+            plan_loop(a, target, *entry);
+        else
+            plan_merge(a, target, *entry);
+    }
+    if (target->predecessors.count > 1 || target->phis)
+        move_into(a, target, *entry);
+}

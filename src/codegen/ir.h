@@ -1,0 +1,201 @@
+// ir.h: machine-level SSA and its builder. It knows the heap's allocator and barrier, and no language.
+//
+// A client builds an IrFunction block by block and passes it to codegen_compile().
+//
+// Invariants:
+// - Blocks are laid out in the order in which they are bound, cold ones last. A block is bound after at
+//   least one jump to it; otherwise it is unreachable, and what is built in it is dropped.
+// - A phi has one input for each predecessor, in the order in which the jumps were built.
+// - Memory is divided into alias classes. Accesses in different classes never overlap.
+#pragma once
+
+#include "base/hash.h"
+#include "base/vector.h"
+#include "codegen/ops.h"
+
+typedef struct IrBlock IrBlock;
+typedef struct IrNode IrNode;
+
+// The values that a failed check reports: those of the outermost parent first.
+typedef struct IrExit {
+    struct IrExit *parent;
+    IrNode **values;
+    uint32_t count;
+    uint32_t id;      // the client's
+    uint32_t visited; // lets a pass see a shared exit once
+} IrExit;
+
+// Class zero is memory that never changes once it can be read. Sets of classes are bit masks.
+enum { ALIAS_IMMUTABLE = 0, ALIAS_CLASS_COUNT = 64 };
+#define ALIAS_ALL (~0ULL)
+
+struct IrNode {
+    uint8_t op, type;
+    union {
+        struct {
+            uint8_t condition, operand_type; // the type is also that of a conversion's input
+        };
+        struct {
+            uint8_t access, scale; // the index is shifted left by `scale`
+        };
+    };
+    uint8_t alias;
+    bool initializing; // a store to memory that no earlier load can have read
+    bool folded;       // a load that its one user performs as a memory operand
+    uint32_t id;
+    uint32_t input_count;
+    uint32_t use_count;
+    uint32_t tag; // the client's, for a check or call
+    union {
+        int64_t immediate; // a constant's bits (IR_I32 is sign-extended), or an offset, index or size
+        uint64_t writes;   // a call's alias classes
+        uint32_t *cases;   // a switch's successor for each index; `tag` counts them
+    };
+    IrExit *exit;
+    IrBlock *block;
+    IrNode *next;
+    IrNode *replacement;
+    IrNode **inputs;
+};
+
+typedef VECTOR(IrBlock *) IrBlockList;
+
+struct IrBlock {
+    IrNode *phis, *first, *last;
+    IrBlockList predecessors, successors;
+    uint32_t index; // in the function's list
+    bool cold, bound;
+    // The rest is set by ir_analyze_flow().
+    IrBlock *loop_end; // of a loop header: the last block of its loop
+    IrBlock *loop;     // the header of the innermost loop around this block, itself excluded
+    IrBlock *dominator;
+    uint32_t tree_start, tree_size; // the blocks that it dominates, numbered consecutively
+};
+
+typedef struct {
+    Arena *arena;
+    IrBlockList blocks;
+    IrBlock *current; // null where code is unreachable
+    uint32_t node_count;
+    uint32_t stack_area_size;
+    uint32_t visit; // the last mark used for IrExit.visited
+    WordMap constants[IR_F64 + 1], stack_addresses;
+    // For ir_allocate() and ir_barrier(): the Heap lies `heap_offset` bytes past this constant.
+    IrNode *heap_base;
+    int32_t heap_offset;
+} IrFunction;
+
+typedef struct {
+    IrCondition condition;
+    IrNode *a, *b;
+} IrTest;
+
+// base + (index << scale) + offset. The index may be null; an IR_I32 index is unsigned.
+typedef struct {
+    IrNode *base, *index;
+    int32_t offset;
+    uint8_t scale, alias;
+} IrAddress;
+
+static inline IrTest ir_test(IrCondition condition, IrNode *a, IrNode *b)
+{
+    return (IrTest){condition, a, b};
+}
+static inline IrTest ir_not(IrTest test) { return (IrTest){test.condition ^ 1, test.a, test.b}; }
+static inline bool ir_is_constant(const IrNode *node) { return node->op == IR_CONSTANT; }
+static inline bool ir_has(const IrNode *node, int flags)
+{
+    return (ir_op_info[node->op].flags & flags) == flags;
+}
+
+static inline IrAddress ir_at(IrNode *base, int32_t offset, uint8_t alias)
+{
+    return (IrAddress){.base = base, .offset = offset, .alias = alias};
+}
+
+// Starts with the entry block bound.
+void ir_init(IrFunction *fn, Arena *arena);
+
+IrNode *ir_constant(IrFunction *fn, IrType type, int64_t bits);
+static inline IrNode *ir_i32(IrFunction *fn, int32_t value) { return ir_constant(fn, IR_I32, value); }
+static inline IrNode *ir_i64(IrFunction *fn, uint64_t value)
+{
+    return ir_constant(fn, IR_I64, (int64_t)value);
+}
+static inline IrNode *ir_pointer(IrFunction *fn, const void *pointer)
+{
+    return ir_i64(fn, (uintptr_t)pointer);
+}
+IrNode *ir_f64(IrFunction *fn, double value);
+double ir_f64_value(const IrNode *constant);
+
+// Parameters come before all else. `index` counts integers and floats apart; all are passed in registers.
+IrNode *ir_parameter(IrFunction *fn, IrType type, uint32_t index);
+// The address of `offset` in the function's stack area, which grows to hold `size` bytes there.
+IrNode *ir_stack_address(IrFunction *fn, uint32_t offset, uint32_t size);
+
+IrNode *ir_unary(IrFunction *fn, IrOp op, IrNode *a);
+IrNode *ir_convert(IrFunction *fn, IrOp op, IrType to, IrNode *a);
+IrNode *ir_binary(IrFunction *fn, IrOp op, IrNode *a, IrNode *b);
+IrNode *ir_binary_immediate(IrFunction *fn, IrOp op, IrNode *a, int64_t b);
+IrTest ir_test_immediate(IrFunction *fn, IrCondition condition, IrNode *a, int64_t b);
+// An IR_I32 that is one or zero.
+IrNode *ir_set(IrFunction *fn, IrTest test);
+// For integers, without a branch.
+IrNode *ir_select(IrFunction *fn, IrTest test, IrNode *if_true, IrNode *if_false);
+
+IrNode *ir_load(IrFunction *fn, IrAccess access, IrAddress address);
+void ir_store(IrFunction *fn, IrAccess access, IrAddress address, IrNode *value);
+// A store to memory that no earlier load can have read, which therefore leaves other loads valid.
+void ir_initialize(IrFunction *fn, IrAccess access, IrAddress address, IrNode *value);
+
+// Its `count` values are for the caller to fill in.
+IrExit *ir_new_exit(IrFunction *fn, IrExit *parent, uint32_t count, uint32_t id);
+// Takes the exit unless the test holds. An exit ends the function: see ExitHandler.
+void ir_guard(IrFunction *fn, IrTest test, IrExit *exit, uint32_t tag);
+// Takes the exit on signed overflow. It is removed if the result is unused.
+IrNode *ir_checked(IrFunction *fn, IrOp op, IrNode *a, IrNode *b, IrExit *exit, uint32_t tag);
+
+typedef struct {
+    IrNode *target;
+    IrType result;
+    uint64_t writes;
+    uint32_t tag; // if not zero, machine_code_call_tag() finds it by the return address
+} IrCall;
+
+enum { IR_MAX_PRESERVING_ARGUMENTS = 3 };
+
+// A call by the C convention, with as many arguments as fit in registers.
+IrNode *ir_call(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
+// A slower but shorter call that disturbs no register, for rare paths. Only integers pass either way.
+IrNode *ir_call_preserving(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
+// heap_alloc(), for a multiple of 8 up to HEAP_MAX_INLINE_SIZE.
+IrNode *ir_allocate(IrFunction *fn, uint32_t size);
+// heap_barrier(), for a value that is not zero.
+void ir_barrier(IrFunction *fn, IrNode *owner, IrAddress slot, IrNode *value);
+void ir_keep_alive(IrFunction *fn, IrNode *value);
+
+IrBlock *ir_new_block(IrFunction *fn);
+IrBlock *ir_new_cold_block(IrFunction *fn);
+// Goes on building in `block`, into which the current block falls if it has not ended.
+void ir_bind(IrFunction *fn, IrBlock *block);
+// Leaves the current block open, and returns it. Assigning it to `fn->current` takes it up again.
+IrBlock *ir_suspend(IrFunction *fn);
+// Has room for `capacity` inputs, and grows past that.
+IrNode *ir_phi(IrFunction *fn, IrBlock *block, IrType type, uint32_t capacity);
+void ir_add_phi_input(IrFunction *fn, IrNode *phi, IrNode *input);
+
+void ir_jump(IrFunction *fn, IrBlock *target);
+void ir_branch(IrFunction *fn, IrTest test, IrBlock *if_true, IrBlock *if_false);
+// Goes on in a new block if the test fails.
+void ir_jump_if(IrFunction *fn, IrTest test, IrBlock *target);
+// The index must be below `count`.
+void ir_switch(IrFunction *fn, IrNode *index, IrBlock *const *targets, uint32_t count);
+// The value may be null.
+void ir_return(IrFunction *fn, IrNode *value);
+void ir_exit(IrFunction *fn, IrExit *exit, uint32_t tag);
+
+// For a block that merges one value: every jump to it brings that value, and binding it gives the phi.
+void ir_jump_with(IrFunction *fn, IrBlock *target, IrNode *value);
+void ir_jump_with_if(IrFunction *fn, IrTest test, IrBlock *target, IrNode *value);
+IrNode *ir_bind_value(IrFunction *fn, IrBlock *block, IrType type);

@@ -1,0 +1,260 @@
+// emit.c: blocks, calls, exits and the frame. A block's label is its index.
+#include "codegen/x64/emit.h"
+
+#include "base/limits.h"
+
+enum { MAX_LOCATION_NUMBER = UINT16_MAX >> LOCATION_KIND_BITS };
+
+static ValueLocation locate(Emitter *e, const IrNode *value)
+{
+    if (value->block) {
+        Location at = location_of(&e->allocator, value);
+        return is_register(at) ? at << LOCATION_KIND_BITS | LOCATION_REGISTER
+                               : (at - REGISTER_COUNT) << LOCATION_KIND_BITS | LOCATION_SLOT;
+    }
+    ASSERT(ir_is_constant(value));
+    uint32_t *number = &e->exit_constant_numbers[value->id];
+    if (!*number) {
+        ARENA_PUSH(e->as.arena, &e->exit_constants, (uint64_t)value->immediate);
+        *number = e->exit_constants.count;
+    }
+    return (ValueLocation)((*number - 1) << LOCATION_KIND_BITS | LOCATION_CONSTANT);
+}
+
+static void locate_values(Emitter *e, const IrExit *exit)
+{
+    if (exit->parent)
+        locate_values(e, exit->parent);
+    ARENA_RESERVE(e->as.arena, &e->locations, exit->count + 1);
+    for (uint32_t i = 0; i < exit->count; i++)
+        e->locations.items[e->locations.count++] = locate(e, exit->values[i]);
+}
+
+// Neighbouring checks often share their locations, or their whole exit.
+Label exit_label(Emitter *e, const IrNode *node)
+{
+    uint32_t first = e->locations.count;
+    locate_values(e, node->exit);
+    uint32_t count = e->locations.count - first;
+    const ValueLocation *locations = e->locations.items + first;
+    if (count <= first && !memcmp(locations - count, locations, count * sizeof *locations)) {
+        e->locations.count = first;
+        first -= count;
+    }
+    CodeExit exit = {first, node->exit->id, node->tag};
+    if (!e->exits.count || memcmp(&VECTOR_LAST(&e->exits).exit, &exit, sizeof exit))
+        ARENA_PUSH(e->as.arena, &e->exits, (PendingExit){exit, asm_new_label(&e->as)});
+    return VECTOR_LAST(&e->exits).label;
+}
+
+// C leaves the upper half of a 32-bit argument or result undefined.
+static void define_from_c(Emitter *e, const IrNode *node, Register reg)
+{
+    define_fixed(&e->allocator, node, reg);
+    if (node->type == IR_I32)
+        asm_op(&e->as, X_LOAD, 0, reg, in_register(reg));
+}
+
+static void emit_call(Emitter *e, const IrNode *node)
+{
+    Allocator *a = &e->allocator;
+    const IrNode *target = node->inputs[0];
+    uint32_t counts[2] = {0};
+    for (uint32_t i = 1; i < node->input_count; i++) {
+        bool is_float = ir_is_float(node->inputs[i]->type);
+        add_move(a, argument_register(is_float, counts[is_float]++), node->inputs[i]);
+    }
+    if (!ir_is_constant(target))
+        add_move(a, RAX, target);
+    prepare_call(a);
+    if (ir_is_constant(target))
+        asm_call(&e->as, (const void *)target->immediate);
+    else
+        asm_op(&e->as, X_INDIRECT, 0, INDIRECT_CALL, in_register(RAX));
+    note_call_site(e, node->tag);
+    if (node->use_count)
+        define_from_c(e, node, ir_is_float(node->type) ? XMM0 : RAX);
+}
+
+static void emit_call_preserving(Emitter *e, const IrNode *node)
+{
+    Operand arguments[IR_MAX_PRESERVING_ARGUMENTS];
+    uint32_t count = node->input_count - 1;
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = use_operand(e, node->inputs[i + 1]);
+    for (uint32_t i = count; i-- > 0;)
+        asm_op(&e->as, X_INDIRECT, 0, INDIRECT_PUSH, arguments[i]);
+    ASSERT(ir_is_constant(node->inputs[0]));
+    emit_preserving_call(e, (const void *)node->inputs[0]->immediate, count, node->tag);
+    if (node->use_count)
+        asm_op(&e->as, X_LOAD, width_of(node->type), define_over_inputs(&e->allocator, node),
+               in_register(SCRATCH));
+}
+
+static void emit_switch(Emitter *e, const IrNode *node)
+{
+    Register index = use_register(&e->allocator, node->inputs[0]);
+    for (uint32_t i = 0; i < node->tag; i++) {
+        Operand entry = asm_label_address(&e->as, node->block->successors.items[node->cases[i]]->index);
+        if (i == 0)
+            asm_op(&e->as, X_LEA, WIDE, SCRATCH, entry);
+    }
+    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_JUMP, (Operand){OPERAND_MEMORY, SCRATCH, index, 3, 0});
+}
+
+// The unconditional jump is the one that can vanish, so the conditional one goes to the block laid out later.
+static void emit_branch(Emitter *e, const IrNode *node)
+{
+    IrBlock *const *targets = node->block->successors.items;
+    bool true_first =
+        targets[0]->cold != targets[1]->cold ? targets[1]->cold : targets[0]->index < targets[1]->index;
+    emit_jump_if(e, emit_compare(e, node) ^ true_first, targets[true_first]->index);
+    asm_jump(&e->as, CC_ALWAYS, targets[!true_first]->index);
+}
+
+static void emit_return(Emitter *e, const IrNode *node)
+{
+    if (node->input_count) {
+        add_move(&e->allocator, ir_is_float(node->inputs[0]->type) ? XMM0 : RAX, node->inputs[0]);
+        perform_moves(&e->allocator);
+    }
+    asm_gap(&e->as, GAP_EPILOGUE);
+}
+
+static void emit_node(Emitter *e, const IrNode *node)
+{
+    switch (node->op) {
+    case IR_PARAMETER:
+        define_from_c(e, node, argument_register(ir_is_float(node->type), (uint32_t)node->immediate));
+        break;
+    case IR_SET: emit_set(e, node); break;
+    case IR_SELECT: emit_select(e, node); break;
+    case IR_LOAD: emit_load(e, node); break;
+    case IR_STORE: emit_store(e, node); break;
+    case IR_GUARD: {
+        IrCondition condition = emit_compare(e, node);
+        emit_jump_if(e, condition ^ 1, exit_label(e, node));
+        break;
+    }
+    case IR_CALL: emit_call(e, node); break;
+    case IR_CALL_PRESERVING: emit_call_preserving(e, node); break;
+    case IR_ALLOCATE: emit_allocate(e, node); break;
+    case IR_BARRIER: emit_barrier(e, node); break;
+    case IR_KEEP_ALIVE:
+    case IR_JUMP: break;
+    case IR_BRANCH: emit_branch(e, node); break;
+    case IR_SWITCH: emit_switch(e, node); break;
+    case IR_RETURN: emit_return(e, node); break;
+    case IR_EXIT: asm_jump(&e->as, CC_ALWAYS, exit_label(e, node)); break;
+    default: emit_arithmetic(e, node);
+    }
+}
+
+static void emit_block(Emitter *e, const IrBlock *block)
+{
+    allocator_begin_block(&e->allocator, block);
+    if (block->loop_end && !block->cold)
+        asm_gap(&e->as, GAP_ALIGN);
+    asm_bind(&e->as, block->index);
+    IR_FOR_EACH(node, block->first) {
+        allocator_next_node(&e->allocator);
+        if (!node->folded)
+            emit_node(e, node);
+    }
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        allocator_take_edge(&e->allocator, block->successors.items[i]);
+    if (block->last->op == IR_JUMP)
+        asm_jump(&e->as, CC_ALWAYS, block->successors.items[0]->index);
+}
+
+static void emit_frame(Emitter *e, RegisterSet saved, uint32_t frame_size)
+{
+    Assembler *as = &e->as;
+    uint32_t start = as->bytes.count;
+    asm_stack_op(as, X_PUSH, RBP);
+    asm_op(as, X_LOAD, WIDE, RBP, in_register(RSP));
+    FOR_EACH_REGISTER(reg, saved)
+        asm_stack_op(as, X_PUSH, reg);
+    asm_alu_immediate(as, X_SUB, WIDE, in_register(RSP), (int32_t)frame_size - 8 * __builtin_popcount(saved));
+    as->prologue_size = asm_cut(as, start, as->prologue);
+    int32_t offset = 0;
+    FOR_EACH_REGISTER(reg, saved)
+        asm_op(as, X_LOAD, WIDE, reg, in_memory(RBP, offset -= 8));
+    asm_bytes(as, X_RET << 8 | X_LEAVE, 2);
+    as->epilogue_size = asm_cut(as, start, as->epilogue);
+}
+
+// The tables follow the MachineCode in one allocation, in order of alignment.
+static MachineCode *new_machine_code(const Emitter *e)
+{
+    size_t size = sizeof(MachineCode) + e->exit_constants.count * sizeof(uint64_t) +
+                  e->exits.count * sizeof(CodeExit) + e->call_sites.count * sizeof(CallSite) +
+                  e->locations.count * sizeof(ValueLocation);
+    MachineCode *code = guard_alloc(e->space->guard, size);
+    *code = (MachineCode){
+        .table_size = size, .constants = (uint64_t *)(code + 1), .call_site_count = e->call_sites.count};
+    code->exits = (CodeExit *)(code->constants + e->exit_constants.count);
+    code->call_sites = (CallSite *)(code->exits + e->exits.count);
+    code->locations = (ValueLocation *)(code->call_sites + e->call_sites.count);
+    for (uint32_t i = 0; i < e->exit_constants.count; i++)
+        code->constants[i] = e->exit_constants.items[i];
+    for (uint32_t i = 0; i < e->exits.count; i++)
+        code->exits[i] = e->exits.items[i].exit;
+    for (uint32_t i = 0; i < e->call_sites.count; i++)
+        code->call_sites[i] =
+            (CallSite){asm_offset(&e->as, e->call_sites.items[i].point), e->call_sites.items[i].tag};
+    if (e->locations.count)
+        memcpy(code->locations, e->locations.items, e->locations.count * sizeof(ValueLocation));
+    return code;
+}
+
+static MachineCode *finish(Emitter *e)
+{
+    Assembler *as = &e->as;
+    // Keeps the last block's jump from falling into the first exit, whose position must stay fixed.
+    asm_bytes(as, X_TRAP, 1);
+    CodePoint exits = asm_here(as);
+    for (uint32_t i = 0; i < e->exits.count; i++) {
+        asm_bind(as, e->exits.items[i].label);
+        asm_call(as, e->space->exit_stub);
+    }
+    RegisterSet saved = e->allocator.used & CALLEE_SAVED;
+    size_t frame_size = ALIGN_UP(
+        (size_t)(CALLEE_SAVED_COUNT + e->allocator.slots.count) * 8 + e->allocator.fn->stack_area_size, 16);
+    if (frame_size > MAX_COMPILED_FRAME_SIZE || e->exit_constants.count > MAX_LOCATION_NUMBER)
+        return NULL;
+    emit_frame(e, saved, (uint32_t)frame_size);
+    uint32_t size = asm_lay_out(as);
+    uint8_t *entry = asm_install(as, e->space, size);
+    if (!entry)
+        return NULL;
+    MachineCode *code = new_machine_code(e);
+    code->entry = entry;
+    code->size = size;
+    code->instruction_size = as->instruction_size;
+    code->frame_size = (uint32_t)frame_size;
+    code->saved = saved;
+    code->exit_offset = asm_offset(as, exits);
+    return code;
+}
+
+MachineCode *emit_function(CodeSpace *space, IrFunction *fn)
+{
+    enum { BYTES_PER_NODE = 6 };
+    Emitter e = {.as = {.arena = fn->arena, .space = space}, .space = space};
+    if (!allocator_init(&e.allocator, fn))
+        return NULL;
+    e.exit_constant_numbers = ARENA_ARRAY(fn->arena, uint32_t, fn->node_count);
+    ARENA_RESERVE(fn->arena, &e.as.bytes, fn->node_count * BYTES_PER_NODE);
+    ARENA_RESERVE(fn->arena, &e.as.labels, fn->blocks.count * 2);
+    ARENA_RESERVE(fn->arena, &e.as.gaps, fn->blocks.count * 2);
+    for (uint32_t i = 0; i < fn->blocks.count; i++)
+        asm_new_label(&e.as);
+    for (int cold = 0; cold <= 1; cold++)
+        IR_FOR_EACH_BLOCK(block, fn)
+            if (block->cold == cold)
+                emit_block(&e, block);
+    for (uint32_t i = 0; i < e.slow_paths.count; i++)
+        emit_slow_path(&e, &e.slow_paths.items[i]);
+    return finish(&e);
+}

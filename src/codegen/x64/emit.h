@@ -1,0 +1,70 @@
+// emit.h: selects x86-64 instructions for the SSA form, allocating registers as it goes.
+#pragma once
+
+#include "codegen/allocator.h"
+#include "codegen/x64/assembler.h"
+
+// The rare part of an allocation or barrier, which is written after all blocks.
+typedef struct {
+    const IrNode *node;
+    Label entry, resume;
+    Register object;
+    Operand value, slot;
+} SlowPath;
+
+typedef struct {
+    CodePoint point;
+    uint32_t tag;
+} PendingCallSite;
+
+typedef struct {
+    CodeExit exit;
+    Label label;
+} PendingExit;
+
+typedef struct {
+    Allocator allocator; // first, so that target_move() finds the rest
+    Assembler as;
+    CodeSpace *space;
+    VECTOR(SlowPath) slow_paths;
+    VECTOR(PendingCallSite) call_sites;
+    VECTOR(PendingExit) exits;
+    VECTOR(ValueLocation) locations;
+    VECTOR(uint64_t) exit_constants;
+    uint32_t *exit_constant_numbers; // by node id, plus one
+} Emitter;
+
+// emit.c. Null if the function is too large.
+MachineCode *emit_function(CodeSpace *space, IrFunction *fn);
+// A label that takes the node's exit, with the values where they are now.
+Label exit_label(Emitter *e, const IrNode *node);
+
+// operands.c
+static inline uint32_t width_of(IrType type) { return type == IR_I64 ? WIDE : 0; }
+static inline uint32_t scalar_prefix(IrType type) { return type == IR_F32 ? PREFIX_F3 : PREFIX_F2; }
+// Whether `node` can be the 32-bit immediate of an operation on `type`.
+bool is_immediate(const IrNode *node, IrType type);
+// A register or memory operand: a spill slot, a constant, or the address of a folded load.
+Operand use_operand(Emitter *e, const IrNode *node);
+// The address whose base is input number `base` of `node`.
+Operand use_address(Emitter *e, const IrNode *node, uint32_t base);
+
+// arithmetic.c
+void emit_arithmetic(Emitter *e, const IrNode *node);
+
+// compare.c
+void emit_set(Emitter *e, const IrNode *node);
+void emit_select(Emitter *e, const IrNode *node);
+// Compares, and returns what to pass to emit_jump_if().
+IrCondition emit_compare(Emitter *e, const IrNode *node);
+void emit_jump_if(Emitter *e, IrCondition condition, Label target);
+
+// memory.c
+void emit_load(Emitter *e, const IrNode *node);
+void emit_store(Emitter *e, const IrNode *node);
+void emit_allocate(Emitter *e, const IrNode *node);
+void emit_barrier(Emitter *e, const IrNode *node);
+void emit_slow_path(Emitter *e, const SlowPath *path);
+// Calls `target` with the `pushed` arguments on top of the stack. The result is in the scratch register.
+void emit_preserving_call(Emitter *e, const void *target, uint32_t pushed, uint32_t tag);
+void note_call_site(Emitter *e, uint32_t tag);

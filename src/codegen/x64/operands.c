@@ -1,0 +1,91 @@
+// operands.c: turns values into operands, and moves them between registers and slots.
+#include "codegen/x64/emit.h"
+
+static Operand operand_at(Location location)
+{
+    return is_register(location) ? in_register(location)
+                                 : in_memory(RBP, slot_offset(location - REGISTER_COUNT));
+}
+
+static bool is_float_register(Location location) { return location >= XMM0 && location <= XMM15; }
+
+void target_move(Allocator *allocator, Location to, Location from)
+{
+    Assembler *as = &((Emitter *)allocator)->as;
+    if (to == from)
+        return;
+    if (!is_register(to) && !is_register(from)) {
+        target_move(allocator, FLOAT_SCRATCH, from);
+        from = FLOAT_SCRATCH;
+    }
+    if (is_float_register(to) && is_register(from))
+        asm_op(as, is_float_register(from) ? X_MOVAPS : X_MOVQ_TO_FLOAT, is_float_register(from) ? 0 : WIDE,
+               to, in_register(from));
+    else if (is_float_register(to))
+        asm_op(as, PREFIX_F2 | X_FLOAT_LOAD, 0, to, operand_at(from));
+    else if (is_float_register(from))
+        asm_op(as, is_register(to) ? X_MOVQ_FROM_FLOAT : PREFIX_F2 | X_FLOAT_STORE,
+               is_register(to) ? WIDE : 0, from, operand_at(to));
+    else if (is_register(to))
+        asm_op(as, X_LOAD, WIDE, to, operand_at(from));
+    else
+        asm_op(as, X_STORE, WIDE, from, operand_at(to));
+}
+
+static uint64_t bits_of(const IrNode *constant)
+{
+    return constant->type == IR_I32 || constant->type == IR_F32 ? (uint32_t)constant->immediate
+                                                                : (uint64_t)constant->immediate;
+}
+
+void target_materialize(Allocator *allocator, Location to, const IrNode *floating)
+{
+    Assembler *as = &((Emitter *)allocator)->as;
+    uint64_t bits = bits_of(floating);
+    if (!is_register(to) && ir_is_constant(floating) && fits_int32((int64_t)bits)) {
+        asm_with_immediate(as, X_STORE_IMMEDIATE, WIDE, 0, operand_at(to), (int64_t)bits, 4);
+        return;
+    }
+    Register reg = is_register(to) ? to : SCRATCH;
+    if (floating->op == IR_STACK_ADDRESS)
+        asm_op(as, X_LEA, WIDE, reg, in_memory(RSP, (int32_t)bits));
+    else if (!bits)
+        asm_op(as, is_float_register(reg) ? X_XORPS : X_XOR, 0, reg, in_register(reg));
+    else if (is_float_register(reg))
+        asm_op(as, PREFIX_F2 | X_FLOAT_LOAD, 0, reg, asm_constant(as, bits));
+    else
+        asm_load_immediate(as, reg, bits);
+    target_move(allocator, to, reg);
+}
+
+bool is_immediate(const IrNode *node, IrType type)
+{
+    return ir_is_constant(node) && !ir_is_float(type) &&
+           (type == IR_I32 || fits_int32((int64_t)bits_of(node)));
+}
+
+Operand use_operand(Emitter *e, const IrNode *node)
+{
+    if (node->folded)
+        return use_address(e, node, 0);
+    if (ir_is_constant(node) && !is_in_register(&e->allocator, node))
+        return asm_constant(&e->as, bits_of(node));
+    return operand_at(use_anywhere(&e->allocator, node));
+}
+
+Operand use_address(Emitter *e, const IrNode *node, uint32_t base_input)
+{
+    const IrNode *base = node->inputs[base_input];
+    bool indexed = node->input_count > base_input + 1;
+    Operand address = {OPERAND_MEMORY, RSP, NO_REGISTER, node->scale, node->immediate};
+    if (base->op == IR_STACK_ADDRESS)
+        address.offset += base->immediate;
+    else if (!indexed && ir_is_constant(base) &&
+             code_space_reaches(e->space, (uintptr_t)base->immediate + (uintptr_t)node->immediate))
+        return (Operand){OPERAND_ABSOLUTE, NO_REGISTER, NO_REGISTER, 0, base->immediate + node->immediate};
+    else
+        address.base = use_register(&e->allocator, base);
+    if (indexed)
+        address.index = use_register(&e->allocator, node->inputs[base_input + 1]);
+    return address;
+}

@@ -24,7 +24,7 @@ set_target_properties(vtwin_engine PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(vtwin_engine PRIVATE src include ${GMP_INCLUDE_DIR})
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Both passes merge the handlers' indirect jumps into one, which defeats branch prediction.
-  set_source_files_properties(src/interpreter/interpreter.c PROPERTIES COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping")
+  set_source_files_properties(src/interpreter/interpreter.c PROPERTIES COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;$<$<CONFIG:Debug>:-Og>")
 endif()
 
 include(cmake/Libraries.cmake)

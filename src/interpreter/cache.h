@@ -97,3 +97,11 @@ Value cached_has(Isolate *iso, PropertyCache *cache, Object *object, Key key);
 
 // Makes room in `o->slots` for the word at this byte offset.
 void grow_slots_to_offset(Isolate *iso, Object *o, uint32_t offset);
+
+// False if the object has the private symbol already.
+Value cached_add_private(Isolate *iso, PropertyCache *cache, Object *object, Key key, Value value);
+
+// For the collector.
+void trace_cache_entry(const CacheEntry *entry, Tracer *tracer);
+void clear_cache_entry_if_dead(const Heap *heap, CacheEntry *entry);
+void sweep_megamorphic_cache(Isolate *iso, Collection collection);

@@ -25,7 +25,7 @@ enum {
     ACCESSED_OTHER = 1 << 5,   // anything else, an index held as a double included
 };
 
-// IteratorStep. Zero means that it never ran.
+// GetIterator, IteratorStep and JumpIfNotPlainArray. Zero means that it never ran.
 enum { STEPPED_ARRAY = 1 << 0, STEPPED_OTHER = 1 << 1 };
 
 // The JIT's, on any instruction: speculation failed here.

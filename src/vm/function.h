@@ -50,6 +50,7 @@ struct Code {
     uint32_t frame_size; // in bytes, with the header and the outgoing arguments
     uint32_t warmth;     // budget spent so far
     uint16_t parameter_count, register_count;
+    uint16_t initialized_count; // registers after the fixed ones that a call fills: all, in a coroutine
     uint16_t call_cost;
     uint8_t closure_count; // stops at 2
     uint8_t deopt_count;

@@ -1,0 +1,43 @@
+// Runs before a family's file, and times one of its rows. Each row is a job that grows in step with `n`.
+/* exported row, measureRow, range, shuffled, words */
+
+const SIZES = [10, 10000, 100000];
+const BATCH_MILLISECONDS = 3;
+const BATCHES = 5;
+const rows = new Map();
+
+// `job(input, n)` is timed, and returns something short that all engines agree on. `prepare(n)` is not timed,
+// and makes the input, which otherwise is `n`.
+function row(name, job, prepare = n => n) {
+  rows.set(name, { job, prepare });
+}
+
+const range = n => Array.from({ length: n }, (_, i) => i);
+const shuffled = n => range(n).map(i => (i * 7919 + 13) % 1000003);
+const words = n => shuffled(n).map(i => 'w' + i.toString(36));
+
+async function timeBatch(job, input, n, count) {
+  const start = performance.now();
+  for (let i = 0; i < count; i++) {
+    const result = job(input, n);
+    if (result instanceof Promise) await result;
+  }
+  return performance.now() - start;
+}
+
+// Prints the nanoseconds for each unit of `n` at each size, and the results.
+async function measureRow(name) {
+  const { job, prepare } = rows.get(name);
+  const costs = [];
+  const results = [];
+  for (const n of SIZES) {
+    const input = prepare(n);
+    results.push(String(await job(input, n)));
+    let count = 1;
+    let best;
+    while ((best = await timeBatch(job, input, n, count)) < BATCH_MILLISECONDS) count *= 2;
+    for (let batch = 1; batch < BATCHES; batch++) best = Math.min(best, await timeBatch(job, input, n, count));
+    costs.push((best * 1e6) / count / n);
+  }
+  console.log(JSON.stringify({ costs, results }));
+}

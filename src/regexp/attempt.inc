@@ -12,11 +12,11 @@
 #define REQUIRE(condition) \
     if (!(condition))      \
     goto do_FAIL
-#define PUSH(position_, extra_)                                                  \
-    do {                                                                         \
-        if (UNLIKELY(top == m->stack_end) && !(top = matcher_grow_stack(m)))     \
-            return ATTEMPT_OVERFLOWED;                                           \
-        *top++ = (BacktrackEntry){(uint32_t)(pc - code), (position_), (extra_)}; \
+#define PUSH(position_, extra_)                                                   \
+    do {                                                                          \
+        if (UNLIKELY(top == m->stack_end) && !(top = matcher_grow_stack(m, top))) \
+            return ATTEMPT_OVERFLOWED;                                            \
+        *top++ = (BacktrackEntry){(uint32_t)(pc - code), (position_), (extra_)};  \
     } while (0)
 #define SPEND_FUEL()                                                      \
     do {                                                                  \

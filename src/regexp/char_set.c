@@ -10,7 +10,7 @@ void char_set_add_range(Arena *arena, CharSet *set, uint32_t first, uint32_t las
     if (set->ranges.count && VECTOR_LAST(&set->ranges).last + 1 == first)
         VECTOR_LAST(&set->ranges).last = last;
     else
-        ARENA_PUSH(arena, &set->ranges, (CodeRange){first, last});
+        ARENA_PUSH(arena, &set->ranges, (CharRange){first, last});
 }
 
 void char_set_add_string(Arena *arena, CharSet *set, const uint32_t *code_points, uint32_t length)
@@ -36,7 +36,7 @@ void char_set_add_all(Arena *arena, CharSet *set, const CharSet *other)
 
 static int compare_ranges(const void *a, const void *b)
 {
-    return (int)((const CodeRange *)a)->first - (int)((const CodeRange *)b)->first;
+    return (int)((const CharRange *)a)->first - (int)((const CharRange *)b)->first;
 }
 
 static int compare_strings(const void *left, const void *right)
@@ -50,7 +50,7 @@ static int compare_strings(const void *left, const void *right)
 
 static void order_ranges(CharSet *set)
 {
-    CodeRange *ranges = set->ranges.items;
+    CharRange *ranges = set->ranges.items;
     uint32_t ordered = 1, last = 0;
     while (ordered < set->ranges.count && ranges[ordered - 1].first <= ranges[ordered].first)
         ordered++;
@@ -90,9 +90,9 @@ void char_set_invert(Arena *arena, CharSet *set)
     uint32_t count = set->ranges.count, next = 0;
     set->ranges.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        CodeRange range = set->ranges.items[i];
+        CharRange range = set->ranges.items[i];
         if (range.first > next)
-            set->ranges.items[set->ranges.count++] = (CodeRange){next, range.first - 1};
+            set->ranges.items[set->ranges.count++] = (CharRange){next, range.first - 1};
         next = range.last + 1;
     }
     if (next <= MAX_CODE_POINT)

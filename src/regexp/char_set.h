@@ -8,7 +8,7 @@
 
 typedef struct {
     uint32_t first, last;
-} CodeRange;
+} CharRange;
 
 // Never of length one: that is a range.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 // A zeroed set is empty.
 typedef struct {
-    VECTOR(CodeRange) ranges;
+    VECTOR(CharRange) ranges;
     VECTOR(ClassString) strings;
 } CharSet;
 

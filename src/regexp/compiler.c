@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "regexp/analysis.h"
+#include "regexp/matcher.h"
 #include "unicode/unicode.h"
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     uint32_t register_count, scope;
     VECTOR(RegExpInstruction) code;
     VECTOR(CompiledSet) sets;
-    VECTOR(CodeRange) ranges;
+    VECTOR(CharRange) ranges;
     VECTOR(LoopScope) scopes;
     WordMap sets_by_hash;
 } Compiler;
@@ -69,7 +70,7 @@ static void bind_label(Compiler *c, Label *label)
 
 static void emit_jump(Compiler *c, Label *label) { use_label(c, label, 2 * EMIT(c, JUMP, .a = 0)); }
 
-static uint32_t intern_set(Compiler *c, const NextUnits *units, const CodeRange *wide, uint32_t wide_count)
+static uint32_t intern_set(Compiler *c, const NextUnits *units, const CharRange *wide, uint32_t wide_count)
 {
     uint64_t hash = (uint64_t)hash_latin1((const uint8_t *)units->latin1, sizeof units->latin1) << 32 |
                     hash_latin1((const uint8_t *)wide, wide_count * sizeof *wide);
@@ -90,7 +91,7 @@ static uint32_t intern_set(Compiler *c, const NextUnits *units, const CodeRange 
 
 static uint32_t intern_next_units(Compiler *c, const NextUnits *units)
 {
-    return intern_set(c, units, &(CodeRange){0x100, MAX_CODE_POINT}, units->wide);
+    return intern_set(c, units, &(CharRange){0x100, MAX_CODE_POINT}, units->wide);
 }
 
 static uint32_t intern_char_set(Compiler *c, const CharSet *set)
@@ -109,7 +110,7 @@ static uint32_t intern_char_set(Compiler *c, const CharSet *set)
 static uint8_t width_flag(const Compiler *c, const CharSet *set)
 {
     for (uint32_t i = 0; c->is_unicode && i < set->ranges.count; i++) {
-        CodeRange range = set->ranges.items[i];
+        CharRange range = set->ranges.items[i];
         if (range.last > 0xFFFF || (range.first <= 0xDFFF && range.last >= 0xD800))
             return RE_CODE_POINTS;
     }
@@ -495,6 +496,7 @@ static RegExpProgram *link_program(const Compiler *c, Text source, RegExpFlags f
         .group_count = c->tree->groups.count,
         .register_count = c->register_count,
         .instruction_count = c->code.count,
+        .tiers = {{.attempt = matcher_attempt_latin1}, {.attempt = matcher_attempt_utf16}},
     };
     pattern_build_prefix_filter(guard, c->tree->root, c->is_unicode, &program.prefix);
     Layout layout = {0};

@@ -4,25 +4,26 @@
 #include "base/limits.h"
 #include "unicode/unicode.h"
 
-BacktrackEntry *matcher_grow_stack(Matcher *m)
+BacktrackEntry *matcher_grow_stack(Matcher *m, const BacktrackEntry *top)
 {
-    size_t count = (size_t)(m->stack_end - m->stack), size = count * sizeof *m->stack;
+    size_t count = (size_t)(top - m->stack), capacity = (size_t)(m->stack_end - m->stack);
+    size_t grown = 2 * capacity + m->program->instruction_count;
     BacktrackEntry *stack =
-        2 * count <= MAX_REGEXP_BACKTRACK_ENTRIES ? guard_try_calloc(m->guard, 2 * size) : NULL;
+        grown <= MAX_REGEXP_BACKTRACK_ENTRIES ? guard_try_calloc(m->guard, grown * sizeof *stack) : NULL;
     if (!stack)
         return NULL;
-    memcpy(stack, m->stack, size);
+    memcpy(stack, m->stack, count * sizeof *stack);
     if (m->stack_is_allocated)
-        guard_free(m->guard, m->stack, size);
+        guard_free(m->guard, m->stack, capacity * sizeof *stack);
     m->stack_is_allocated = true;
     m->stack = stack;
-    m->stack_end = stack + 2 * count;
+    m->stack_end = stack + grown;
     return stack + count;
 }
 
 bool wide_set_contains(const RegExpProgram *program, uint32_t set, uint32_t c)
 {
-    const CodeRange *ranges = program->ranges + program->wide_sets[set].start;
+    const CharRange *ranges = program->ranges + program->wide_sets[set].start;
     for (uint32_t count = program->wide_sets[set].count; count;) {
         uint32_t middle = count / 2;
         if (c < ranges[middle].first) {

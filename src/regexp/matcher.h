@@ -24,9 +24,11 @@ typedef struct {
     WordMap failures; // (state, position / 64) to a bit for each position
 } Memo;
 
-typedef struct {
+enum { INLINE_STACK_ENTRIES = 256 };
+
+struct Matcher {
     Guard *guard;
-    const RegExpProgram *program;
+    RegExpProgram *program;
     Text subject;
     int32_t *registers;
     BacktrackEntry *stack, *stack_end;
@@ -35,14 +37,14 @@ typedef struct {
     int64_t fuel;           // steps until the next poll
     int64_t budget;         // steps until the search is given up for a memoized one
     Memo *memo;
-} Matcher;
+};
 
 // Starts at instruction 1.
 int32_t matcher_attempt_latin1(Matcher *m, int32_t start);
 int32_t matcher_attempt_utf16(Matcher *m, int32_t start);
 
-// For when the stack is full. Returns its new top, or null.
-BacktrackEntry *matcher_grow_stack(Matcher *m);
+// Makes room for at least one entry from each instruction. Returns the new top, or null.
+BacktrackEntry *matcher_grow_stack(Matcher *m, const BacktrackEntry *top);
 // For when the fuel is negative. Returns zero, or what the attempt must return.
 int32_t matcher_refuel(Matcher *m);
 // For `c` above U+00FF.

@@ -9,14 +9,14 @@ typedef struct {
     bool may_contain_strings; // by its syntax, whatever it turns out to hold
 } ClassValue;
 
-static const CodeRange digit_ranges[] = {{'0', '9'}};
-static const CodeRange word_ranges[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
-static const CodeRange line_terminator_ranges[] = {{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}};
-static const CodeRange space_ranges[] = {
+static const CharRange digit_ranges[] = {{'0', '9'}};
+static const CharRange word_ranges[] = {{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}};
+static const CharRange line_terminator_ranges[] = {{'\n', '\n'}, {'\r', '\r'}, {0x2028, 0x2029}};
+static const CharRange space_ranges[] = {
     {'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},     {0x1680, 0x1680}, {0x2000, 0x200A},
     {0x2028, 0x2029}, {0x202F, 0x202F}, {0x205F, 0x205F}, {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
 
-static void add_ranges(PatternParser *p, CharSet *set, const CodeRange *ranges, uint32_t count)
+static void add_ranges(PatternParser *p, CharSet *set, const CharRange *ranges, uint32_t count)
 {
     ARENA_RESERVE(p->arena, &set->ranges, count + 1);
     for (uint32_t i = 0; i < count; i++)

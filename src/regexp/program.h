@@ -81,7 +81,16 @@ typedef struct {
     uint8_t latin1[SET_TABLE_SIZE];
 } PrefixFilter;
 
-typedef struct RegExpNativeCode RegExpNativeCode;
+typedef struct Matcher Matcher;
+typedef struct MachineCode MachineCode;
+typedef int32_t RegExpAttempt(Matcher *m, int32_t start);
+
+// How a program runs on subjects of one width.
+typedef struct {
+    RegExpAttempt *attempt;
+    MachineCode *code;
+    int64_t patience; // steps left to interpret before compiling
+} RegExpTier;
 
 // One allocation holds this and all its arrays.
 struct RegExpProgram {
@@ -93,11 +102,13 @@ struct RegExpProgram {
     const RegExpInstruction *instructions;
     const uint8_t *set_tables; // for U+0000 to U+00FF; eight sets share a table, a bit each
     const WideRanges *wide_sets;
-    const CodeRange *ranges;
+    const CharRange *ranges;
     const LoopScope *scopes;
     const Text *group_names; // null if no group has one
     Text source;
     RegExpProgram *memoized; // made when a match first runs over its budget
+    CodeSpace *code_space;
+    RegExpTier tiers[2]; // indexed by `is_wide`
     PrefixFilter prefix;
 };
 

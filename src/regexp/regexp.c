@@ -1,5 +1,9 @@
-// regexp.c: flags, and the life of a program.
-#include "regexp/program.h"
+// regexp.c: flags, and the life of a program, from compiling through turning hot to being freed.
+#include "codegen/code.h"
+#include "regexp/native.h"
+
+// In steps of the interpreter: what an attempt costs beyond its steps, and what compiling has to win back.
+enum { ATTEMPT_COST = 8, BASE_PATIENCE = 4000, PATIENCE_PER_INSTRUCTION = 400 };
 
 bool regexp_parse_flags(Text text, RegExpFlags *flags)
 {
@@ -36,8 +40,36 @@ RegExpProgram *regexp_compile(Guard *guard, Text pattern, RegExpFlags flags, con
     return regexp_compile_program(guard, pattern, flags, false, error);
 }
 
+static int32_t attempt_while_warming(Matcher *m, int32_t start)
+{
+    bool is_wide = m->subject.is_wide;
+    RegExpTier *tier = &m->program->tiers[is_wide];
+    RegExpAttempt *interpret = is_wide ? matcher_attempt_utf16 : matcher_attempt_latin1;
+    if (tier->patience <= 0) {
+        tier->code = regexp_compile_native(m->program->code_space, m->program, is_wide);
+        tier->attempt = tier->code ? (RegExpAttempt *)tier->code->entry : interpret;
+        return tier->attempt(m, start);
+    }
+    int64_t steps_left = m->budget + m->fuel;
+    int32_t outcome = interpret(m, start);
+    tier->patience -= ATTEMPT_COST + steps_left - (m->budget + m->fuel);
+    return outcome;
+}
+
+void regexp_allow_native_code(RegExpProgram *program, CodeSpace *space, bool at_once)
+{
+    program->code_space = space;
+    int64_t patience =
+        at_once ? 0 : BASE_PATIENCE + (int64_t)program->instruction_count * PATIENCE_PER_INSTRUCTION;
+    program->tiers[0] = program->tiers[1] =
+        (RegExpTier){.attempt = attempt_while_warming, .patience = patience};
+}
+
 void regexp_free(Guard *guard, RegExpProgram *program)
 {
+    for (size_t i = 0; i < ARRAY_LENGTH(program->tiers); i++)
+        if (program->tiers[i].code)
+            machine_code_free(program->code_space, program->tiers[i].code);
     if (program->memoized)
         guard_free(guard, program->memoized, program->memoized->size);
     guard_free(guard, program, program->size);

@@ -29,10 +29,15 @@ void regexp_spell_flags(RegExpFlags flags, char letters[sizeof REGEXP_FLAG_LETTE
 const char *regexp_check_syntax(Guard *guard, Text pattern, RegExpFlags flags);
 
 typedef struct RegExpProgram RegExpProgram;
+typedef struct CodeSpace CodeSpace;
 
 // Null on failure, with a reason as above in `error`. The program is in the guard's counted memory.
 RegExpProgram *regexp_compile(Guard *guard, Text pattern, RegExpFlags flags, const char **error);
 void regexp_free(Guard *guard, RegExpProgram *program);
+
+// Lets the program compile itself into `space` once it is hot, or on its first attempt if `at_once`.
+// The space must outlive the program.
+void regexp_allow_native_code(RegExpProgram *program, CodeSpace *space, bool at_once);
 
 // Group 0, the whole match, counts.
 uint32_t regexp_group_count(const RegExpProgram *program);

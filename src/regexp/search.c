@@ -8,7 +8,7 @@
 
 enum {
     INLINE_REGISTERS = 64,
-    INLINE_STACK_ENTRIES = 256,
+
     FUEL_PER_POLL = 1 << 13,
     BASE_BUDGET = 1 << 16,
     BUDGET_PER_UNIT = 64, // and one more for each instruction
@@ -78,9 +78,9 @@ static bool tries_one_position(const RegExpProgram *program)
 static ALWAYS_INLINE int32_t attempt_each(Matcher *m, bool is_wide, int32_t *start)
 {
     const RegExpProgram *program = m->program;
-    int32_t (*attempt)(Matcher *, int32_t) = is_wide ? matcher_attempt_utf16 : matcher_attempt_latin1;
+    const RegExpTier *tier = &program->tiers[is_wide];
     if (tries_one_position(program))
-        return attempt(m, *start);
+        return tier->attempt(m, *start);
     for (uint32_t from = (uint32_t)*start; from <= m->subject.length;
          from = (uint32_t)m->failed_through + 1) {
         int32_t candidate = find_candidate(&program->prefix, m->subject, is_wide, from);
@@ -90,14 +90,14 @@ static ALWAYS_INLINE int32_t attempt_each(Matcher *m, bool is_wide, int32_t *sta
         if (is_wide && program->flags & REGEXP_EITHER_UNICODE &&
             text_splits_pair(m->subject, (uint32_t)candidate))
             continue;
-        int32_t outcome = attempt(m, candidate);
-        if (outcome != ATTEMPT_FAILED)
+        int32_t outcome = tier->attempt(m, candidate);
+        if (outcome != ATTEMPT_FAILED || (UNLIKELY(--m->fuel < 0) && (outcome = matcher_refuel(m)) < 0))
             return outcome;
     }
     return ATTEMPT_FAILED;
 }
 
-static int32_t search(Guard *guard, const RegExpProgram *program, Memo *memo, Text subject, int32_t *start,
+static int32_t search(Guard *guard, RegExpProgram *program, Memo *memo, Text subject, int32_t *start,
                       int32_t *captures)
 {
     int32_t inline_registers[INLINE_REGISTERS];

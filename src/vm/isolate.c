@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/os.h"
+#include "codegen/code.h"
 #include "vm/execution.h"
 #include "vm/trace.h"
 
@@ -26,6 +27,19 @@ void isolate_destroy(Isolate *iso)
     heap_destroy(&iso->heap);
     execution.destroy(iso);
     intern_table_destroy(iso);
+    if (iso->code_space) {
+        code_space_destroy(iso->code_space);
+        guard_free(&iso->guard, iso->code_space, sizeof(CodeSpace));
+    }
+}
+
+CodeSpace *isolate_code_space(Isolate *iso)
+{
+    if (!iso->code_space) {
+        iso->code_space = guard_alloc(&iso->guard, sizeof(CodeSpace));
+        *iso->code_space = (CodeSpace){.guard = &iso->guard};
+    }
+    return iso->code_space;
 }
 
 void isolate_enter(Isolate *iso, void *stack_base)

@@ -71,6 +71,8 @@ void vm_init_process(void);
 // `iso` is zeroed memory, which the caller owns.
 MUST_USE bool isolate_init(Isolate *iso, const IsolateOptions *options, const HostHooks *host);
 void isolate_destroy(Isolate *iso);
+// Outlives every cell.
+struct CodeSpace *isolate_code_space(Isolate *iso);
 
 // Around the outermost entry into the engine: `stack_base` lies above all engine frames.
 void isolate_enter(Isolate *iso, void *stack_base);

@@ -160,6 +160,9 @@ static Value compile_pattern(Isolate *iso, Pattern *pattern)
             return throw_invalid_pattern(iso, pattern->source, pattern_flags(pattern), error);
         heap_note_outside_allocation(&iso->heap, iso->guard.memory_used - used);
         heap_add_finalizer(&iso->heap, &pattern->cell);
+        if (!iso->options.jitless)
+            regexp_allow_native_code(pattern->program, isolate_code_space(iso),
+                                     iso->options.jit_threshold == 0);
     }
     if (regexp_has_group_names(pattern->program))
         TRY(collect_group_keys(iso, pattern));

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "codegen/code.h"
 #include "regexp/program.h"
 
 #include <cmocka.h>
@@ -61,10 +62,12 @@ static Text random_subject(unsigned *seed, uint16_t *storage)
 }
 
 // Gives a program that must match as the plain one does, or null to skip the pattern.
-typedef RegExpProgram *(*MakeVariant)(Guard *guard, const RegExpProgram *plain);
+typedef RegExpProgram *(*MakeVariant)(CodeSpace *space, const RegExpProgram *plain);
 
-static void compare_with_plain_programs(Guard *guard, MakeVariant make_variant)
+static void compare_with_plain_programs(MakeVariant make_variant)
 {
+    Guard *guard = &GUARD_UNLIMITED;
+    CodeSpace space = {.guard = guard};
     static const RegExpFlags flag_sets[] = {
         0, 0, REGEXP_IGNORE_CASE, REGEXP_MULTILINE, REGEXP_UNICODE, REGEXP_STICKY};
     for (unsigned round = 0; round < PATTERN_COUNT; round++) {
@@ -73,7 +76,7 @@ static void compare_with_plain_programs(Guard *guard, MakeVariant make_variant)
         append_disjunction(&seed, pattern, 2);
         const char *error;
         RegExpProgram *plain = regexp_compile(guard, ascii(pattern), PICK(&seed, flag_sets), &error);
-        RegExpProgram *variant = plain ? make_variant(guard, plain) : NULL;
+        RegExpProgram *variant = plain ? make_variant(&space, plain) : NULL;
         for (int i = 0; variant && i < 12; i++) {
             uint16_t storage[MAX_SUBJECT];
             Text subject = random_subject(&seed, storage);
@@ -89,23 +92,31 @@ static void compare_with_plain_programs(Guard *guard, MakeVariant make_variant)
         if (plain)
             regexp_free(guard, plain);
     }
+    code_space_destroy(&space);
+    assert_int_equal(guard->memory_used, 0);
 }
 
-static RegExpProgram *make_memoized(Guard *guard, const RegExpProgram *plain)
+static RegExpProgram *make_memoized(CodeSpace *space, const RegExpProgram *plain)
 {
     const char *error;
     return plain->has_backreferences
                ? NULL
-               : regexp_compile_program(guard, plain->source, plain->flags, true, &error);
+               : regexp_compile_program(space->guard, plain->source, plain->flags, true, &error);
 }
 
-static void memoizing_changes_no_result(void **state)
+static void memoizing_changes_no_result(void **state) { compare_with_plain_programs(make_memoized); }
+
+static RegExpProgram *make_native(CodeSpace *space, const RegExpProgram *plain)
 {
-    Guard guard = GUARD_UNLIMITED;
-    compare_with_plain_programs(&guard, make_memoized);
-    assert_int_equal(guard.memory_used, 0);
+    const char *error;
+    RegExpProgram *program = regexp_compile(space->guard, plain->source, plain->flags, &error);
+    regexp_allow_native_code(program, space, true);
+    return program;
 }
 
+static void machine_code_changes_no_result(void **state) { compare_with_plain_programs(make_native); }
+
+// Interpreted and then compiled, which must agree.
 static RegExpResult match_many_a(Guard *guard, const char *pattern, size_t length, uint32_t interrupts)
 {
     const char *error;
@@ -115,8 +126,12 @@ static RegExpResult match_many_a(Guard *guard, const char *pattern, size_t lengt
     int32_t bounds[MAX_BOUNDS];
     guard_interrupt(guard, interrupts);
     RegExpResult result = regexp_match(guard, program, text_latin1(subject, length), 0, bounds);
+    CodeSpace space = {.guard = guard};
+    regexp_allow_native_code(program, &space, true);
+    assert_int_equal(regexp_match(guard, program, text_latin1(subject, length), 0, bounds), result);
     free(subject);
     regexp_free(guard, program);
+    code_space_destroy(&space);
     assert_int_equal(guard->memory_used, 0);
     return result;
 }
@@ -156,6 +171,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memoizing_changes_no_result),
+        cmocka_unit_test(machine_code_changes_no_result),
         cmocka_unit_test(exponential_patterns_finish),
         cmocka_unit_test(a_match_stops_when_asked),
         cmocka_unit_test(backtracking_respects_the_memory_limit),

@@ -15,7 +15,7 @@ VT_API vt_module vt_module_new_synthetic(vt_isolate *iso, const char *name, vt_v
 // A module whose default export is the value of the JSON string `source`. Throws a SyntaxError.
 VT_API vt_module vt_module_new_json(vt_isolate *iso, const char *name, vt_value source);
 
-// The name that the module was given.
+// The name that the module was given, or undefined.
 VT_API vt_value vt_module_name(vt_isolate *iso, vt_module module);
 
 // Finds the module that `referrer` imports, or throws. `specifier` is a string, and `attributes` an object
@@ -28,7 +28,7 @@ VT_API bool vt_module_link(vt_isolate *iso, vt_module module, vt_resolve_callbac
 // Runs a linked module after its imports, each once. Returns a promise for the end, which with top-level
 // `await` takes jobs. Throws on termination.
 VT_API vt_value vt_module_evaluate(vt_isolate *iso, vt_module module);
-// The namespace object of a linked module: `import * as namespace`. Throws.
+// The namespace object of a linked module: `import * as namespace`.
 VT_API vt_value vt_module_namespace(vt_isolate *iso, vt_module module);
 // Links `module` now and evaluates it in a job. Returns a promise for its namespace, as import() does.
 // Throws.

@@ -26,6 +26,9 @@ typedef struct {
     void (*handle_interrupt)(Isolate *iso);
     // A promise was rejected with no handler, or such a promise got one.
     void (*track_rejection)(Isolate *iso, Object *promise, bool now_handled);
+    // Gives the promise of an import(), or a hole if the host has no modules. This and the next can fail.
+    Value (*import_module)(Isolate *iso, Value specifier, Object *attributes, Value referrer_name);
+    Value (*init_import_meta)(Isolate *iso, Value module, Object *meta);
 } HostHooks;
 
 typedef struct {
@@ -53,7 +56,7 @@ struct Isolate {
     struct CodeSpace *code_space; // executable memory, made by its first user
     const HostHooks *host;
     uint32_t identity_hashes; // how many were given out
-    uint64_t module_order;    // counts asynchronous module evaluations
+    uint64_t module_order;    // see next_module_number()
     IsolateOptions options;
     Value roots[ROOT_COUNT];
 };

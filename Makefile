@@ -2,6 +2,8 @@
 
 JOBS ?= $(shell nproc)
 C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -name '*.inc' | grep -v /generated/)
+TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-parameter -Isrc -Iinclude -I. \
+	-fno-caret-diagnostics
 
 .PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-sanitized test262
 .NOTPARALLEL:
@@ -18,12 +20,13 @@ test: lint test-unit test-shell test-scripts test262 test-sanitized ## all of th
 
 lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
 	@tools/need-packages build lint
-	clang-format --dry-run -Werror $(C_FILES)
+	@echo clang-format
+	@clang-format --dry-run -Werror $(C_FILES)
 	tools/check-layers.js
 	npm run --silent lint
-	cmake -B build
-	printf '%s\n' $(filter %.c,$(filter-out tests/%,$(C_FILES))) | xargs -P $(JOBS) -n 8 \
-		clang-tidy -p build --quiet --extra-arg=-Wno-ignored-optimization-argument --extra-arg=-fno-caret-diagnostics
+	@echo clang-tidy
+	@printf '%s\n' $(filter %.c,$(filter-out tests/%,$(C_FILES))) | xargs -P $(JOBS) -I {} \
+		clang-tidy --quiet {} -- $(TIDY_FLAGS)
 
 test-unit: ## the C unit tests
 	@tools/need-packages build test
@@ -57,7 +60,7 @@ bench: all ## Octane, five libraries and start-up, beside each peer; ARGS='...' 
 
 format: ## format the C files in place
 	@tools/need-packages lint
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 clean: ## remove all that was built or installed
 	rm -rf build build-sanitize node_modules

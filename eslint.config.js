@@ -3,8 +3,8 @@
 const js = require('@eslint/js');
 
 module.exports = [
-  // The script tests do odd things on purpose.
-  { ignores: ['build*/', 'tests/scripts/'] },
+  // The script tests and the breadth benchmark do odd things on purpose.
+  { ignores: ['build*/', 'tests/scripts/', 'bench/breadth/'] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2022 },

@@ -137,7 +137,7 @@ void use_implicit(Parser *p, Word word)
 void note_direct_eval(Parser *p, uint32_t position)
 {
     p->after_eval = position + 1;
-    for (Word word = WORD_THIS; word <= WORD_ARGUMENTS; word++)
+    for (int word = WORD_THIS; word <= WORD_ARGUMENTS; word++)
         use_implicit(p, word);
     if (!is_strict(p)) {
         p->function->after_sloppy_eval = position + 1;

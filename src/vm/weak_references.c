@@ -58,7 +58,7 @@ static void clear_registration(Isolate *iso, void *cell)
 }
 
 const ClassInfo WeakRef_class = {
-    sizeof(WeakRef), .gc = {REFERENCES(WeakRef, kept, next_kept), trace_weak_ref, clear_weak_ref}};
+    sizeof(WeakRef), .gc = {REFERENCES(WeakRef, kept, next_kept), trace_weak_ref, clear_weak_ref, NULL}};
 const ClassInfo FinalizationRegistry_class = {
     sizeof(FinalizationRegistry), .gc.references = REFERENCES(FinalizationRegistry, callback, next_pending)};
 const CellInfo Registration_cell = {.references = REFERENCES(Registration, registry, next_dead),

@@ -56,7 +56,7 @@ static Needle needle_for(Value wanted, bool is_includes)
 
 static ALWAYS_INLINE bool is_spelling(const Needle *needle, Value v)
 {
-    return same_bits(v, needle->spellings[0]) | same_bits(v, needle->spellings[1]) |
+    return (unsigned)same_bits(v, needle->spellings[0]) | same_bits(v, needle->spellings[1]) |
            same_bits(v, needle->spellings[2]);
 }
 

@@ -42,7 +42,7 @@ Label exit_label(Emitter *e, const IrNode *node)
         first -= count;
     }
     CodeExit exit = {first, node->exit->id, node->tag};
-    if (!e->exits.count || memcmp(&VECTOR_LAST(&e->exits).exit, &exit, sizeof exit))
+    if (!e->exits.count || memcmp(&VECTOR_LAST(&e->exits).exit, &exit, sizeof exit) != 0)
         ARENA_PUSH(e->as.arena, &e->exits, (PendingExit){exit, asm_new_label(&e->as)});
     return VECTOR_LAST(&e->exits).label;
 }

@@ -41,6 +41,11 @@ NextUnits next_units_before(const PatternNode *node, const NextUnits *follow)
 
 static void set_size(PatternNode *node, uint64_t size) { node->size = (uint32_t)MIN(size, UINT32_MAX); }
 
+static void set_max_length(PatternNode *node, uint64_t length)
+{
+    node->max_length = (uint32_t)MIN(length, REPEAT_UNBOUNDED);
+}
+
 static bool analyze_children(const Guard *guard, PatternNode *node)
 {
     bool is_sequence = node->kind == PATTERN_SEQUENCE;
@@ -56,6 +61,8 @@ static bool analyze_children(const Guard *guard, PatternNode *node)
         if (child->is_transparent != is_sequence)
             node->is_transparent = !is_sequence;
         set_size(node, (uint64_t)node->size + child->size);
+        set_max_length(node, is_sequence ? node->max_length + child->max_length
+                                         : MAX(node->max_length, child->max_length));
     }
     return true;
 }
@@ -73,6 +80,8 @@ static bool analyze_wrapper(const Guard *guard, PatternNode *node)
         node->first = (NextUnits){0};
         node->is_transparent = true;
     }
+    if (node->kind != PATTERN_LOOKAROUND)
+        set_max_length(node, (uint64_t)body->max_length * (node->kind == PATTERN_REPEAT ? node->max : 1));
     uint64_t copies = node->kind == PATTERN_REPEAT && body->kind != PATTERN_SET ? repeat_copies(node) : 1;
     set_size(node, 1 + body->size * (copies * body->size <= MAX_UNROLLED_SIZE ? copies : 1));
     return true;
@@ -84,7 +93,10 @@ bool pattern_analyze(const Guard *guard, PatternNode *node)
         return false;
     node->size = 1;
     switch (node->kind) {
-    case PATTERN_SET: node->first = next_units_of_set(node->set); return true;
+    case PATTERN_SET:
+        node->first = next_units_of_set(node->set);
+        node->max_length = node->first.wide ? 2 : 1;
+        return true;
     case PATTERN_SEQUENCE:
     case PATTERN_CHOICE: return analyze_children(guard, node);
     case PATTERN_REPEAT:
@@ -101,22 +113,27 @@ bool pattern_analyze(const Guard *guard, PatternNode *node)
     case PATTERN_BACKREFERENCE:
         node->may_be_empty = node->is_transparent = true;
         node->first = ANY_NEXT_UNIT;
+        node->max_length = REPEAT_UNBOUNDED;
         return true;
     }
     UNREACHABLE();
 }
 
-bool pattern_is_anchored(const Guard *guard, const PatternNode *node)
+bool pattern_is_anchored(const Guard *guard, const PatternNode *node, Assertion anchor)
 {
     if (guard_stack_exhausted(guard))
         return false;
     switch (node->kind) {
-    case PATTERN_ASSERTION: return node->assertion == AT_INPUT_START;
-    case PATTERN_SEQUENCE: return node->children.count && pattern_is_anchored(guard, node->children.items[0]);
-    case PATTERN_GROUP: return pattern_is_anchored(guard, node->body);
+    case PATTERN_ASSERTION: return node->assertion == anchor;
+    case PATTERN_SEQUENCE: {
+        uint32_t count = node->children.count;
+        return count && pattern_is_anchored(
+                            guard, node->children.items[anchor == AT_INPUT_START ? 0 : count - 1], anchor);
+    }
+    case PATTERN_GROUP: return pattern_is_anchored(guard, node->body, anchor);
     case PATTERN_CHOICE:
         for (uint32_t i = 0; i < node->children.count; i++)
-            if (!pattern_is_anchored(guard, node->children.items[i]))
+            if (!pattern_is_anchored(guard, node->children.items[i], anchor))
                 return false;
         return true;
     default: return false;

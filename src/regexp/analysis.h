@@ -22,7 +22,7 @@ static inline uint32_t repeat_copies(const PatternNode *node)
 
 // Fills the derived fields of each node. False if the stack ran out.
 MUST_USE bool pattern_analyze(const Guard *guard, PatternNode *node);
-// The rest need an analyzed tree.
-bool pattern_is_anchored(const Guard *guard, const PatternNode *node);
+// The rest need an analyzed tree. An anchor is AT_INPUT_START or AT_INPUT_END.
+bool pattern_is_anchored(const Guard *guard, const PatternNode *node, Assertion anchor);
 void pattern_build_prefix_filter(const Guard *guard, const PatternNode *root, bool is_unicode,
                                  PrefixFilter *filter);

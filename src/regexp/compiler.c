@@ -490,7 +490,10 @@ static RegExpProgram *link_program(const Compiler *c, Text source, RegExpFlags f
     Guard *guard = c->arena->guard;
     RegExpProgram program = {
         .flags = flags,
-        .is_anchored = pattern_is_anchored(guard, c->tree->root),
+        .is_anchored = pattern_is_anchored(guard, c->tree->root, AT_INPUT_START),
+        .max_distance_to_end = pattern_is_anchored(guard, c->tree->root, AT_INPUT_END)
+                                   ? c->tree->root->max_length
+                                   : REPEAT_UNBOUNDED,
         .has_backreferences = c->tree->has_backreferences,
         .is_memoized = c->is_memoized,
         .group_count = c->tree->groups.count,

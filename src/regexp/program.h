@@ -98,6 +98,7 @@ struct RegExpProgram {
     RegExpFlags flags;
     bool is_anchored; // matches only at the start of the subject
     bool has_backreferences, is_memoized;
+    uint32_t max_distance_to_end; // from the start of a match to the end of the subject
     uint32_t group_count, register_count, instruction_count;
     const RegExpInstruction *instructions;
     const uint8_t *set_tables; // for U+0000 to U+00FF; eight sets share a table, a bit each

@@ -81,7 +81,8 @@ static ALWAYS_INLINE int32_t attempt_each(Matcher *m, bool is_wide, int32_t *sta
     const RegExpTier *tier = &program->tiers[is_wide];
     if (tries_one_position(program))
         return tier->attempt(m, *start);
-    for (uint32_t from = (uint32_t)*start; from <= m->subject.length;
+    int32_t earliest = (int32_t)m->subject.length - (int32_t)program->max_distance_to_end;
+    for (uint32_t from = (uint32_t)MAX(*start, earliest); from <= m->subject.length;
          from = (uint32_t)m->failed_through + 1) {
         int32_t candidate = find_candidate(&program->prefix, m->subject, is_wide, from);
         if (candidate < 0)

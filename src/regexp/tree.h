@@ -43,10 +43,11 @@ struct PatternNode {
     bool is_negative, is_behind; // lookaround
     bool ignores_case;           // backreference
 
-    // These four are filled by pattern_analyze().
+    // These five are filled by pattern_analyze().
     bool may_be_empty;
     bool is_transparent; // besides `first`, the node allows whatever may follow it
     uint32_t size;       // of the subtree once small repeats are unrolled, saturating
+    uint32_t max_length; // no match has more units
     NextUnits first;
 
     uint32_t groups_start, groups_end; // the groups inside a group, repeat or lookaround

@@ -4,11 +4,9 @@
 #include <math.h>
 
 #include "vm/arguments.h"
+#include "vm/compile.h"
 #include "vm/describe.h"
 #include "vm/execution.h"
-
-Value compile_dynamic_function(Isolate *iso, String *parameters, String *body, bool is_async,
-                               bool is_generator);
 
 Value function_constructor(Isolate *iso, Value receiver, Args args)
 {

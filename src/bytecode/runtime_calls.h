@@ -69,6 +69,8 @@
     X(CallAssigned, REFERENCE, "Invalid left-hand side in assignment") \
     X(SuperDeleted, REFERENCE, "Unsupported reference to 'super'") \
     X(SuperCalledTwice, REFERENCE, "Super constructor may only be called once") \
+    X(ClassCalled, TYPE, "Class constructor %V cannot be invoked without 'new'") \
+    X(AnonymousClassCalled, TYPE, "Class constructors cannot be invoked without 'new'") \
     X(ConstructorResult, TYPE, "Derived constructors may only return object or undefined") \
     X(IteratorResult, TYPE, "Iterator result %V is not an object") \
     X(NoThrowMethod, TYPE, "The iterator does not provide a 'throw' method") \

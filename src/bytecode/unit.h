@@ -83,6 +83,9 @@ Unit *unit_new_for_function(Guard *guard, Text source, uint32_t parameters_end, 
 Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const struct EvalSite *site,
                                CompileError *error);
 
+// By the index that bytecode passes to ResolveEval.
+const struct EvalSite *bytecode_eval_site(const Bytecode *bytecode, uint32_t index);
+
 // Null unless it is a module. Its top level and its hoisted functions run with no environment.
 const ModuleSyntax *unit_module(const Unit *unit);
 // Bytes, with what has been compiled so far.

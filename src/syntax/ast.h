@@ -88,6 +88,7 @@ enum {
     NODE_NOT_COOKED = 1 << 10,    // a template string with a bad escape
     NODE_IS_PATTERN = 1 << 11,    // array, object
     NODE_EAGER = 1 << 12,         // arrow parameters that follow a "("
+    NODE_MIRRORED = 1 << 13,      // binary: the generator has swapped its operands
 };
 
 typedef enum __attribute__((packed)) {
@@ -209,6 +210,10 @@ struct Node {
     };
 };
 
+static inline bool is_member(const Node *node)
+{
+    return node->kind >= NODE_MEMBER && node->kind <= NODE_INDEX;
+}
 static inline bool is_pattern(const Node *node) { return node->flags & NODE_IS_PATTERN; }
 
 static inline bool is_identifier_word(const Node *node, Word word)

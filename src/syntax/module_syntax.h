@@ -50,4 +50,5 @@ typedef struct {
     VECTOR(ImportEntry) imports;
     VECTOR(ExportEntry) exports;
     VECTOR(ModuleVariable) variables;
+    bool shadows_undefined;
 } ModuleSyntax;

@@ -2,10 +2,10 @@
 #include "syntax/parser_internal.h"
 
 // Reading `arguments.length` or an element, and passing it to `apply`, need no arguments object.
-static void excuse_arguments(Parser *p, const Node *node)
+static void excuse_arguments(Parser *p, const Node *node, uint32_t flags)
 {
     if (is_identifier_word(node, WORD_ARGUMENTS) && !has_failed(p))
-        p->references.items[node->identifier.reference].flags &= ~REFERENCE_ESCAPES;
+        p->references.items[node->identifier.reference].flags = flags;
 }
 
 void mark_arguments_escaping(Parser *p, const Node *node)
@@ -68,7 +68,7 @@ static Node *parse_call(Parser *p, Node *callee, uint32_t start, uint16_t flags)
         note_direct_eval(p, start);
     }
     if (is_apply_of_arguments(call))
-        excuse_arguments(p, call->call.arguments->next);
+        excuse_arguments(p, call->call.arguments->next, REFERENCE_READS_ELEMENTS);
     return call;
 }
 
@@ -103,14 +103,14 @@ static ALWAYS_INLINE Node *parse_member_name(Parser *p, Node *object, uint32_t s
     node->member.object = object;
     node->member.name = name;
     if (name->word == WORD_LENGTH && !flags)
-        excuse_arguments(p, object);
+        excuse_arguments(p, object, 0);
     return node;
 }
 
 static Node *parse_index(Parser *p, Node *object, uint32_t start, uint16_t flags)
 {
     if (!flags)
-        excuse_arguments(p, object);
+        excuse_arguments(p, object, REFERENCE_READS_ELEMENTS);
     Node *node = take_node(p, NODE_INDEX);
     node->start = start;
     node->flags = flags;

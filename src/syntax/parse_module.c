@@ -280,5 +280,6 @@ Node *parse_module_body(Parser *p)
             list_add(&items, item);
     }
     resolve_local_exports(p);
+    p->parse->module->shadows_undefined = word_name(p, WORD_UNDEFINED)->binding;
     return items.first;
 }

@@ -96,7 +96,7 @@ static void check_private_names_declared(Parser *p, const ScopeInfo *outer)
     for (uint32_t i = 0; i < p->references.count; i++) {
         const Reference *reference = &p->references.items[i];
         if (name_is_private(reference->name) &&
-            !scope_link_resolve(&(ScopeLink){outer, true}, reference->name))
+            !scope_link_resolve(&(ScopeLink){.scope = outer}, reference->name))
             fail_naming(p, reference->position, reference->position + reference->name->text.length,
                         "Private field '%' must be declared in an enclosing class", reference->name->text);
     }

@@ -16,7 +16,8 @@ enum {
     REFERENCE_REWRITES = 1 << 1, // may write more than once
     REFERENCE_FROM_INNER = 1 << 2,
     REFERENCE_ESCAPES = 1 << 3,
-    REFERENCE_CANCELLED = 1 << 4, // the identifier turned out to be a parameter
+    REFERENCE_READS_ELEMENTS = 1 << 4,
+    REFERENCE_CANCELLED = 1 << 5, // the identifier turned out to be a parameter
 };
 
 typedef struct {

@@ -40,6 +40,7 @@ enum {
     VARIABLE_PLAIN_FUNCTION = 1 << 10, // of a block: neither async nor a generator
     VARIABLE_ANNEX_B = 1 << 11,        // is declared only for a function in a block
     VARIABLE_IN_SWITCH = 1 << 12,      // control may pass its declaration by
+    VARIABLE_ELEMENTS_READ = 1 << 13,  // of `arguments`
 };
 
 typedef struct Variable {
@@ -52,7 +53,9 @@ typedef struct Variable {
     // A use before `initialized_at` must check for the hole. It is zero where there is no dead zone.
     uint32_t initialized_at;
     uint32_t last_var_position; // of the latest `var` that declares it
-    int32_t index;              // set by the generator: its slot if it is captured, else its register
+    // Set by the generator.
+    int32_t index;  // its slot if it is captured, else its register
+    uint32_t depth; // of its scope
 } Variable;
 
 typedef enum __attribute__((packed)) {
@@ -93,8 +96,9 @@ typedef struct Scope {
     uint32_t first_reference, first_block_function;
 
     // Set by the generator.
-    uint32_t slot_count; // zero if it needs no environment
-    uint32_t depth;      // how many environments are in force inside it
+    uint32_t slot_count;   // zero if it needs no environment
+    uint32_t depth;        // how many environments are in force inside it
+    uint32_t clause_start; // of the case that is being generated
 } Scope;
 
 static inline bool is_lexical_kind(VariableKind kind) { return kind >= VARIABLE_LET; }

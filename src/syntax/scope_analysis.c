@@ -191,6 +191,8 @@ static void apply_reference(Variable *variable, const Reference *reference)
         variable->flags |= VARIABLE_CAPTURED;
     if (reference->flags & REFERENCE_ESCAPES)
         variable->flags |= VARIABLE_ESCAPES;
+    if (reference->flags & REFERENCE_READS_ELEMENTS)
+        variable->flags |= VARIABLE_ELEMENTS_READ;
     if (reference->position < variable->initialized_at)
         variable->flags |= VARIABLE_USED_EARLY;
     if (reference->flags & REFERENCE_WRITES && variable->kind != VARIABLE_CONST) {
@@ -269,7 +271,7 @@ static void release_variables(Parser *p, Scope *scope)
         variable->name->binding = variable->shadowed;
         if (contains_eval)
             variable->flags |=
-                VARIABLE_USED | VARIABLE_CAPTURED | VARIABLE_ESCAPES |
+                VARIABLE_USED | VARIABLE_USED_EARLY | VARIABLE_CAPTURED | VARIABLE_ESCAPES |
                 (variable->kind == VARIABLE_CONST ? 0 : VARIABLE_REWRITTEN | VARIABLE_ASSIGNED);
         if (scope->kind == SCOPE_SWITCH && variable->initialized_at)
             variable->flags |= VARIABLE_IN_SWITCH;

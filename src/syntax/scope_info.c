@@ -81,10 +81,13 @@ const BindingInfo *scope_info_find(const ScopeInfo *scope, const Name *name)
 
 const BindingInfo *scope_link_resolve(ScopeLink *link, const Name *name)
 {
-    for (; link->scope; *link = link->scope->parent) {
+    while (link->scope) {
         const BindingInfo *binding = scope_info_find(link->scope, name);
         if (binding)
             return binding;
+        bool is_foreign = link->is_foreign;
+        *link = link->scope->parent;
+        link->is_foreign |= is_foreign;
     }
     return NULL;
 }

@@ -22,8 +22,9 @@ typedef struct ScopeInfo ScopeInfo;
 typedef struct {
     const ScopeInfo *scope; // the innermost, or null
     // Code here may run before declarations in `scope` that precede it in the source, because it is part of
-    // a function that is hoisted there; or its positions are not comparable, because it is evaluated text.
+    // a function that is hoisted there.
     bool is_hoisted;
+    bool is_foreign; // it is evaluated text, whose positions mean nothing in `scope` and beyond
 } ScopeLink;
 
 struct ScopeInfo {

@@ -1,0 +1,50 @@
+// unit_internal.h: what a unit keeps in order to compile its functions later.
+#pragma once
+
+#include "bytecode/unit.h"
+#include "syntax/parser.h"
+
+// Every FunctionInfo is the start of one of these.
+typedef struct {
+    FunctionInfo info;
+    uint16_t traits;
+    const FunctionSummary *summary;
+    ScopeLink outer;
+} UnitFunction;
+
+// A call that may be a direct eval.
+typedef struct EvalSite {
+    const ScopeInfo *scope;
+    uint16_t traits;
+} EvalSite;
+
+// Memory that lasts as long as the unit. One compile at a time owns it.
+typedef struct Store {
+    struct Store *next;
+    atomic_bool is_taken;
+    Guard guard;
+    Arena arena;
+} Store;
+
+typedef struct {
+    uint32_t count;
+    uint32_t starts[];
+} LineTable;
+
+struct Unit {
+    atomic_size_t references, size;
+    Unit *caller; // of a direct eval, whose scopes it describes
+    Text source;
+    UnitFunction *top_level;
+    const ModuleSyntax *module;
+    const ModuleSyntax *enclosing_module; // its own or its caller's
+    _Atomic(Store *) stores;
+    _Atomic(LineTable *) lines; // null until needed
+};
+
+// The function that `node` stands for, still without bytecode.
+UnitFunction *unit_function_new(Arena *lasting, const FunctionNode *node, Text name, ScopeLink outer);
+
+// Generates `node`, and the inner functions whose trees were kept. Null on failure, which `parse` describes.
+const Bytecode *generate_bytecode(const Unit *unit, Parse *parse, const UnitFunction *function,
+                                  FunctionNode *node);

@@ -125,6 +125,7 @@ const boundaryTable = (name) =>
  * @param {Map<number, number>} values
  */
 function runTable(name, values) {
+    /** @type {{first: number, last: number, step: number, value: number}[]} */
     const runs = [];
     for (const [c, value] of [...values].sort((a, b) => a[0] - b[0])) {
         const run = runs[runs.length - 1];

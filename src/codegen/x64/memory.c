@@ -119,7 +119,9 @@ static void emit_slow_barrier(Emitter *e, const SlowPath *path)
     asm_op(as, X_LOAD, WIDE, SCRATCH, path->value);
     asm_op(as, X_TEST, WIDE, SCRATCH, asm_constant(as, NON_REFERENCE_BITS));
     asm_jump(as, CC_NE, path->resume);
-    test_gc_bit(as, SCRATCH, GC_OLD);
+    asm_op(as, X_MOVZX_BYTE, 0, SCRATCH, in_memory(SCRATCH, offsetof(Cell, gc)));
+    asm_alu_immediate(as, X_AND, 0, in_register(SCRATCH), GC_OLD);
+    asm_op(as, X_TEST_BYTE, BYTE_REGISTERS, SCRATCH, in_memory(path->object, offsetof(Cell, gc)));
     asm_jump(as, CC_NE, path->resume);
     asm_op(as, X_LEA, WIDE, SCRATCH, path->slot);
     asm_stack_op(as, X_PUSH, SCRATCH);

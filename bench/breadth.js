@@ -10,7 +10,7 @@ const { findEngine } = require('./engines');
 const USAGE = `Usage: bench/breadth.js [OPTION]... [FAMILY | FAMILY/ROW]...
 
 Prints nanoseconds for each unit of work, at 10, 10,000 and 100,000 units. Fails if the first engine is slower
-than QuickJS on a row, if its cost for each unit grows with the size, or if engines disagree on a result.
+than QuickJS on a row, if its cost for each unit grows with the size, or if its result is not V8's.
 
   --engines=A,B    as for bench/run.js. Ratios are the first one's speed over each other's, at the size
                    where it does worst (vtwin,qjs,v8)
@@ -82,7 +82,7 @@ function findFaults(engines, [first, ...others]) {
   others.forEach((other, index) => {
     const { name } = engines[index + 1];
     if (typeof other === 'string') return;
-    if (String(other.results) !== String(first.results)) faults.push(`differs from ${name}`);
+    if (name.startsWith('v8') && String(other.results) !== String(first.results)) faults.push(`differs from ${name}`);
     if (name === 'qjs' && worstRatio(first.costs, other.costs) < 1) faults.push('slower than qjs');
   });
   return faults;

@@ -6,7 +6,7 @@ const BATCH_MILLISECONDS = 3;
 const BATCHES = 5;
 const rows = new Map();
 
-// `job(input, n)` is timed, and returns something short that all engines agree on. `prepare(n)` is not timed,
+// `job(input, n)` is timed, and returns something short to compare with V8's. `prepare(n)` is not timed,
 // and makes the input, which otherwise is `n`.
 function row(name, job, prepare = n => n) {
   rows.set(name, { job, prepare });

@@ -39,7 +39,7 @@ int32_t ATTEMPT(Matcher *m, int32_t position)
     const int32_t length = (int32_t)m->subject.length;
     int32_t *const registers = m->registers;
     BacktrackEntry *top = m->stack;
-    int32_t extra, outcome;
+    int32_t extra = 0, outcome;
     (top++)->instruction = 0;
     NEXT();
 

@@ -244,10 +244,19 @@ static void gen_check_constructed(Generator *g)
 
 // Bodies
 
+static void gen_return_this(Generator *g, uint32_t position, LabelId if_missing)
+{
+    const Variable *variable = resolve_name(g, word_of(g, WORD_THIS));
+    Reg receiver = gen_read_variable(g, variable, NO_REG);
+    if (position < variable->initialized_at)
+        EMIT(g, JumpIfHole, receiver, if_missing);
+    EMIT(g, Return, receiver);
+}
+
 static void gen_derived_epilogue(Generator *g)
 {
-    LabelId returns_this = new_label(g), returns_primitive = new_label(g);
-    EMIT(g, Return, gen_this(g, g->node->end - 1, NO_REG));
+    LabelId returns_this = new_label(g), returns_primitive = new_label(g), lacks_this = new_label(g);
+    gen_return_this(g, g->node->end - 1, lacks_this);
     bind_label(g, g->epilogue);
     EMIT(g, JumpIfUndefined, g->result, returns_this);
     EMIT(g, JumpIfNotObject, g->result, returns_primitive);
@@ -255,7 +264,9 @@ static void gen_derived_epilogue(Generator *g)
     bind_label(g, returns_primitive);
     THROW_FAULT(g, ConstructorResult);
     bind_label(g, returns_this);
-    EMIT(g, Return, gen_this(g, g->node->start, NO_REG));
+    gen_return_this(g, g->node->start, lacks_this);
+    bind_label(g, lacks_this);
+    THROW_FAULT(g, SuperNotCalled);
 }
 
 static void gen_body(Generator *g)

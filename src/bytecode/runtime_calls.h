@@ -63,6 +63,9 @@
     X(Dispose, dispose) \
     X(DisposeAsync, dispose_async)
 
+#define SUPER_NOT_CALLED_MESSAGE \
+    "Must call super constructor in derived class before accessing 'this' or returning from derived constructor"
+
 // X(name, kind, message)
 #define BYTECODE_ERRORS(X) \
     X(ConstantAssigned, TYPE, "Assignment to constant variable.") \
@@ -72,6 +75,7 @@
     X(ClassCalled, TYPE, "Class constructor %V cannot be invoked without 'new'") \
     X(AnonymousClassCalled, TYPE, "Class constructors cannot be invoked without 'new'") \
     X(ConstructorResult, TYPE, "Derived constructors may only return object or undefined") \
+    X(SuperNotCalled, REFERENCE, SUPER_NOT_CALLED_MESSAGE) \
     X(IteratorResult, TYPE, "Iterator result %V is not an object") \
     X(NoThrowMethod, TYPE, "The iterator does not provide a 'throw' method") \
     X(CannotDestructure, TYPE, "Cannot destructure '%V' as it is %V.") \

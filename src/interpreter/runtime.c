@@ -4,6 +4,7 @@
 #include "interpreter/slow_paths.h"
 #include "vm/iteration.h"
 #include "vm/operations.h"
+#include "vm/stack_trace.h"
 
 #define AS_RUNTIME_ENTRY(name, function) runtime_##function,
 const Entry runtime_entries[RUNTIME_CALL_COUNT] = {RUNTIME_CALLS(AS_RUNTIME_ENTRY)};
@@ -11,6 +12,13 @@ const Entry runtime_entries[RUNTIME_CALL_COUNT] = {RUNTIME_CALLS(AS_RUNTIME_ENTR
 Value slow_call_runtime(Isolate *iso, CodeUnit *pc, Args list)
 {
     return runtime_entries[operand_of(OP_CallRuntime, pc, 1)](iso, VALUE_UNDEFINED, list);
+}
+
+// Of the script that called the running function, if one did.
+static Realm *calling_realm(Isolate *iso)
+{
+    const CapturedFrame *frame = capture_frames(iso, 2, VALUE_UNDEFINED);
+    return frame && frame->caller ? frame->caller->code->script->realm : iso->realm;
 }
 
 Value runtime_new_error(Isolate *iso, Value receiver, Args args)
@@ -22,7 +30,13 @@ Value runtime_new_error(Isolate *iso, Value receiver, Args args)
     } errors[] = {BYTECODE_ERRORS(AS_ERROR_INFO)};
     BytecodeError error = (BytecodeError)as_int(args.items[0]);
     Value message = TRY(format_string(iso, errors[error].format, arg(args, 1), arg(args, 2), arg(args, 3)));
-    return from_cell(error_new(iso, errors[error].kind, message));
+    // What a constructor returns is judged after its call has ended.
+    Realm *current = iso->realm;
+    if (error == FAULT_ConstructorResult || error == FAULT_SuperNotCalled)
+        iso->realm = calling_realm(iso);
+    Object *result = error_new(iso, errors[error].kind, message);
+    iso->realm = current;
+    return from_cell(result);
 }
 
 Value runtime_to_object(Isolate *iso, Value receiver, Args args) { return to_object(iso, args.items[0]); }

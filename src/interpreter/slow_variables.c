@@ -1,4 +1,5 @@
 // slow_variables.c: the slow paths of environments, globals and `this`.
+#include "bytecode/runtime_calls.h"
 #include "interpreter/slow_paths.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
@@ -6,8 +7,7 @@
 static Value throw_uninitialized(Isolate *iso, Key name)
 {
     if (same_key(name, KEY(this)))
-        return throw_reference_error(iso, "Must call super constructor in derived class before accessing "
-                                          "'this' or returning from derived constructor");
+        return throw_reference_error(iso, SUPER_NOT_CALLED_MESSAGE);
     return throw_reference_error(iso, "Cannot access '%K' before initialization", name);
 }
 

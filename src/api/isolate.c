@@ -4,6 +4,7 @@
 #include "api/api.h"
 #include "base/limits.h"
 #include "base/os_sync.h"
+#include "jit/jit.h"
 
 struct vt_platform {
     IsolateOptions defaults;
@@ -72,6 +73,8 @@ vt_isolate *vt_isolate_new(vt_platform *platform, const vt_isolate_options *opti
         free(api);
         return NULL;
     }
+    if (!engine_options.jitless)
+        jit_install(&api->engine);
     return &api->public;
 }
 

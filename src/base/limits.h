@@ -66,3 +66,10 @@
 
 // Blocks times long-lived values in one compiled function: 24 MB of live sets. It stays interpreted.
 #define MAX_LIVE_SET_BITS (1U << 26)
+
+// The size of a function that the JIT takes on, which bounds a compile to tens of milliseconds. Past any of
+// these it stays interpreted.
+#define MAX_COMPILED_UNITS 60000U
+#define MAX_COMPILED_REGISTERS 1024U
+#define MAX_COMPILED_HANDLERS 256U
+#define MAX_COMPILED_NODES 200000U

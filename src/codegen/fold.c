@@ -277,8 +277,22 @@ static IrNode *fold_choice(IrFunction *fn, IrNode *node)
     return rewrite(node, node->op, test.a, test.b);
 }
 
+static IrNode *fold_decoding(IrFunction *fn, IrNode *node)
+{
+    IrNode *word = node->inputs[0];
+    uint64_t tag = unsigned_value(node->inputs[1]);
+    if (ir_is_constant(word))
+        return unsigned_value(word) >= tag ? ir_f64(fn, (int32_t)word->immediate)
+                                           : ir_constant(fn, IR_F64, (int64_t)(unsigned_value(word) + tag));
+    bool is_encoded_float = has_constant_operand(word, IR_ADD) && unsigned_value(word->inputs[1]) == -tag &&
+                            word->inputs[0]->op == IR_BITCAST;
+    return is_encoded_float ? word->inputs[0]->inputs[0] : NULL;
+}
+
 IrNode *ir_fold(IrFunction *fn, IrNode *node)
 {
+    if (node->op == IR_DECODE_NUMBER)
+        return fold_decoding(fn, node);
     if (ir_has(node, IR_COMPARES))
         return fold_choice(fn, node);
     return node->input_count == 1 ? fold_unary(fn, node) : fold_binary(fn, node);

@@ -138,6 +138,13 @@ IrNode *ir_binary_immediate(IrFunction *fn, IrOp op, IrNode *a, int64_t b)
     return ir_binary(fn, op, a, ir_constant(fn, a->type, b));
 }
 
+IrNode *ir_decode_number(IrFunction *fn, IrNode *word, uint64_t tag)
+{
+    IrNode *node = new_binary(fn, IR_DECODE_NUMBER, word, ir_i64(fn, tag));
+    node->type = IR_F64;
+    return add_folded(fn, node);
+}
+
 IrTest ir_test_immediate(IrFunction *fn, IrCondition condition, IrNode *a, int64_t b)
 {
     return (IrTest){condition, a, ir_constant(fn, a->type, b)};

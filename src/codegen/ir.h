@@ -25,8 +25,9 @@ typedef struct IrExit {
     uint32_t visited; // lets a pass see a shared exit once
 } IrExit;
 
-// Class zero is memory that never changes once it can be read. Sets of classes are bit masks.
-enum { ALIAS_IMMUTABLE = 0, ALIAS_CLASS_COUNT = 64 };
+// Immutable memory never changes once it can be read, and volatile memory is read anew each time. Sets of
+// classes are bit masks.
+enum { ALIAS_IMMUTABLE, ALIAS_VOLATILE = 63, ALIAS_FIRST_FREE = 1, ALIAS_CLASS_COUNT = 64 };
 #define ALIAS_ALL (~0ULL)
 
 struct IrNode {
@@ -139,6 +140,12 @@ IrNode *ir_convert(IrFunction *fn, IrOp op, IrType to, IrNode *a);
 IrNode *ir_binary(IrFunction *fn, IrOp op, IrNode *a, IrNode *b);
 IrNode *ir_binary_immediate(IrFunction *fn, IrOp op, IrNode *a, int64_t b);
 IrTest ir_test_immediate(IrFunction *fn, IrCondition condition, IrNode *a, int64_t b);
+typedef enum { TEST_FAILS, TEST_HOLDS, TEST_UNKNOWN } TestOutcome;
+// Decides the test if it can, and otherwise may simplify it.
+TestOutcome ir_fold_test(IrFunction *fn, IrTest *test);
+// The IR_F64 in a NaN-boxed word: its low half if it is at least `tag`, unsigned, and else its sum with
+// `tag`.
+IrNode *ir_decode_number(IrFunction *fn, IrNode *word, uint64_t tag);
 // An IR_I32 that is one or zero.
 IrNode *ir_set(IrFunction *fn, IrTest test);
 // For integers, without a branch.
@@ -171,7 +178,7 @@ IrNode *ir_call(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t 
 IrNode *ir_call_preserving(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
 // heap_alloc(), for a multiple of 8 up to HEAP_MAX_INLINE_SIZE.
 IrNode *ir_allocate(IrFunction *fn, uint32_t size);
-// heap_barrier(), for a value that is not zero.
+// heap_barrier().
 void ir_barrier(IrFunction *fn, IrNode *owner, IrAddress slot, IrNode *value);
 void ir_keep_alive(IrFunction *fn, IrNode *value);
 

@@ -64,6 +64,7 @@ enum {
     X(FLOAT_TO_INT, IR_PURE, IR_FLOATS)                  \
     X(CONVERT_FLOAT, IR_PURE, IR_FLOATS)                 \
     X(BITCAST, IR_PURE, IR_ANY)                          \
+    X(DECODE_NUMBER, IR_PURE, 1 << IR_I64)               \
     X(SET, IR_PURE | IR_COMPARES, IR_ANY)                \
     X(SELECT, IR_PURE | IR_COMPARES, IR_ANY)             \
     X(LOAD, 0, 1 << IR_I64)                              \

@@ -38,8 +38,6 @@ IrType ir_access_type(IrAccess access);
 
 // fold.c. Brings `node` into its canonical form, and returns an existing node with the same value, if any.
 IrNode *ir_fold(IrFunction *fn, IrNode *node);
-typedef enum { TEST_FAILS, TEST_HOLDS, TEST_UNKNOWN } TestOutcome;
-TestOutcome ir_fold_test(IrFunction *fn, IrTest *test);
 
 // flow.c. Finds loops, cold blocks and dominators. Returns false if a loop has a second entry, in which case
 // the dominators are not valid.

@@ -197,7 +197,7 @@ static void remove_successors(IrBlock *block)
 static void number_store(Numbering *n, IrNode *store)
 {
     clobber(n, classes_written(store));
-    if (store->access < MEM_I32)
+    if (store->access < MEM_I32 || store->alias == ALIAS_VOLATILE)
         return;
     Key key = memory_key(n, store, 1);
     *find_entry(n, key) = (Entry){key, n->block, store->inputs[0]};
@@ -235,7 +235,9 @@ static bool number_node(Numbering *n, IrNode *node)
         node->inputs[i] = ir_resolve(node->inputs[i]);
     IrNode *same = node;
     switch (node->op) {
-    case IR_LOAD: same = find_or_add(n, memory_key(n, node, 0), node); break;
+    case IR_LOAD:
+        same = node->alias == ALIAS_VOLATILE ? node : find_or_add(n, memory_key(n, node, 0), node);
+        break;
     case IR_STORE: number_store(n, node); break;
     case IR_CALL:
     case IR_CALL_PRESERVING: clobber(n, node->writes); break;

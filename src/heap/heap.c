@@ -14,7 +14,7 @@ enum { REUSE_DIVISOR = 8 };
 static bool reclaim(Guard *guard, size_t size)
 {
     Heap *heap = guard->reclaimer;
-    if (heap->state->is_collecting)
+    if (heap->state->is_collecting || heap->collection_holds)
         return false;
     heap_collect(heap, COLLECT_YOUNG);
     if (guard->memory_used + size > guard->memory_limit)

@@ -76,7 +76,8 @@ struct Heap {
     FreeRun runs[HEAP_INLINE_CLASSES]; // indexed by size / 8
     Guard *guard;
     const HeapClient *client;
-    uintptr_t stack_base; // the native stack is scanned up to here; zero while no engine frame is on it
+    uintptr_t stack_base;      // the native stack is scanned up to here; zero while no engine frame is on it
+    uint32_t collection_holds; // while not zero, allocating never collects
     HeapOptions options;
     struct HeapState *state;
 };

@@ -12,8 +12,9 @@ static Value refill_budget(Isolate *iso, Code *code)
 }
 
 // Code that is not linked has no budget either.
-static NOINLINE Value call_spent_budget(Isolate *iso, Code *code)
+static NOINLINE Value call_spent_budget(Isolate *iso, Function *function, bool is_resuming)
 {
+    Code *code = function->code;
     if (!code->body) {
         TRY(code_link(iso, code));
         if (code->budget > 0)
@@ -21,7 +22,7 @@ static NOINLINE Value call_spent_budget(Isolate *iso, Code *code)
     }
     TRY(refill_budget(iso, code));
     if (iso->tier)
-        iso->tier->on_hot_function(iso, code);
+        iso->tier->on_hot_function(iso, function, is_resuming);
     return VALUE_UNDEFINED;
 }
 
@@ -36,7 +37,7 @@ Value interpreter_enter(Isolate *iso, Value receiver, Args args)
     Function *function = args_callee(args);
     Code *code = function->code;
     if (code->entry == interpreter_enter && UNLIKELY((code->budget -= code->call_cost) <= 0))
-        TRY(call_spent_budget(iso, code));
+        TRY(call_spent_budget(iso, function, false));
     if (UNLIKELY(code->entry != interpreter_enter)) {
         function->callable.entry = code->entry;
         return code->entry(iso, receiver, args);
@@ -71,7 +72,7 @@ Value interpreter_resume(Isolate *iso, Coroutine *coroutine, Value sent)
 {
     Code *code = coroutine->function->code;
     if (!code->resume && UNLIKELY((code->budget -= code->call_cost) <= 0)) {
-        TRY(call_spent_budget(iso, code));
+        TRY(call_spent_budget(iso, coroutine->function, true));
         if (code->resume)
             return code->resume(iso, coroutine, sent);
     }

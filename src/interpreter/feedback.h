@@ -28,6 +28,15 @@ enum {
 // GetIterator, IteratorStep and JumpIfNotPlainArray. Zero means that it never ran.
 enum { STEPPED_ARRAY = 1 << 0, STEPPED_OTHER = 1 << 1 };
 
+// Not, JumpIfTrue and JumpIfFalse. False, null and undefined leave no trace.
+enum {
+    TESTED_TRUE = 1 << 0,
+    TESTED_OBJECT = 1 << 1,
+    TESTED_INT32 = 1 << 2,
+    TESTED_STRING = 1 << 3,
+    TESTED_OTHER = 1 << 4
+};
+
 // The JIT's, on any instruction: speculation failed here.
 enum { FEEDBACK_DISTRUSTED = 1 << 6 };
 

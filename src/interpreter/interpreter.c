@@ -73,6 +73,18 @@
 static ALWAYS_INLINE bool both_int(Value a, Value b) { return (a.bits & b.bits) >= INT_TAG; }
 static ALWAYS_INLINE bool both_numbers(Value a, Value b) { return is_number(a) && is_number(b); }
 
+static ALWAYS_INLINE bool test_truth(CodeUnit *pc, Value v)
+{
+    if (v.bits <= BITS_UNDEFINED && !is_true(v))
+        return false;
+    if (is_true(v) || is_object(v)) {
+        add_feedback(pc, is_true(v) ? TESTED_TRUE : TESTED_OBJECT);
+        return true;
+    }
+    add_feedback(pc, is_int(v) ? TESTED_INT32 : is_string(v) ? TESTED_STRING : TESTED_OTHER);
+    return to_boolean(v);
+}
+
 // Keeps the compiler from turning a loop over a few words into a call or a vector loop, which cost more.
 #define KEEP_SCALAR(variable) __asm__("" : "+r"(variable))
 

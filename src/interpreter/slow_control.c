@@ -21,8 +21,7 @@ void update_call_feedback(Isolate *iso, CallFeedback *feedback, Value callee)
     store_value(iso, feedback->body, &feedback->target, target);
 }
 
-// Names the operand as the source does, if that is known.
-static COLD Value throw_bad_operand(Isolate *iso, Value operand, const char *complaint)
+Value throw_bad_operand(Isolate *iso, Value operand, const char *complaint)
 {
     StackFrame frame;
     Text text = {0};

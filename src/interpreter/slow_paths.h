@@ -38,5 +38,10 @@ Value slow_construct(Isolate *iso, CodeUnit *pc, Args args);
 // `operands` holds its three USE operands.
 Value slow_apply_arguments(Isolate *iso, CodeUnit *pc, const Value *operands, Value callee, Args args);
 
+// Names the running instruction's operand as the source does, if that is known.
+COLD Value throw_bad_operand(Isolate *iso, Value operand, const char *complaint);
+// Null unless the name is a lexical or an own data property of the global object.
+Binding *resolve_global(Isolate *iso, GlobalCache *cache);
+
 // By opcode; null for those with none, and for the three above.
 extern void *const slow_paths[OP_COUNT];

@@ -19,6 +19,7 @@ Value slow_check_initialized(Isolate *iso, CodeUnit *pc, Value a)
 
 Value slow_coerce_this(Isolate *iso, CodeUnit *pc, Value a)
 {
+    add_feedback(pc, SAW_ODDBALL);
     return is_nullish(a) ? from_cell(iso->realm->global) : to_object(iso, a);
 }
 
@@ -55,8 +56,7 @@ static Binding *find_lexical(const Isolate *iso, const GlobalCache *cache)
     return binding ? binding : scope_find(iso->realm->lexicals, cache->name);
 }
 
-// Null unless the name is a lexical or an own data property of the global object.
-static Binding *resolve(Isolate *iso, GlobalCache *cache)
+Binding *resolve_global(Isolate *iso, GlobalCache *cache)
 {
     if (!(cache->binding->cell.flags & BINDING_RETIRED))
         return cache->binding;
@@ -82,7 +82,7 @@ static Value throw_undeclared(Isolate *iso, Key name)
 Value slow_get_global(Isolate *iso, CodeUnit *pc)
 {
     GlobalCache *cache = operand_data(OP_GetGlobal, pc, 1);
-    const Binding *binding = resolve(iso, cache);
+    const Binding *binding = resolve_global(iso, cache);
     if (binding)
         return is_hole(binding->value) ? throw_uninitialized(iso, cache->name) : binding->value;
     if (TRY_BOOL(object_has_property(iso, iso->realm->global, cache->name)))
@@ -93,7 +93,7 @@ Value slow_get_global(Isolate *iso, CodeUnit *pc)
 Value slow_set_global(Isolate *iso, CodeUnit *pc, Value a)
 {
     GlobalCache *cache = operand_data(OP_SetGlobal, pc, 1);
-    Binding *binding = resolve(iso, cache);
+    Binding *binding = resolve_global(iso, cache);
     if (binding && is_hole(binding->value))
         return throw_uninitialized(iso, cache->name);
     if (binding && !(binding->cell.flags & BINDING_READ_ONLY)) {
@@ -110,6 +110,6 @@ Value slow_set_global(Isolate *iso, CodeUnit *pc, Value a)
 
 Value slow_init_global(Isolate *iso, CodeUnit *pc, Value a)
 {
-    binding_store(iso, resolve(iso, operand_data(OP_InitGlobal, pc, 1)), a);
+    binding_store(iso, resolve_global(iso, operand_data(OP_InitGlobal, pc, 1)), a);
     return VALUE_UNDEFINED;
 }

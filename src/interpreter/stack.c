@@ -67,13 +67,20 @@ static void trace_roots(Isolate *iso, Tracer *tracer)
 {
     if (iso->frame)
         trace_conservatively(tracer, iso->vm_stack, frame_end(iso->frame));
-    if (iso->tier && iso->tier->trace_roots)
+    if (iso->tier)
         iso->tier->trace_roots(iso, tracer);
+}
+
+static void clear_weak_roots(Isolate *iso, Collection collection)
+{
+    sweep_megamorphic_cache(iso, collection);
+    if (iso->tier && collection == COLLECT_FULL)
+        iso->tier->after_full_collection(iso);
 }
 
 static void destroy(Isolate *iso)
 {
-    if (iso->tier && iso->tier->destroy)
+    if (iso->tier)
         iso->tier->destroy(iso);
     if (iso->vm_stack)
         give_back_stack(iso->vm_stack);
@@ -81,5 +88,5 @@ static void destroy(Isolate *iso)
         guard_free(&iso->guard, iso->megamorphic_cache, sizeof(MegamorphicCache));
 }
 
-const Execution execution = {interpreter_enter, interpreter_resume,      walk_stack,
-                             trace_roots,       sweep_megamorphic_cache, destroy};
+const Execution execution = {interpreter_enter, interpreter_resume, walk_stack,
+                             trace_roots,       clear_weak_roots,   destroy};

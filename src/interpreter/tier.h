@@ -20,7 +20,7 @@ typedef struct Tier {
     // After linking. May set `budget`.
     void (*on_link)(Isolate *iso, Code *code);
     // Before a call or resumption starts. May set `entry` and `resume`, which that call then uses.
-    void (*on_hot_function)(Isolate *iso, Code *code);
+    void (*on_hot_function)(Isolate *iso, Function *function, bool is_resuming);
     // `frame` is innermost, and its `pc` is a loop header. Gives a hole to go on interpreting at `frame->pc`,
     // the function's result, or a failure. A failure is thrown at `frame->pc`, or past the frame if that is
     // null.
@@ -28,7 +28,7 @@ typedef struct Tier {
     // Visits the compiled frames from the cursor up to the address `until`. False if the visitor stopped it.
     bool (*walk_stack)(Isolate *iso, NativeCursor *cursor, uintptr_t until, FrameVisitor visit,
                        void *context);
-    // These two may be null.
     void (*trace_roots)(Isolate *iso, Tracer *tracer);
+    void (*after_full_collection)(Isolate *iso);
     void (*destroy)(Isolate *iso);
 } Tier;

@@ -185,10 +185,18 @@ static void trace_environment(void *cell, Tracer *tracer)
     trace_slots(tracer, &environment->parent, 1 + (size_t)environment->cell.aux);
 }
 
+// Compiled code can be freed only once no closure has its entry.
+static void refresh_entry(void *cell, Tracer *tracer)
+{
+    Function *function = cell;
+    function->callable.entry = function->code->entry;
+}
+
 const CellInfo Environment_cell = {.trace = trace_environment};
 const CellInfo Script_cell = {.references = REFERENCES(Script, realm, eval_origin), .finalize = release_unit};
 const CellInfo Code_cell = {.references = REFERENCES(Code, script, single_closure)};
 const ClassInfo Function_class = {.size = sizeof(Function),
-                                  .gc.references = REFERENCES(Function, callable.realm, instance_shape)};
+                                  .gc.references = REFERENCES(Function, callable.realm, instance_shape),
+                                  .gc.trace = refresh_entry};
 const ClassInfo NativeFunction_class = {.size = sizeof(NativeFunction),
                                         .gc.references = REFERENCES(NativeFunction, callable.realm, extra)};

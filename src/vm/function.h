@@ -53,7 +53,7 @@ struct Code {
     uint16_t initialized_count; // registers after the fixed ones that a call fills: all, in a coroutine
     uint16_t call_cost;
     uint8_t closure_count; // stops at 2
-    uint8_t deopt_count;
+    uint8_t deopt_count, jit_flags;
 };
 
 // CLASS_Function.

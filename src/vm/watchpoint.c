@@ -70,6 +70,8 @@ void watchpoint_fire(Watchpoint *watchpoint)
                 pending = dependent;
             }
         }
+        if (fired->alarm)
+            *fired->alarm = UINT64_MAX;
         fired->dependents = NULL;
         fired->next_to_fire = NULL;
     }

@@ -20,6 +20,7 @@ struct Watchpoint {
     Cell cell;
     WeakList *dependents;
     Watchpoint *next_to_fire;
+    uint64_t *alarm; // if not null, firing fills it with ones
 };
 
 // For assumptions that need no watching.

@@ -4,7 +4,7 @@
 #include "codegen/allocator.h"
 #include "codegen/x64/assembler.h"
 
-// The rare part of an allocation or barrier, which is written after all blocks.
+// The rare part of an allocation, barrier or decoding, which is written after all blocks.
 typedef struct {
     const IrNode *node;
     Label entry, resume;
@@ -64,6 +64,8 @@ void emit_load(Emitter *e, const IrNode *node);
 void emit_store(Emitter *e, const IrNode *node);
 void emit_allocate(Emitter *e, const IrNode *node);
 void emit_barrier(Emitter *e, const IrNode *node);
+// Jumps to it on the condition. The caller binds `resume`.
+SlowPath *add_slow_path(Emitter *e, const IrNode *node, ConditionCode condition, Register object);
 void emit_slow_path(Emitter *e, const SlowPath *path);
 // Calls `target` with the `pushed` arguments on top of the stack. The result is in the scratch register.
 void emit_preserving_call(Emitter *e, const void *target, uint32_t pushed, uint32_t tag);

@@ -38,7 +38,7 @@ void emit_store(Emitter *e, const IrNode *node)
            address);
 }
 
-static SlowPath *add_slow_path(Emitter *e, const IrNode *node, ConditionCode condition, Register object)
+SlowPath *add_slow_path(Emitter *e, const IrNode *node, ConditionCode condition, Register object)
 {
     SlowPath path = {
         .node = node, .entry = asm_new_label(&e->as), .resume = asm_new_label(&e->as), .object = object};
@@ -119,6 +119,8 @@ static void emit_slow_barrier(Emitter *e, const SlowPath *path)
     asm_op(as, X_LOAD, WIDE, SCRATCH, path->value);
     asm_op(as, X_TEST, WIDE, SCRATCH, asm_constant(as, NON_REFERENCE_BITS));
     asm_jump(as, CC_NE, path->resume);
+    asm_op(as, X_TEST, WIDE, SCRATCH, in_register(SCRATCH));
+    asm_jump(as, CC_E, path->resume);
     asm_op(as, X_MOVZX_BYTE, 0, SCRATCH, in_memory(SCRATCH, offsetof(Cell, gc)));
     asm_alu_immediate(as, X_AND, 0, in_register(SCRATCH), GC_OLD);
     asm_op(as, X_TEST_BYTE, BYTE_REGISTERS, SCRATCH, in_memory(path->object, offsetof(Cell, gc)));
@@ -133,6 +135,11 @@ static void emit_slow_barrier(Emitter *e, const SlowPath *path)
 void emit_slow_path(Emitter *e, const SlowPath *path)
 {
     asm_bind(&e->as, path->entry);
-    (path->node->op == IR_ALLOCATE ? emit_slow_allocation : emit_slow_barrier)(e, path);
+    if (path->node->op == IR_DECODE_NUMBER) {
+        asm_op(&e->as, X_XORPS, 0, path->object, in_register(path->object));
+        asm_op(&e->as, PREFIX_F2 | X_INT_TO_FLOAT, 0, path->object, path->value);
+    } else {
+        (path->node->op == IR_ALLOCATE ? emit_slow_allocation : emit_slow_barrier)(e, path);
+    }
     asm_jump(&e->as, CC_ALWAYS, path->resume);
 }

@@ -69,7 +69,7 @@ COMPARING_JUMPS(GreaterEqual, >=, NO_OTHER_CASES)
     HANDLER(JumpIf##name) { JUMP_IF(test); } \
     HANDLER(JumpIf##opposite) { JUMP_IF(!(test)); }
 
-TESTING_JUMPS(True, False, to_boolean(R(0)))
+TESTING_JUMPS(True, False, test_truth(pc, R(0)))
 TESTING_JUMPS(Undefined, NotUndefined, is_undefined(R(0)))
 TESTING_JUMPS(Null, NotNull, is_null(R(0)))
 TESTING_JUMPS(Nullish, NotNullish, is_nullish(R(0)))

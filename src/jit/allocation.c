@@ -1,0 +1,191 @@
+// allocation.c: making cells in line, and storing into cells.
+//
+// New memory is zeroed, so holes and zeros are never stored, and the newest cell needs no barrier.
+#include "jit/graph.h"
+#include "jit/helpers.h"
+
+static void store_with(Graph *g, void (*store)(IrFunction *, IrAccess, IrAddress, IrNode *), IrNode *owner,
+                       IrAddress slot, Term *value)
+{
+    IrNode *bits = boxed(g, value);
+    store(&g->fn, MEM_I64, slot, bits);
+    Value known = {(uint64_t)bits->immediate};
+    bool is_static = ir_is_constant(bits) && (!is_reference(known.bits) || as_cell(known)->gc & GC_STATIC);
+    if (owner != g->knowledge.newest && may_be(g, value, TYPE_CELL) && !is_static)
+        ir_barrier(&g->fn, owner, slot, bits);
+}
+
+void store_term(Graph *g, IrNode *owner, IrAddress slot, Term *value)
+{
+    store_with(g, ir_store, owner, slot, value);
+}
+
+static void initialize(Graph *g, IrAddress slot, Term *value)
+{
+    if (!is_known(g, value, TYPE_HOLE))
+        store_with(g, ir_initialize, slot.base, slot, value);
+}
+
+static void initialize_pointer(Graph *g, IrAddress slot, const void *cell)
+{
+    ir_initialize(&g->fn, MEM_I64, slot, cell_node(g, cell));
+}
+
+static bool fits_inline(size_t size) { return size <= HEAP_MAX_INLINE_SIZE; }
+
+static IrNode *allocate(Graph *g, size_t size, Cell header)
+{
+    uint64_t bits;
+    memcpy(&bits, &header, sizeof bits);
+    IrNode *cell = g->knowledge.newest = ir_allocate(&g->fn, (uint32_t)MAX(size, HEAP_MIN_CELL_SIZE));
+    ir_initialize(&g->fn, MEM_I64, ir_at(cell, 0, ALIAS_STACK), ir_i64(&g->fn, bits));
+    return cell;
+}
+
+static Term *allocate_with_elements(Graph *g, size_t size, Shape *shape, uint8_t flags, IrNode *elements)
+{
+    IrNode *object =
+        allocate(g, size, (Cell){.kind = CELL_Object, .subkind = shape->cell.subkind, .flags = flags});
+    initialize_pointer(g, FIELD(object, Object, shape, ALIAS_SHAPE), shape);
+    initialize_pointer(g, FIELD(object, Object, slots, ALIAS_SLOTS), &empty_value_array);
+    ir_initialize(&g->fn, MEM_I64, FIELD(object, Object, elements, ALIAS_ELEMENTS),
+                  elements ? elements : cell_node(g, &empty_elements));
+    Term *term = tagged_term(g, object, TYPE_OBJECT);
+    learn_shape(g, term, shape);
+    return term;
+}
+
+Term *allocate_object(Graph *g, Shape *shape)
+{
+    size_t size = shape_object_size(shape);
+    if (fits_inline(size))
+        return allocate_with_elements(g, size, shape, 0, NULL);
+    IrNode *object = g->knowledge.newest =
+        call_helper(g, jit_new_object, IR_I64, 0, NODES(isolate_node(g), cell_node(g, shape)));
+    Term *term = tagged_term(g, object, TYPE_OBJECT);
+    learn_shape(g, term, shape);
+    return term;
+}
+
+// The flags that elements need to hold the value.
+static IrNode *element_kind(Graph *g, Term *value)
+{
+    IrFunction *fn = &g->fn;
+    if (is_known(g, value, TYPE_HOLE))
+        return ir_i32(fn, ELEMENTS_HOLEY);
+    if (value->form >= FORM_INT64)
+        return ir_i32(fn, ELEMENTS_DOUBLE);
+    IrNode *unless_int32 = ir_select(fn, type_test(g, value, TYPE_NUMBER), ir_i32(fn, ELEMENTS_DOUBLE),
+                                     ir_i32(fn, ELEMENTS_ANY));
+    return ir_select(fn, type_test(g, value, TYPE_INT32), ir_i32(fn, 0), unless_int32);
+}
+
+Term *allocate_array(Graph *g, Terms items)
+{
+    IrFunction *fn = &g->fn;
+    size_t size = sizeof(Elements) + items.count * sizeof(Value);
+    Shape *shape = as_pointer(g->realm->caches[CACHE_array_shape]);
+    if (!fits_inline(size) || !shape)
+        return NULL;
+    IrNode *elements = NULL, *kinds = ir_i32(fn, 0);
+    for (uint32_t i = 0; i < items.count; i++)
+        kinds = ir_binary(fn, IR_OR, kinds, element_kind(g, items.items[i]));
+    if (items.count) {
+        elements = allocate(
+            g, size,
+            (Cell){.kind = CELL_Elements, .flags = ir_is_constant(kinds) ? (uint8_t)kinds->immediate : 0});
+        if (!ir_is_constant(kinds))
+            ir_initialize(fn, MEM_U8, FIELD(elements, Cell, flags, ALIAS_ELEMENT_KINDS), kinds);
+        ir_initialize(fn, MEM_I32, FIELD(elements, Elements, length, ALIAS_LENGTH),
+                      ir_i32(fn, (int32_t)items.count));
+        ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS),
+                      ir_i32(fn, (int32_t)items.count));
+    }
+    for (uint32_t i = 0; i < items.count; i++)
+        initialize(g, item_address(elements, ir_i32(fn, (int32_t)i)), items.items[i]);
+    return allocate_with_elements(g, shape_object_size(shape), shape, 0, elements);
+}
+
+static Term *build_new_environment(Graph *g)
+{
+    uint32_t count = (uint32_t)operand(g, 2);
+    size_t size = sizeof(Environment) + count * sizeof(Value);
+    if (!fits_inline(size))
+        return NULL;
+    IrNode *cell = allocate(g, size, (Cell){.kind = CELL_Environment, .aux = count});
+    ir_initialize(&g->fn, MEM_I64, FIELD(cell, Environment, parent, ALIAS_IMMUTABLE), input(g, 1)->node);
+    for (int32_t i = 0; i < operand(g, 3); i++)
+        initialize(g, scoped_address(cell, (uint32_t)i), g->undefined);
+    Term *environment = tagged_term(g, cell, TYPE_ANY);
+    environment->environment = input(g, 1);
+    return environment;
+}
+
+static Term *build_new_closure(Graph *g)
+{
+    IrFunction *fn = &g->fn;
+    Code *code = as_pointer(instruction_constant(g->scope->pc, 1));
+    Term *closure;
+    if (code->closure_count < 2) {
+        closure = call_slow_path(g);
+    } else {
+        closure = allocate_with_elements(g, sizeof(Function), code->closure_shape, code->cell.flags, NULL);
+        IrNode *cell = closure->node;
+        ir_initialize(fn, MEM_I64, FIELD(cell, Callable, entry, ALIAS_RUNTIME),
+                      load_word(g, FIELD(cell_node(g, code), Code, entry, ALIAS_VOLATILE)));
+        initialize_pointer(g, FIELD(cell, Callable, realm, ALIAS_IMMUTABLE), code->script->realm);
+        initialize_pointer(g, FIELD(cell, Function, code, ALIAS_IMMUTABLE), code);
+        ir_initialize(fn, MEM_I64, FIELD(cell, Function, environment, ALIAS_IMMUTABLE), input(g, 2)->node);
+    }
+    closure->code = code;
+    closure->environment = input(g, 2);
+    return closure;
+}
+
+static Term *build_new_object(Graph *g)
+{
+    Shape *shape = as_pointer(((SlotCache *)operand_cache(g, 3))->value);
+    if (!shape)
+        return leave_if_unreached(g) ? g->undefined : NULL;
+    Terms values = list_operand(g);
+    Term *object = allocate_object(g, shape);
+    for (uint32_t i = 0; i < values.count; i++)
+        initialize(g,
+                   ir_at(object->node, (int32_t)((shape->first_inline_word + i) * sizeof(Value)),
+                         property_alias(shape_key_at(shape, i))),
+                   values.items[i]);
+    return object;
+}
+
+static Term *build_constant_array(Graph *g)
+{
+    const ValueArray *list = as_pointer(instruction_constant(g->scope->pc, 1));
+    if (!fits_inline(value_array_count(list) * sizeof(Value)))
+        return NULL;
+    Terms items = {value_array_count(list), ARENA_ARRAY(g->fn.arena, Term *, value_array_count(list))};
+    for (uint32_t i = 0; i < items.count; i++)
+        items.items[i] = constant(g, list->items[i]);
+    return allocate_array(g, items);
+}
+
+static Term *build_rest_array(Graph *g)
+{
+    Terms all = g->scope->call.arguments;
+    uint32_t first = MIN((uint32_t)operand(g, 1), all.count);
+    return g->scope->caller ? allocate_array(g, (Terms){all.count - first, all.items + first}) : NULL;
+}
+
+Term *build_allocation(Graph *g)
+{
+    Term *result = NULL;
+    switch (current_opcode(g)) {
+    case OP_NewEnvironment: result = build_new_environment(g); break;
+    case OP_NewClosure: result = build_new_closure(g); break;
+    case OP_NewObject: result = build_new_object(g); break;
+    case OP_NewArray: result = allocate_array(g, list_operand(g)); break;
+    case OP_NewConstantArray: result = build_constant_array(g); break;
+    case OP_NewRestArray: result = build_rest_array(g); break;
+    default: break;
+    }
+    return result ? result : call_slow_path(g);
+}

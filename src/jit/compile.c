@@ -1,0 +1,116 @@
+// compile.c: builds a function's graph, has it compiled, and wraps the result in a CompiledCode.
+#include <stdio.h>
+
+#include "jit/graph.h"
+
+static void print_heading(const Compilation *c)
+{
+    static const char kinds[][8] = {"call", "loop", "resume"};
+    const Code *code = c->function->code;
+    Text name = code->info->name;
+    fputs("code for ", stdout);
+    for (uint32_t i = 0; i < name.length; i++)
+        putchar(text_at(name, i) < 0x80 ? text_at(name, i) : '?');
+    printf(" (line %u, %s entry)\n", unit_locate(code->script->unit, code->info->start).line + 1,
+           kinds[c->entry_kind]);
+}
+
+static ValueArray *list_constants(Isolate *iso, const WordMap *constants)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < constants->capacity; i++)
+        count += constants->entries[i].used && is_reference(constants->entries[i].key);
+    ValueArray *list = cell_try_new(iso, CELL_ValueArray, sizeof(ValueArray) + count * sizeof(Value));
+    for (uint32_t i = 0; list && i < constants->capacity; i++)
+        if (constants->entries[i].used && is_reference(constants->entries[i].key))
+            list->items[list->cell.aux++].bits = constants->entries[i].key;
+    return list;
+}
+
+static void *append_table(uint8_t **cursor, const void *items, size_t size)
+{
+    void *table = size ? memcpy(*cursor, items, size) : *cursor;
+    *cursor += size;
+    return table;
+}
+
+static CompiledCode *new_compiled_code(const Graph *g)
+{
+    Isolate *iso = g->iso;
+    size_t frames = g->frames.count * sizeof(SourceFrame), snapshots = g->snapshots.count * sizeof(Snapshot),
+           slots = g->slots.count * sizeof(SnapshotSlot);
+    Bytes *tables = cell_try_new(iso, CELL_Bytes, sizeof(Bytes) + frames + snapshots + slots);
+    ValueArray *constants = list_constants(iso, &g->constants);
+    if (!tables || !constants)
+        return NULL;
+    CompiledCode *compiled = cell_new(iso, CELL_CompiledCode, sizeof(CompiledCode));
+    const Frame *frame = g->compilation->frame;
+    uint8_t *cursor = tables->data;
+    compiled->constants = constants;
+    compiled->tables = tables;
+    compiled->iso = iso;
+    compiled->frames = append_table(&cursor, g->frames.items, frames);
+    compiled->snapshots = append_table(&cursor, g->snapshots.items, snapshots);
+    compiled->slots = append_table(&cursor, g->slots.items, slots);
+    compiled->entry_kind = g->compilation->entry_kind;
+    compiled->entry_offset = frame ? (uint32_t)(frame->pc - frame->code->bytecode) : 0;
+    return compiled;
+}
+
+static CompiledCode *generate(Graph *g)
+{
+    Isolate *iso = g->iso;
+    CompiledCode *compiled = new_compiled_code(g);
+    if (!compiled)
+        return NULL;
+    if (iso->options.print_code)
+        print_heading(g->compilation);
+    compiled->machine =
+        codegen_compile(iso->code_space, &g->fn,
+                        (CodegenOptions){take_exit, compiled, iso->options.print_code ? stdout : NULL});
+    if (!compiled->machine)
+        return NULL;
+    compiled->validity.alarm = g->compilation->alarm;
+    heap_add_finalizer(&iso->heap, &compiled->validity.cell);
+    for (uint32_t i = 0; i < g->dependencies.capacity; i++)
+        if (g->dependencies.entries[i].used)
+            watchpoint_depend(iso, (Watchpoint *)g->dependencies.entries[i].key, &compiled->validity);
+    return compiled;
+}
+
+static CompiledCode *build_and_generate(Compilation *c)
+{
+    Isolate *iso = c->iso;
+    Arena arena = {.guard = &iso->guard};
+    CompiledCode *compiled = NULL;
+    for (bool again = true; again && !guard_should_stop(&iso->guard); c->attempt++) {
+        Graph g = {.iso = iso, .realm = c->function->callable.realm, .compilation = c};
+        if (!analysis_of(&g, c->function->code))
+            break;
+        ir_init(&g.fn, &arena);
+        g.fn.heap_base = ir_pointer(&g.fn, &iso->heap);
+        build_graph(&g);
+        again = g.must_retry && !g.gave_up;
+        if (!again && !g.gave_up)
+            compiled = generate(&g);
+        arena_free(&arena);
+    }
+    return compiled;
+}
+
+CompiledCode *compile_function(Isolate *iso, Function *function, EntryKind kind, const Frame *frame)
+{
+    CodeSpace *space = isolate_code_space(iso);
+    Compilation c = {iso,      {.guard = &iso->guard},
+                     function, kind,
+                     frame,    .alarm = code_space_open(space) ? code_space_new_word(space) : NULL};
+    if (!c.alarm)
+        return NULL;
+    iso->heap.collection_holds++;
+    CompiledCode *compiled = build_and_generate(&c);
+    iso->heap.collection_holds--;
+    if (!compiled)
+        code_space_free_word(space, c.alarm);
+    arena_free(&c.arena);
+    return compiled;
+}

@@ -1,0 +1,78 @@
+// inlining.c: decides which calls to inline, and builds the callee's bytecode in place of them.
+//
+// Sizes are in units of bytecode. A tiny callee takes no more code than its call would.
+#include "jit/graph.h"
+
+enum {
+    TINY_UNITS = 40,
+    MAX_UNITS = 260,
+    MAX_UNITS_IN_LOOP = 500,
+    BUDGET_UNITS = 900,
+    TINY_BUDGET_UNITS = 6000,
+    MAX_DEPTH = 6,
+    MAX_INLINED_ARGUMENTS = 32,
+};
+
+static uint32_t count_activations(const Scope *scope, const Code *code)
+{
+    uint32_t count = 0;
+    for (; scope; scope = scope->caller)
+        count += scope->code == code;
+    return count;
+}
+
+bool should_inline(Graph *g, const Code *code, CallTerms call)
+{
+    const FunctionInfo *info = code->info;
+    const Scope *scope = g->scope;
+    if (!code->body || info->is_async || info->is_generator || code->script->realm != g->realm ||
+        scope->depth >= MAX_DEPTH || call.arguments.count > MAX_INLINED_ARGUMENTS ||
+        (g->fn.current && g->fn.current->cold))
+        return false;
+    const Bytecode *bytecode = info->bytecode;
+    uint32_t units = bytecode->length;
+    if (bytecode->handler_count || count_activations(scope, code) > (units <= TINY_UNITS))
+        return false;
+    bool fits = units <= TINY_UNITS ? g->inlined_units < TINY_BUDGET_UNITS
+                                    : units <= (scope->loop_depth ? MAX_UNITS_IN_LOOP : MAX_UNITS) &&
+                                          g->inlined_units + units <= BUDGET_UNITS &&
+                                          (code->warmth || code->compiled || code->budget < BUDGET_SLICE / 2);
+    return fits && analysis_of(g, code);
+}
+
+static Term *environment_of(Graph *g, Term *closure)
+{
+    const Function *function = constant_object(closure, CLASS_Function);
+    if (function)
+        return constant(g, from_cell(function->environment));
+    return closure->environment
+               ? closure->environment
+               : tagged_term(g, load_word(g, FIELD(closure->node, Function, environment, ALIAS_IMMUTABLE)),
+                             TYPE_ANY);
+}
+
+Term *inline_call(Graph *g, Code *code, CallTerms call)
+{
+    Scope *caller = g->scope;
+    IrExit *caller_exit = snapshot(g, EXIT_INLINING);
+    const Function *function = constant_object(call.callee, CLASS_Function);
+    Scope *scope = begin_function(g, code,
+                                  (SourceFrame){code, function ? from_cell(function) : VALUE_UNDEFINED,
+                                                (uint16_t)call.arguments.count, call.new_target});
+    scope->caller_exit = caller_exit;
+    scope->call = call;
+    scope->depth = caller->depth + 1;
+    scope->loop_depth = caller->loop_depth;
+    scope->registers[REG_ENVIRONMENT] = environment_of(g, call.callee);
+    scope->registers[REG_NEW_TARGET] = call.new_target ? call.new_target : g->undefined;
+    scope->registers[REG_CALLEE] = call.callee;
+    scope->registers[REG_THIS] = call.receiver;
+    for (uint32_t i = 0; i < MIN(call.arguments.count, code->parameter_count); i++)
+        scope->registers[REG_FIRST_PARAMETER + i] = call.arguments.items[i];
+    g->inlined_units += scope->analysis->bytecode->length;
+    build_body(g);
+    g->scope = caller;
+    if (g->gave_up)
+        ir_suspend(&g->fn);
+    return meet(g, &scope->returns);
+}

@@ -1,0 +1,144 @@
+// intrinsics.c: builtins whose common case is compiled in line. Their other cases fail a guard, after which
+// the site calls the builtin.
+#include "jit/graph.h"
+#include "vm/collection.h"
+
+static Term *argument(const Graph *g, CallTerms call, uint32_t index)
+{
+    return index < call.arguments.count ? call.arguments.items[index] : g->undefined;
+}
+
+static Term *build_function_call(Graph *g, CallTerms call)
+{
+    if (!is_known_callable(call.receiver)) {
+        expect_type(g, call.receiver, TYPE_OBJECT);
+        guard(g, test_with(g, IR_ANY_BITS,
+                           load_byte(g, FIELD(boxed(g, call.receiver), Cell, flags, ALIAS_IMMUTABLE)),
+                           OBJECT_CALLABLE));
+    }
+    uint32_t skipped = MIN(call.arguments.count, 1);
+    return build_call(g, (CallTerms){call.receiver,
+                                     argument(g, call, 0),
+                                     NULL,
+                                     {call.arguments.count - skipped, call.arguments.items + skipped}});
+}
+
+static Term *build_character(Graph *g, CallTerms call, Atom name)
+{
+    expect_type(g, call.receiver, TYPE_STRING);
+    IrNode *index = call.arguments.count ? expect_int32(g, call.arguments.items[0]) : ir_i32(&g->fn, 0);
+    IrTest is_within = ir_test(IR_BELOW, index, load_string_length(g, call.receiver));
+    if (name != ATOM_charAt) {
+        guard(g, is_within);
+        IrNode *unit = load_code_unit(g, call.receiver, index);
+        if (name == ATOM_codePointAt)
+            guard(g, test_with(g, IR_NE, apply(g, IR_AND, unit, 0xFC00), 0xD800));
+        return int_term(g, unit);
+    }
+    Join done = {0};
+    join_if(g, ir_not(is_within), &done, constant(g, ATOM_STRING(empty)));
+    join(g, &done, string_of_code_unit(g, load_code_unit(g, call.receiver, index)));
+    return meet(g, &done);
+}
+
+// Scanners read past the end as a matter of course, so this case has a form with no guard.
+static Term *build_cautious_char_code(Graph *g, CallTerms call)
+{
+    Join other = {0}, done = {0};
+    Term *key = tagged_term(g, boxed(g, argument(g, call, 0)), type_set(g, argument(g, call, 0)));
+    join_unless_type(g, call.receiver, TYPE_STRING, &other);
+    join_unless_type(g, key, TYPE_INT32, &other);
+    IrNode *index = expect_int32(g, key);
+    join_rarely_if(g, ir_test(IR_ABOVE_EQ, index, load_string_length(g, call.receiver)), &other);
+    join(g, &done, int_term(g, load_code_unit(g, call.receiver, index)));
+    meet(g, &other);
+    make_cold(g);
+    join(g, &done, enter_unknown(g, call));
+    return meet(g, &done);
+}
+
+static Term *build_push(Graph *g, CallTerms call)
+{
+    if (call.arguments.count != 1 || !expect_plain_array(g, call.receiver))
+        return NULL;
+    IrNode *length =
+        load_int(g, FIELD(load_elements(g, boxed(g, call.receiver)), Elements, length, ALIAS_LENGTH));
+    add_element(g, call.receiver, length, call.arguments.items[0]);
+    return int_term(g, apply(g, IR_ADD, length, 1));
+}
+
+static Term *build_pop(Graph *g, CallTerms call)
+{
+    IrFunction *fn = &g->fn;
+    if (!expect_plain_array(g, call.receiver))
+        return NULL;
+    Join done = {0};
+    IrNode *elements = load_elements(g, boxed(g, call.receiver));
+    IrAddress length = FIELD(elements, Elements, length, ALIAS_LENGTH);
+    IrNode *last = apply(g, IR_SUB, load_int(g, length), 1);
+    join_if(g, test_with(g, IR_EQ, last, UINT32_MAX), &done, g->undefined);
+    guard(g, ir_test(IR_BELOW, last, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))));
+    IrNode *item = load_word(g, item_address(elements, last));
+    guard(g, test_with(g, IR_NE, item, BITS_HOLE));
+    ir_store(fn, MEM_I64, item_address(elements, last), ir_i64(fn, BITS_HOLE));
+    ir_store(fn, MEM_I32, length, last);
+    join(g, &done, tagged_term(g, item, TYPE_VALUE));
+    return meet(g, &done);
+}
+
+static Term *build_is_array(Graph *g, Term *value)
+{
+    Join primitive = {0}, done = {0};
+    join_unless_type(g, value, TYPE_OBJECT, &primitive);
+    IrNode *class_id = load_byte(g, FIELD(boxed(g, value), Cell, subkind, ALIAS_IMMUTABLE));
+    guard(g, test_with(g, IR_NE, class_id, CLASS_Proxy));
+    join(g, &done, boolean_term(g, ir_set(&g->fn, test_with(g, IR_EQ, class_id, CLASS_Array))));
+    meet(g, &primitive);
+    join(g, &done, constant(g, VALUE_FALSE));
+    return meet(g, &done);
+}
+
+static Term *build_collection_method(Graph *g, CallTerms call, ClassId class_id, Atom name)
+{
+    if (name != ATOM_get && name != ATOM_has && name != ATOM_size)
+        return NULL;
+    expect_class(g, call.receiver, class_id);
+    IrNode *collection = boxed(g, call.receiver);
+    if (name == ATOM_size)
+        return int_term(
+            g, load_int(g, FIELD(load_word(g, FIELD(collection, KeyedCollection, table, ALIAS_RUNTIME)), Cell,
+                                 aux, ALIAS_RUNTIME)));
+    IrNode *found = call_fallible(g, name == ATOM_get ? map_get : collection_has, WRITES(ALIAS_STRING),
+                                  NODES(isolate_node(g), collection, boxed(g, argument(g, call, 0))));
+    return tagged_term(g, found, name == ATOM_get ? TYPE_VALUE : TYPE_BOOLEAN);
+}
+
+Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
+{
+    Atom name = function->name;
+    if (call.new_target)
+        return NULL;
+    if (!may_speculate(g))
+        return function->home == INTRINSIC_StringPrototype && name == ATOM_charCodeAt
+                   ? build_cautious_char_code(g, call)
+                   : NULL;
+    switch (function->home) {
+    case INTRINSIC_Math: return build_math_intrinsic(g, name, call.arguments);
+    case INTRINSIC_FunctionPrototype: return name == ATOM_call ? build_function_call(g, call) : NULL;
+    case INTRINSIC_StringPrototype:
+        return name == ATOM_charCodeAt || name == ATOM_charAt || name == ATOM_codePointAt
+                   ? build_character(g, call, name)
+                   : NULL;
+    case INTRINSIC_String:
+        if (name != ATOM_fromCharCode || call.arguments.count != 1)
+            return NULL;
+        return string_of_code_unit(
+            g, apply(g, IR_AND, speculate_truncated(g, call.arguments.items[0], SAW_DOUBLE), UINT16_MAX));
+    case INTRINSIC_ArrayPrototype:
+        return name == ATOM_push ? build_push(g, call) : name == ATOM_pop ? build_pop(g, call) : NULL;
+    case INTRINSIC_Array: return name == ATOM_isArray ? build_is_array(g, argument(g, call, 0)) : NULL;
+    case INTRINSIC_MapPrototype: return build_collection_method(g, call, CLASS_Map, name);
+    case INTRINSIC_SetPrototype: return build_collection_method(g, call, CLASS_Set, name);
+    default: return NULL;
+    }
+}

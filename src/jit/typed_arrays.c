@@ -1,0 +1,114 @@
+// typed_arrays.c: the elements and length of typed arrays.
+#include "jit/graph.h"
+#include "vm/typed_array.h"
+
+static const uint8_t accesses[] = {MEM_I8,  MEM_U8,  MEM_U8,  MEM_I16, MEM_U16,
+                                   MEM_I32, MEM_I32, MEM_F32, MEM_F64};
+
+bool is_compilable_element_type(uint32_t type) { return type < ARRAY_LENGTH(accesses); }
+
+IrTest element_type_test(Graph *g, Term *array, uint32_t type)
+{
+    const TypedArray *known = constant_object(array, CLASS_TypedArray);
+    return test_with(g, IR_EQ,
+                     known ? ir_i32(&g->fn, known->type)
+                           : load_byte(g, FIELD(boxed(g, array), TypedArray, type, ALIAS_IMMUTABLE)),
+                     type);
+}
+
+static IrNode *load_fast_length(Graph *g, Term *array)
+{
+    return load_word(g, FIELD(boxed(g, array), TypedArray, fast_length, ALIAS_RUNTIME));
+}
+
+// A view of a shared buffer may be longer than it last knew, but only if it tracks the buffer's length.
+static IrTest has_fixed_length(Graph *g, Term *array)
+{
+    return test_with(g, IR_EQ,
+                     load_byte(g, FIELD(boxed(g, array), TypedArray, tracks_length, ALIAS_IMMUTABLE)), 0);
+}
+
+Term *load_typed_length(Graph *g, Term *array)
+{
+    if (!may_speculate(g) || current_opcode(g) == OP_GetSuper)
+        return call_slow_path(g);
+    guard(g, has_fixed_length(g, array));
+    IrNode *length = load_fast_length(g, array);
+    guard(g, test_with(g, IR_BELOW_EQ, length, INT32_MAX));
+    return int_term(g, ir_convert(&g->fn, IR_WRAP, IR_I32, length));
+}
+
+static IrAddress element_address(Graph *g, Term *array, uint32_t type, IrNode *index, Join *outside)
+{
+    IrNode *wide_index = ir_convert(&g->fn, IR_SIGN_EXTEND, IR_I64, index);
+    IrTest is_within = ir_test(IR_BELOW, wide_index, load_fast_length(g, array));
+    if (feedback(g) & ACCESSED_MISSING)
+        join_rarely_if(g, ir_not(is_within), outside);
+    else
+        guard(g, is_within);
+    IrNode *data = load_word(g, FIELD(boxed(g, array), TypedArray, data, ALIAS_RUNTIME));
+    return (IrAddress){data, wide_index, 0, (uint8_t)element_shift(type), ALIAS_TYPED_ITEMS};
+}
+
+static Term *finish_access(Graph *g, Term *array, Join *outside, Term *result)
+{
+    Join done = {0};
+    if (!ir_is_constant(array->node))
+        ir_keep_alive(&g->fn, array->node);
+    join(g, &done, result);
+    meet(g, outside);
+    guard(g, has_fixed_length(g, array));
+    join(g, &done, result ? g->undefined : NULL);
+    return meet(g, &done);
+}
+
+Term *load_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index)
+{
+    IrFunction *fn = &g->fn;
+    Join outside = {0};
+    IrNode *element = ir_load(fn, accesses[type], element_address(g, array, type, index, &outside));
+    Term *result;
+    if (element_is_float(type)) {
+        result = double_term(g, type == ELEMENT_Float32 ? ir_convert(fn, IR_CONVERT_FLOAT, IR_F64, element)
+                                                        : element);
+        result->is_impure = true;
+    } else {
+        result = type == ELEMENT_Uint32
+                     ? int64_term(g, ir_convert(fn, IR_ZERO_EXTEND, IR_I64, element), element, 32)
+                     : int_term(g, element);
+    }
+    return finish_access(g, array, &outside, result);
+}
+
+static IrNode *clamp_to_byte(Graph *g, Term *value)
+{
+    IrFunction *fn = &g->fn;
+    IrNode *zero = ir_i32(fn, 0), *most = ir_i32(fn, UINT8_MAX);
+    if (is_known(g, value, TYPE_INT32)) {
+        IrNode *integer = expect_int32(g, value);
+        return ir_select(fn, ir_test(IR_BELOW_EQ, integer, most), integer,
+                         ir_select(fn, ir_test(IR_LT, integer, zero), zero, most));
+    }
+    IrNode *number = expect_double(g, value),
+           *rounded = ir_convert(fn, IR_FLOAT_TO_INT, IR_I32, ir_unary(fn, IR_NEAREST, number));
+    return ir_select(fn, ir_test(IR_FGT, number, ir_f64(fn, 0)),
+                     ir_select(fn, ir_test(IR_FLT, number, ir_f64(fn, UINT8_MAX)), rounded, most), zero);
+}
+
+static IrNode *convert_for_store(Graph *g, uint32_t type, Term *value)
+{
+    switch (type) {
+    case ELEMENT_Uint8Clamped: return clamp_to_byte(g, value);
+    case ELEMENT_Float32: return ir_convert(&g->fn, IR_CONVERT_FLOAT, IR_F32, expect_double(g, value));
+    case ELEMENT_Float64: return expect_double(g, value);
+    default: return speculate_truncated(g, value, SAW_DOUBLE);
+    }
+}
+
+void store_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index, Term *value)
+{
+    Join outside = {0};
+    IrNode *element = convert_for_store(g, type, value);
+    ir_store(&g->fn, accesses[type], element_address(g, array, type, index, &outside), element);
+    finish_access(g, array, &outside, NULL);
+}

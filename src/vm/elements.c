@@ -6,8 +6,10 @@
 #include "vm/realm.h"
 
 enum {
-    // A store further than this past the capacity, or past twice the capacity, makes the elements sparse.
+    // Elements up to this index are dense, however few they are.
     MAX_GAP = 1024,
+    // Further on, storage only grows if at least one slot in this many would be used.
+    SPARSE_RATIO = 32,
     // Sparse elements become dense again when at least one slot in this many would be used.
     DENSE_AGAIN_RATIO = 16,
     RESTRICTIONS = ELEMENTS_GUARDED | ELEMENTS_SEALED | ELEMENTS_FROZEN | ELEMENTS_FIXED_LENGTH,
@@ -170,11 +172,22 @@ static Value make_dense_if_worthwhile(Isolate *iso, Object *o)
     return VALUE_TRUE;
 }
 
+static uint32_t count_dense_elements(const Elements *e)
+{
+    if (!elements_have(e, ELEMENTS_HOLEY))
+        return e->length;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < MIN(e->length, e->capacity); i++)
+        count += !is_hole(e->items[i]);
+    return count;
+}
+
+// Counts only before growing, which costs as much.
 static bool can_stay_dense(const Elements *e, uint32_t index, uint8_t flags)
 {
     if (elements_have(e, ELEMENTS_SPARSE) || flags != ALL_ATTRIBUTES || index >= MAX_DENSE_ELEMENTS)
         return false;
-    return index < e->capacity + MAX_GAP || index < MIN(e->length, e->capacity) * 2ULL;
+    return index < MAX(e->capacity, MAX_GAP) || index / SPARSE_RATIO <= count_dense_elements(e);
 }
 
 Value elements_add(Isolate *iso, Object *o, uint32_t index, Value value, uint8_t flags)

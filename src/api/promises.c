@@ -3,9 +3,9 @@
 
 #include "api/api.h"
 #include "base/os_sync.h"
-#include "builtins/atomics/waiters.h"
 #include "vm/jobs.h"
 #include "vm/promise.h"
+#include "vm/waiters.h"
 
 _Static_assert((int)VT_PENDING == PROMISE_PENDING && (int)VT_FULFILLED == PROMISE_FULFILLED &&
                    (int)VT_REJECTED == PROMISE_REJECTED,

@@ -4,9 +4,12 @@
 #include "vm/jobs.h"
 
 #include "vm/promise.h"
+#include "vm/waiters.h"
 #include "vm/weak_references.h"
 
 enum { SEGMENT_JOBS = 24 };
+// So that a queue which never runs empty does not starve Atomics.waitAsync.
+enum { JOBS_BETWEEN_WAITER_CHECKS = 4096 };
 
 typedef struct {
     Value kind;
@@ -88,8 +91,10 @@ static Value run_job(Isolate *iso, Job job)
 
 static Value drain_jobs(Isolate *iso)
 {
-    for (;;) {
+    for (uint32_t count = 1;; count++) {
         TRY(poll_interrupts(iso));
+        if (count % JOBS_BETWEEN_WAITER_CHECKS == 0)
+            waiters_settle(iso);
         JobQueue *queue = job_queue(iso);
         if (!is_empty(queue))
             TRY(run_job(iso, take_job(iso, queue)));

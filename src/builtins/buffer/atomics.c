@@ -1,9 +1,9 @@
 // atomics.c: the Atomics object.
 #include <math.h>
 
-#include "builtins/atomics/waiters.h"
 #include "builtins/builtins.h"
 #include "vm/typed_element.h"
+#include "vm/waiters.h"
 
 typedef enum {
     ATOMIC_LOAD,

@@ -4,7 +4,7 @@
 // - A Waiter is in its store's list exactly while it is neither notified nor withdrawn. Both happen under
 //   the store's lock, so a notifier never touches a waiter whose memory is gone.
 // - The isolate lists its promises that wait, oldest first, and that keeps their buffers alive.
-#include "builtins/atomics/waiters.h"
+#include "vm/waiters.h"
 
 #include <math.h>
 

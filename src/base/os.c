@@ -4,8 +4,11 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/resource.h>
 #include <time.h>
 
 void fatal_error(const char *file, int line, const char *what)
@@ -61,17 +64,37 @@ double os_wall_clock_milliseconds(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+// The thread library finds this stack by parsing /proc/self/maps, which takes a tenth of a process's
+// start-up. The kernel puts the program's path at its very top, and maps nothing else within 128 MB below.
+static StackBounds initial_stack_bounds(void)
+{
+    const char *path = (const char *)getauxval(AT_EXECFN);
+    struct rlimit limit;
+    if (!path || getrlimit(RLIMIT_STACK, &limit) != 0)
+        return (StackBounds){0};
+    uintptr_t high = ALIGN_UP((uintptr_t)path + strlen(path), OS_PAGE_SIZE) + OS_PAGE_SIZE;
+    return (StackBounds){high - MIN(limit.rlim_cur, 64UL << 20), high};
+}
+
+static StackBounds thread_stack_bounds(void)
+{
+    pthread_attr_t attributes;
+    void *low;
+    size_t size;
+    CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
+    pthread_attr_getstack(&attributes, &low, &size);
+    pthread_attr_destroy(&attributes);
+    return (StackBounds){(uintptr_t)low, (uintptr_t)low + size};
+}
+
 StackBounds os_stack_bounds(void)
 {
     static _Thread_local StackBounds bounds;
     if (!bounds.high) {
-        pthread_attr_t attributes;
-        void *low;
-        size_t size;
-        CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
-        pthread_attr_getstack(&attributes, &low, &size);
-        pthread_attr_destroy(&attributes);
-        bounds = (StackBounds){(uintptr_t)low, (uintptr_t)low + size};
+        uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+        bounds = initial_stack_bounds();
+        if (here < bounds.low || here >= bounds.high)
+            bounds = thread_stack_bounds();
     }
     return bounds;
 }

@@ -63,6 +63,12 @@ module.exports = [
     stderr: /Uncaught RangeError: Maximum call stack size exceeded/,
   },
   {
+    name: 'runaway recursion on a small stack',
+    command: `ulimit -s 256; vtwin -e 'const o = {get x() { return [0].map(() => this.x) }}; o.x'`,
+    status: 1,
+    stderr: /Uncaught RangeError: Maximum call stack size exceeded/,
+  },
+  {
     name: 'an unhandled rejection fails',
     command: `vtwin -e '(async () => { throw new Error("lost") })()'`,
     status: 1,

@@ -1,6 +1,7 @@
 // normalize.c: the four normalization forms of UAX #15.
 //
-// While the text is being worked on, each item holds its combining class above its code point.
+// While the text is being worked on, each item holds its combining class above its code point. The tables
+// number the classes consecutively, since only their order matters.
 #include <stdlib.h>
 
 #include "unicode/tables.h"

@@ -146,24 +146,20 @@ static bool is_wasteful(uint64_t work, uint32_t distance, Text pattern)
     return work > 16 * ((uint64_t)distance + pattern.length) + 256;
 }
 
-// Skips whole groups of places where the pattern's first and last units are not both found.
-static ALWAYS_INLINE uint32_t skip_unlikely_places(Text text, Text pattern, uint32_t place, uint32_t end)
+typedef uint8_t ByteLanes __attribute__((vector_size(16), aligned(1)));
+
+static ALWAYS_INLINE uint32_t group_size(Text text) { return text.is_wide ? LANES : sizeof(ByteLanes); }
+
+// Whether any of a group of places has the pattern's first and last units.
+static ALWAYS_INLINE bool group_may_match(Text text, Text pattern, uint32_t place)
 {
-    typedef uint8_t ByteLanes __attribute__((vector_size(16), aligned(1)));
     uint32_t span = pattern.length - 1;
     uint16_t first = text_at(pattern, 0), last = text_at(pattern, span);
-    if (text.is_wide) {
-        for (; place + LANES <= end; place += LANES)
-            if (any_lane((WordLanes)((load_lanes(text, place) == first) &
-                                     (load_lanes(text, place + span) == last))))
-                break;
-    } else {
-        for (; place + sizeof(ByteLanes) <= end; place += sizeof(ByteLanes))
-            if (any_lane((WordLanes)((*(const ByteLanes *)(text.latin1 + place) == (uint8_t)first) &
-                                     (*(const ByteLanes *)(text.latin1 + place + span) == (uint8_t)last))))
-                break;
-    }
-    return place;
+    if (text.is_wide)
+        return any_lane(
+            (WordLanes)((load_lanes(text, place) == first) & (load_lanes(text, place + span) == last)));
+    return any_lane((WordLanes)((*(const ByteLanes *)(text.latin1 + place) == (uint8_t)first) &
+                                (*(const ByteLanes *)(text.latin1 + place + span) == (uint8_t)last)));
 }
 
 int32_t text_find(Text text, Text pattern, uint32_t from)
@@ -175,8 +171,9 @@ int32_t text_find(Text text, Text pattern, uint32_t from)
     uint16_t first = text_at(pattern, 0);
     uint64_t work = 0;
     for (uint32_t place = from, end = text.length - pattern.length + 1; place < end;) {
-        place = skip_unlikely_places(text, pattern, place, end);
-        for (uint32_t group_end = MIN(place + 2 * LANES, end); place < group_end; place++) {
+        while (place + group_size(text) <= end && !group_may_match(text, pattern, place))
+            place += group_size(text);
+        for (uint32_t group_end = MIN(place + group_size(text), end); place < group_end; place++) {
             if (text_at(text, place) != first)
                 continue;
             uint32_t matched = matched_length(text, pattern, (int32_t)place);
@@ -198,14 +195,18 @@ int32_t text_find_last(Text text, Text pattern, uint32_t from)
         return (int32_t)from;
     uint16_t first = text_at(pattern, 0);
     uint64_t work = 0;
-    for (int32_t place = (int32_t)from; place >= 0; place--) {
-        if (text_at(text, (uint32_t)place) != first)
-            continue;
-        uint32_t matched = matched_length(text, pattern, place);
-        if (matched == pattern.length)
-            return place;
-        if (is_wasteful(work += matched, from - (uint32_t)place, pattern))
-            return find_by_hash(text, pattern, place, -1);
+    for (uint32_t end = from + 1; end > 0;) {
+        while (end >= group_size(text) && !group_may_match(text, pattern, end - group_size(text)))
+            end -= group_size(text);
+        for (uint32_t group_start = end - MIN(end, group_size(text)); end > group_start;) {
+            if (text_at(text, --end) != first)
+                continue;
+            uint32_t matched = matched_length(text, pattern, (int32_t)end);
+            if (matched == pattern.length)
+                return (int32_t)end;
+            if (is_wasteful(work += matched, from - end, pattern))
+                return find_by_hash(text, pattern, (int32_t)end, -1);
+        }
     }
     return TEXT_NOT_FOUND;
 }

@@ -173,7 +173,7 @@ static Value number_to_locale_string(Isolate *iso, Value receiver, Args args)
 {
     double number = as_number(THIS_NUMBER("toLocaleString"));
     if (!isfinite(number))
-        return format_string(iso, isnan(number) ? "NaN" : number < 0 ? "-∞" : "∞");
+        return format_string(iso, "%s", isnan(number) ? "NaN" : number < 0 ? "-∞" : "∞");
     char text[RADIX_NUMBER_TEXT_SIZE];
     return group_thousands(iso, text_latin1(text, format_plain(number, LOCALE_FRACTION_DIGITS, text)));
 }

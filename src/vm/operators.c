@@ -1,6 +1,7 @@
 // operators.c: arithmetic, comparison and equality on any values.
 #include <math.h>
 
+#include "base/decimal.h"
 #include "base/text_search.h"
 #include "vm/bigint.h"
 #include "vm/error.h"
@@ -17,17 +18,26 @@ double number_power(double base, double exponent)
     return pow(base, exponent);
 }
 
+// Divides the significands as integers, a word at a time. The C library's fmod takes a step for each bit.
 double number_remainder(double dividend, double divisor)
 {
-    // One integer division is many times quicker than fmod, which finds the quotient a bit at a time.
-    if (fabs(dividend) < 0x1p63 && fabs(divisor) < 0x1p63) {
-        int64_t a = (int64_t)dividend, b = (int64_t)divisor;
-        if ((double)b == divisor && b != 0) {
-            double fraction = dividend - (double)a;
-            return copysign((double)(a % b) + fraction, dividend);
-        }
+    if (!isfinite(dividend) || !isnormal(divisor))
+        return fmod(dividend, divisor);
+    if (fabs(dividend) < fabs(divisor))
+        return dividend;
+    if (fabs(dividend) < 0x1p63 && (double)(int64_t)divisor == divisor) {
+        int64_t whole = (int64_t)dividend;
+        return copysign((double)(whole % (int64_t)divisor) + (dividend - (double)whole), dividend);
     }
-    return fmod(dividend, divisor);
+    Binary a = binary_of(dividend), b = binary_of(divisor);
+    uint64_t rest = a.significand;
+    int shift = a.exponent - b.exponent;
+    do {
+        rest = (uint64_t)(((__uint128_t)rest << MIN(shift, 63)) % b.significand);
+        shift -= 63;
+    } while (shift > 0);
+    double unit = fabs(divisor) / (double)(int64_t)b.significand;
+    return copysign((double)(int64_t)rest * unit, dividend);
 }
 
 static Value apply_bitwise(BinaryOperator op, int32_t a, int32_t b)

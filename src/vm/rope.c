@@ -139,69 +139,97 @@ Value string_flatten_rope(Isolate *iso, String *s)
     return flatten_into(iso, s, buffer, buffer->start);
 }
 
-// Copies `left` to a new buffer, and appends there. Null if memory is short.
-static NOINLINE String *move_and_append(Isolate *iso, String *left, const String *right)
+static ALWAYS_INLINE bool either_is_wide(const String *a, const String *b)
 {
-    bool is_wide = string_is_wide(left);
-    Buffer *buffer = buffer_try_new(iso, size_of(left), false, true);
-    if (!buffer)
-        return NULL;
-    if (string_is_flat(left))
-        memcpy(buffer->start, left->chars, size_of(left));
-    else
-        flatten_into(iso, left, buffer, buffer->start);
-    write_part(right, buffer->end, is_wide);
-    buffer->end += (size_t)string_length(right) << is_wide;
-    return slice_new(iso, buffer,
-                     (Text){{buffer->start}, string_length(left) + string_length(right), is_wide});
+    return (a->cell.flags | b->cell.flags) & STRING_WIDE;
 }
 
-// `right` is small, and no wider than `left`. Null if a rope serves better.
-static ALWAYS_INLINE String *try_append(Isolate *iso, String *left, const String *right)
+// Each way to concatenate is a function of its own, so that the common ones save few registers.
+static NOINLINE Value rope_new(Isolate *iso, String *left, String *right)
 {
-    if (!string_is_flat(left)) {
-        bool is_growing = left->cell.subkind == LONG_CHAIN && string_length(left) <= MAX_CHAIN_LENGTH_TO_MOVE;
-        return is_growing ? move_and_append(iso, left, right) : NULL;
+    String *rope = heap_alloc(&iso->heap, sizeof(String));
+    rope->cell = (Cell){.kind = CELL_String,
+                        .subkind = (uint8_t)MIN(left->cell.subkind + 1, LONG_CHAIN),
+                        .flags = STRING_ROPE | (either_is_wide(left, right) ? STRING_WIDE : 0),
+                        .aux = string_length(left) + string_length(right)};
+    rope->left = left;
+    rope->right = right;
+    return from_cell(rope);
+}
+
+static ALWAYS_INLINE Value copy_both(Isolate *iso, const String *left, const String *right, bool is_wide)
+{
+    String *s = flat_string_try_new(iso, string_length(left) + string_length(right), is_wide);
+    char *to = (char *)s->chars;
+    text_copy(to, is_wide, (Text){{left->chars}, string_length(left), is_wide && string_is_wide(left)});
+    to += string_length(left) << is_wide;
+    text_copy(to, is_wide, (Text){{right->chars}, string_length(right), is_wide && string_is_wide(right)});
+    return from_cell(s);
+}
+
+static NOINLINE Value concat_short(Isolate *iso, const String *left, const String *right)
+{
+    return UNLIKELY(either_is_wide(left, right)) ? copy_both(iso, left, right, true)
+                                                 : copy_both(iso, left, right, false);
+}
+
+// The buffer's used part ends with `length` characters, and has room for `right`.
+static ALWAYS_INLINE Value append_in_buffer(Isolate *iso, Buffer *buffer, uint32_t length, bool is_wide,
+                                            const String *right)
+{
+    char *end = buffer->end;
+    buffer->end = end + ((size_t)string_length(right) << is_wide);
+    String *s = slice_new(
+        iso, buffer, (Text){{end - ((size_t)length << is_wide)}, length + string_length(right), is_wide});
+    write_part(right, end, is_wide);
+    return from_cell(s);
+}
+
+static NOINLINE Value move_and_append(Isolate *iso, String *left, String *right)
+{
+    Buffer *buffer = buffer_try_new(iso, size_of(left), false, true);
+    if (!buffer)
+        return rope_new(iso, left, right);
+    if (string_is_flat(left)) {
+        buffer_of(left)->cell.flags = 0; // so that appending to `left` again does not copy it again
+        memcpy(buffer->start, left->chars, size_of(left));
+    } else {
+        flatten_into(iso, left, buffer, buffer->start);
     }
-    Buffer *buffer = buffer_of(left);
-    if (!buffer || !(buffer->cell.flags & BUFFER_TAKES_APPENDS) || end_of(left) != buffer->end)
-        return NULL;
-    Text text = flat_text(left);
-    size_t size = (size_t)string_length(right) << text.is_wide;
-    if (UNLIKELY(size > (size_t)(buffer->limit - buffer->end))) {
-        buffer->cell.flags = 0; // so that appending to `left` again does not copy it again
+    return append_in_buffer(iso, buffer, string_length(left), string_is_wide(left), right);
+}
+
+// `left` ends where its buffer's used part does.
+static NOINLINE Value append(Isolate *iso, String *left, String *right)
+{
+    Buffer *buffer = (Buffer *)left->owner;
+    if (UNLIKELY((size_t)string_length(right) << string_is_wide(left) >
+                 (size_t)(buffer->limit - buffer->end)))
         return move_and_append(iso, left, right);
-    }
-    write_part(right, buffer->end, text.is_wide);
-    buffer->end += size;
-    text.length += string_length(right);
-    return slice_new(iso, buffer, text);
+    return string_is_wide(left) ? append_in_buffer(iso, buffer, string_length(left), true, right)
+                                : append_in_buffer(iso, buffer, string_length(left), false, right);
+}
+
+static ALWAYS_INLINE bool can_be_copied_after(const String *left, const String *right)
+{
+    return string_length(right) <= MAX_PIECE_TO_COPY && string_is_wide(right) <= string_is_wide(left);
 }
 
 Value string_concat(Isolate *iso, String *left, String *right)
 {
-    uint32_t left_length = string_length(left), right_length = string_length(right);
-    if (!left_length || !right_length)
-        return from_cell(left_length ? left : right);
-    uint32_t length = left_length + right_length;
-    uint8_t width = (left->cell.flags | right->cell.flags) & STRING_WIDE;
-    if (length < MIN_SHARED_LENGTH) {
-        String *s = flat_string_try_new(iso, length, width);
-        text_copy((char *)s->chars, width, flat_text(left));
-        text_copy((char *)s->chars + (width ? 2 * left_length : left_length), width, flat_text(right));
-        return from_cell(s);
-    }
+    if (!string_length(left) || !string_length(right))
+        return from_cell(string_length(left) ? left : right);
+    uint32_t length = string_length(left) + string_length(right);
+    if (length < MIN_SHARED_LENGTH)
+        return concat_short(iso, left, right);
     if (UNLIKELY(length > MAX_STRING_LENGTH))
         return throw_invalid_string_length(iso);
-    if (right_length <= MAX_PIECE_TO_COPY && (left->cell.flags & STRING_WIDE) == width) {
-        String *appended = try_append(iso, left, right);
-        if (appended)
-            return from_cell(appended);
-    }
-    String *rope = heap_alloc(&iso->heap, sizeof(String));
-    uint8_t chain = (uint8_t)MIN(left->cell.subkind + 1, LONG_CHAIN);
-    rope->cell = (Cell){.kind = CELL_String, .subkind = chain, .flags = STRING_ROPE | width, .aux = length};
-    rope->left = left;
-    rope->right = right;
-    return from_cell(rope);
+    const Buffer *buffer = buffer_of(left);
+    if (buffer && buffer->cell.flags & BUFFER_TAKES_APPENDS && end_of(left) == buffer->end &&
+        can_be_copied_after(left, right))
+        return append(iso, left, right);
+    if (left->cell.subkind == LONG_CHAIN && length <= MAX_CHAIN_LENGTH_TO_MOVE &&
+        can_be_copied_after(left, right))
+        return move_and_append(iso, left, right);
+    return rope_new(iso, left, right);
 }

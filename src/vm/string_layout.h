@@ -42,7 +42,9 @@ static ALWAYS_INLINE Cell slice_header(Text text)
 static ALWAYS_INLINE String *slice_new(Isolate *iso, void *owner, Text text)
 {
     String *slice = heap_alloc(&iso->heap, sizeof(String));
-    *slice = (String){.cell = slice_header(text), .chars = text.chars, .owner = owner};
+    slice->cell = slice_header(text);
+    slice->chars = text.chars;
+    slice->owner = owner;
     return slice;
 }
 

@@ -63,55 +63,85 @@ static ALWAYS_INLINE bool accept(Parser *p, Text text, char token)
     return found;
 }
 
-// The position is after a backslash. Gives the code unit.
-static Value parse_escape(Parser *p, Text text)
+#define AS_UNESCAPE(letter, unit) [letter] = (unit),
+static const uint8_t unescaped[256] = {['/'] = '/', JSON_SHORT_ESCAPES(AS_UNESCAPE)};
+
+enum { UNICODE_ESCAPE_LENGTH = sizeof "\\u0000" - 1 };
+
+// `start` is at a backslash that begins no short escape. Gives the code unit.
+static Value parse_unicode_escape(Isolate *iso, Text text, uint32_t start)
 {
-    uint32_t letter = unit_at(text, p->position), unit = 0;
+    uint32_t letter = unit_at(text, start + 1), unit = 0;
     if (letter > 0xFF)
-        return throw_unexpected_json_token(p->iso, text, p->position);
-    if (letter != 'u') {
-        for (uint32_t i = 0; JSON_ESCAPE_LETTERS[i]; i++) {
-            if (letter == (uint8_t)JSON_ESCAPE_LETTERS[i]) {
-                p->position++;
-                return from_int(JSON_ESCAPED_UNITS[i]);
-            }
-        }
-        return throw_json_error(p->iso, text, p->position, "Bad escaped character in");
-    }
-    for (uint32_t end = ++p->position + 4; p->position < end; p->position++) {
-        int digit = ascii_hex_value(unit_at(text, p->position));
+        return throw_unexpected_json_token(iso, text, start + 1);
+    if (letter != 'u')
+        return throw_json_error(iso, text, start + 1, "Bad escaped character in");
+    for (uint32_t i = start + 2; i < start + UNICODE_ESCAPE_LENGTH; i++) {
+        int digit = ascii_hex_value(unit_at(text, i));
         if (digit < 0)
-            return throw_json_error(p->iso, text, p->position, "Bad Unicode escape in");
+            return throw_json_error(iso, text, i, "Bad Unicode escape in");
         unit = unit * 16 + (uint32_t)digit;
     }
     return from_int((int32_t)unit);
 }
 
-// The position is after the opening quote, and the text is plain up to `plain_end`.
-static NOINLINE Value parse_string_with_escapes(Parser *p, Text text, uint32_t plain_end)
+// Appends narrow text with short escapes until they thin out, or anything else comes. Returns where it
+// stopped.
+static uint32_t copy_dense_escapes(StringBuilder *out, Text text, uint32_t i)
+{
+    enum { THIN_RUN = 8 };
+    if (text.is_wide || out->is_wide || out->failed || i >= text.length)
+        return i;
+    const uint8_t *from = text.latin1 + i,
+                  *end = from + MIN(text.length - 1 - i, out->capacity - out->length);
+    uint8_t *start = out->chars, *to = start + out->length;
+    for (uint32_t run = 0; from < end && run < THIN_RUN; run++) {
+        uint8_t c = *from;
+        if (c == '\\' && unescaped[from[1]]) {
+            c = unescaped[*++from];
+            run = 0;
+        } else if (json_needs_escape(c)) {
+            break;
+        }
+        *to++ = c;
+        from++;
+    }
+    out->length = (uint32_t)(to - start);
+    return (uint32_t)(from - text.latin1);
+}
+
+// The position is after the opening quote.
+static NOINLINE Value parse_string_with_escapes(Parser *p, Text text)
 {
     StringBuilder builder = {.iso = p->iso};
-    for (uint32_t i = plain_end;; i = json_skip_plain(text, p->position)) {
-        builder_append_text(&builder, text_slice(text, p->position, i));
-        uint32_t c = unit_at(text, i);
-        p->position = i + 1;
-        if (c == '"')
-            return builder_finish(&builder);
-        if (c == END_OF_TEXT || c < ' ')
+    uint32_t i = p->position, c;
+    while ((c = unit_at(text, i = json_copy_plain(&builder, text, i))) != '"') {
+        uint32_t letter = unit_at(text, i + 1);
+        if (c == '\\' && letter < sizeof unescaped && unescaped[letter]) {
+            builder_append_unit(&builder, unescaped[letter]);
+            i = copy_dense_escapes(&builder, text, i + 2);
+        } else if (c == '\\') {
+            builder_append_unit(&builder, (uint16_t)as_int(TRY(parse_unicode_escape(p->iso, text, i))));
+            i += UNICODE_ESCAPE_LENGTH;
+        } else if (is_surrogate(c)) {
+            builder_append_unit(&builder, (uint16_t)c);
+            i++;
+        } else {
             return throw_json_error(p->iso, text, i,
                                     c < ' ' ? "Bad control character in string literal in"
                                             : "Unterminated string in");
-        builder_append_unit(&builder,
-                            (uint16_t)(c == '\\' ? (uint32_t)as_int(TRY(parse_escape(p, text))) : c));
+        }
         TRY(poll_interrupts(p->iso));
     }
+    p->position = i + 1;
+    return builder_finish(&builder);
 }
 
 static ALWAYS_INLINE Value parse_string(Parser *p, Text text)
 {
     uint32_t start = ++p->position, end = json_skip_plain(text, start);
     if (unit_at(text, end) != '"')
-        return parse_string_with_escapes(p, text, end);
+        return parse_string_with_escapes(p, text);
     p->position = end + 1;
     return string_from_text(p->iso, text_slice(text, start, end));
 }
@@ -203,7 +233,7 @@ static ALWAYS_INLINE Value parse_unexpected_key(Parser *p, Text text)
         return text_to_key(p->iso, text_slice(text, start, end));
     }
     p->open.kind = IN_OBJECT_WITH_ESCAPES;
-    return string_to_key(p->iso, as_string(TRY(parse_string_with_escapes(p, text, end))));
+    return string_to_key(p->iso, as_string(TRY(parse_string_with_escapes(p, text))));
 }
 
 // Pushes the key, and consumes the colon.

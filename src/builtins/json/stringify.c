@@ -61,17 +61,15 @@ static ALWAYS_INLINE void write_ascii(StringBuilder *out, const char *ascii)
     }
 }
 
-static void write_escape(StringBuilder *out, uint16_t unit)
+#define AS_ESCAPE(letter, unit) [unit] = (letter),
+static const uint8_t escape_letters[128] = {JSON_SHORT_ESCAPES(AS_ESCAPE)};
+
+static ALWAYS_INLINE void write_escape(StringBuilder *out, uint16_t unit)
 {
+    uint8_t letter = unit < sizeof escape_letters ? escape_letters[unit] : 0;
     builder_append_unit(out, '\\');
-    for (uint32_t i = 0; JSON_ESCAPED_UNITS[i]; i++) {
-        if (unit == JSON_ESCAPED_UNITS[i]) {
-            builder_append_unit(out, (uint8_t)JSON_ESCAPE_LETTERS[i]);
-            return;
-        }
-    }
-    builder_append_unit(out, 'u');
-    for (int shift = 12; shift >= 0; shift -= 4)
+    builder_append_unit(out, letter ? letter : 'u');
+    for (int shift = 12; shift >= 0 && !letter; shift -= 4)
         builder_append_unit(out, (uint8_t)digit_character(unit >> shift & 0xF));
 }
 
@@ -79,17 +77,14 @@ static void write_escape(StringBuilder *out, uint16_t unit)
 static NOINLINE void write_with_escapes(StringBuilder *out, Text text)
 {
     builder_append_unit(out, '"');
-    uint32_t written = 0;
-    for (uint32_t i = 0; (i = json_skip_plain(text, i)) < text.length && !out->failed; i++) {
-        if (text_code_point_at(text, i) > 0xFFFF) {
-            i++;
-            continue;
-        }
-        builder_append_text(out, text_slice(text, written, i));
-        write_escape(out, text_at(text, i));
-        written = i + 1;
+    for (uint32_t i = 0; (i = json_copy_plain(out, text, i)) < text.length && !out->failed;) {
+        uint32_t c = text_code_point_at(text, i);
+        if (c > 0xFFFF)
+            builder_append_code_point(out, c);
+        else
+            write_escape(out, (uint16_t)c);
+        i += utf16_width(c);
     }
-    builder_append_text(out, text_slice(text, written, text.length));
     builder_append_unit(out, '"');
 }
 

@@ -25,3 +25,5 @@ assertEqual([Math.f16round(65519.99), Math.f16round(65520), Math.f16round(2 ** -
 for (let root = 1; root < 200; root++) assertEqual(Math.cbrt(root ** 3), root);
 assertEqual([Math.sumPrecise([1e308, 1e308, -1e308, 0.1, -1e308]), Math.sumPrecise([]), Math.sumPrecise([-1, -(2 ** -53), -5e-324])],
   [0.1, -0, -1 - 2 ** -52]);
+assertEqual((-Infinity).toLocaleString(), '-∞');
+assertEqual([1.7 % 0.3, 1e308 % 0.1, -(2 ** 80) % 7, 2 ** -1021 % (1.5 * 2 ** -1022)], [0.2, 0.06093288384329992, -4, 2 ** -1023]);

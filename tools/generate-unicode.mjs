@@ -35,6 +35,9 @@ const membersOf = (path) => load(`${data}/${path}/code-points.mjs`).default;
 const rangesOf = (path) => load(`${data}/${path}/ranges.mjs`).default;
 /** @type {(path: string) => number[]} The code points at which membership changes. */
 const boundariesOf = (path) => rangesOf(path).flatMap(({ begin, end }) => [begin, end]);
+/** @type {(set: Set<number>) => number[]} */
+const boundariesOfSet = (set) =>
+    [...set].flatMap((c) => [set.has(c - 1) ? [] : c, set.has(c + 1) ? [] : c + 1].flat()).sort((a, b) => a - b);
 /** @type {(value: number | bigint) => string} */
 const toHex = (value) => `0x${value.toString(16).toUpperCase()}`;
 
@@ -169,8 +172,13 @@ function decompositions() {
 
 function normalizationTables() {
     const excluded = new Set(membersOf('Binary_Property/Full_Composition_Exclusion'));
+    const classes = combiningClasses(new Set(sequenceMapping('Decomposition_Mapping/Canonical').keys()));
+    // What composing may change: marks, what decomposes for good, and what may join the code point before it.
+    const unstable = new Set([...classes.keys(), ...excluded]);
+    for (let jamo = 0x1161; jamo <= 0x11c2; jamo++) unstable.add(jamo);
     const blocks = [];
     const compositions = [];
+    const composites = [];
     let packed = '';
     let previous = 0;
     let previousPart = 0;
@@ -187,12 +195,16 @@ function normalizationTables() {
             packed += packSigned(part - previousPart);
             previousPart = part;
         }
-        if (!isCompatibility && !excluded.has(c))
-            compositions.push([...parts, c].reduce((word, part) => (word << 21n) | BigInt(part), 0n));
+        if (isCompatibility || excluded.has(c)) continue;
+        unstable.add(parts[1]);
+        composites.push([c, parts[0]]);
+        compositions.push([...parts, c].reduce((word, part) => (word << 21n) | BigInt(part), 0n));
     }
+    for (const [c, first] of composites) if (unstable.has(first)) unstable.add(c);
     blocks.push(`{${toHex(CODE_POINT_END)},${packed.length}}`);
     return [
-        runTable('combining_class_runs', combiningClasses(new Set(sequenceMapping('Decomposition_Mapping/Canonical').keys()))),
+        runTable('combining_class_runs', classes),
+        cArray('uint32_t', 'unstable_in_nfc_boundaries', boundariesOfSet(unstable).map(toHex)),
         cArray('DecompositionBlock', 'decomposition_blocks', blocks),
         cString('packed_decompositions', packed),
         cArray('uint64_t', 'compositions', compositions.sort((a, b) => Number(a - b)).map(toHex)),
@@ -258,8 +270,7 @@ function stringPropertyTables(sets) {
         const strings = load(`${data}/Sequence_Property/${name}/index.mjs`).default;
         const sequences = [...strings].sort().map((string) => [...string].map((c) => c.codePointAt(0) ?? 0));
         const singles = new Set(sequences.filter(({ length }) => length === 1).flat());
-        const edges = [...singles].flatMap((c) => [c - 1, c + 1].map((n) => (singles.has(n) ? [] : Math.max(c, n))));
-        properties.push({ names: [name], boundaries: edges.flat().sort((a, b) => a - b) });
+        properties.push({ names: [name], boundaries: boundariesOfSet(singles) });
         const start = packed.length;
         /** @type {number[]} */
         let previous = [];

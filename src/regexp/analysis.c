@@ -1,4 +1,4 @@
-// analysis.c: the units that may begin each node, and those that may stand at the start of a match.
+// analysis.c: the units that may begin each node, its lengths, and its anchors.
 #include "regexp/analysis.h"
 
 #include "unicode/unicode.h"
@@ -140,100 +140,9 @@ bool pattern_is_anchored(const Guard *guard, const PatternNode *node, Assertion 
     }
 }
 
-typedef struct {
-    const Guard *guard;
-    PrefixFilter *filter;
-    bool is_unicode;
-    uint32_t visits_left; // nested repeats would take exponential time
-} PrefixWalk;
-
-// Offsets from the start of the match, one bit each.
-typedef uint8_t Offsets;
-
-// Nothing is known from the least of these offsets on.
-static Offsets end_prefix(PrefixWalk *walk, Offsets offsets)
+const PatternNode *pattern_first_element(const PatternNode *node)
 {
-    uint8_t least = (uint8_t)__builtin_ctz(offsets | 1U << MAX_PREFIX_LENGTH);
-    walk->filter->length = MIN(walk->filter->length, least);
-    return 0;
-}
-
-static Offsets walk_set(PrefixWalk *walk, const CharSet *set, Offsets offsets)
-{
-    Offsets after = (Offsets)(offsets << 1);
-    for (uint32_t i = 0; i < set->ranges.count && set->ranges.items[i].first <= 0xFF; i++)
-        for (uint32_t c = set->ranges.items[i].first, last = MIN(set->ranges.items[i].last, 0xFF); c <= last;
-             c++)
-            walk->filter->latin1[c] |= offsets;
-    uint32_t highest = set->ranges.count ? VECTOR_LAST(&set->ranges).last : 0;
-    if (highest > 0xFF)
-        walk->filter->wide |= offsets;
-    if (highest <= 0xFFFF || !walk->is_unicode)
-        return after;
-    walk->filter->wide |= after;
-    return (Offsets)(after | after << 1);
-}
-
-// Notes what `node` may take if it starts at `offsets`, and returns where it may end.
-static Offsets walk_prefix(PrefixWalk *walk, const PatternNode *node, Offsets offsets)
-{
-    if (!offsets || !walk->visits_left || guard_stack_exhausted(walk->guard))
-        return end_prefix(walk, offsets);
-    walk->visits_left--;
-    Offsets ends = 0;
-    switch (node->kind) {
-    case PATTERN_SET: return walk_set(walk, node->set, offsets);
-    case PATTERN_SEQUENCE:
-        for (uint32_t i = 0; i < node->children.count && offsets; i++)
-            offsets = walk_prefix(walk, node->children.items[i], offsets);
-        return offsets;
-    case PATTERN_CHOICE:
-        for (uint32_t i = 0; i < node->children.count; i++)
-            ends |= walk_prefix(walk, node->children.items[i], offsets);
-        return ends;
-    case PATTERN_REPEAT:
-        for (uint32_t count = 0; count < node->max && offsets; count++) {
-            ends |= count >= node->min ? offsets : 0;
-            Offsets before = offsets;
-            offsets = walk_prefix(walk, node->body, offsets);
-            if (offsets == before)
-                break;
-        }
-        return ends | offsets;
-    case PATTERN_GROUP: return walk_prefix(walk, node->body, offsets);
-    case PATTERN_LOOKAROUND:
-    case PATTERN_ASSERTION: return offsets;
-    case PATTERN_BACKREFERENCE: return end_prefix(walk, offsets);
-    }
-    UNREACHABLE();
-}
-
-// A guess at how often a unit occurs in text.
-static int commonness(uint8_t c) { return c && strchr(" etaoinsr", c) ? 2 : c >= 'a' && c <= 'z'; }
-
-static void choose_key(PrefixFilter *filter)
-{
-    Offsets once = filter->wide, twice = filter->wide;
-    for (uint32_t c = 0; c < SET_TABLE_SIZE; c++) {
-        twice |= once & filter->latin1[c];
-        once |= filter->latin1[c];
-    }
-    Offsets unique = (Offsets)(~twice & ((1U << filter->length) - 1));
-    filter->key_offset = -1;
-    for (uint32_t c = 0; c < SET_TABLE_SIZE && unique; c++) {
-        Offsets offsets = filter->latin1[c] & unique;
-        if (offsets && (filter->key_offset < 0 || commonness((uint8_t)c) < commonness(filter->key))) {
-            filter->key = (uint8_t)c;
-            filter->key_offset = (int8_t)__builtin_ctz(offsets);
-        }
-    }
-}
-
-void pattern_build_prefix_filter(const Guard *guard, const PatternNode *root, bool is_unicode,
-                                 PrefixFilter *filter)
-{
-    *filter = (PrefixFilter){.length = MAX_PREFIX_LENGTH};
-    PrefixWalk walk = {guard, filter, is_unicode, 256 + 4 * MIN(root->size, 1U << 20)};
-    end_prefix(&walk, walk_prefix(&walk, root, 1));
-    choose_key(filter);
+    while (node->kind == PATTERN_GROUP || (node->kind == PATTERN_SEQUENCE && node->children.count))
+        node = node->kind == PATTERN_GROUP ? node->body : node->children.items[0];
+    return node;
 }

@@ -24,5 +24,5 @@ static inline uint32_t repeat_copies(const PatternNode *node)
 MUST_USE bool pattern_analyze(const Guard *guard, PatternNode *node);
 // The rest need an analyzed tree. An anchor is AT_INPUT_START or AT_INPUT_END.
 bool pattern_is_anchored(const Guard *guard, const PatternNode *node, Assertion anchor);
-void pattern_build_prefix_filter(const Guard *guard, const PatternNode *root, bool is_unicode,
-                                 PrefixFilter *filter);
+// What every match begins with, inside any groups and sequences.
+const PatternNode *pattern_first_element(const PatternNode *node);

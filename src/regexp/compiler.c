@@ -419,13 +419,6 @@ static void compile_node(Compiler *c, const PatternNode *node, const NextUnits *
     c->is_certain = was_certain;
 }
 
-static const PatternNode *first_element(const PatternNode *node)
-{
-    while (node->kind == PATTERN_GROUP || (node->kind == PATTERN_SEQUENCE && node->children.count))
-        node = node->kind == PATTERN_GROUP ? node->body : node->children.items[0];
-    return node;
-}
-
 // Lays arrays out after the program. Without `base` it only measures.
 typedef struct {
     char *base;
@@ -501,7 +494,7 @@ static RegExpProgram *link_program(const Compiler *c, Text source, RegExpFlags f
         .instruction_count = c->code.count,
         .tiers = {{.attempt = matcher_attempt_latin1}, {.attempt = matcher_attempt_utf16}},
     };
-    pattern_build_prefix_filter(guard, c->tree->root, c->is_unicode, &program.prefix);
+    prefix_filter_build(guard, c->tree->root, c->is_unicode, &program.prefix);
     Layout layout = {0};
     place_arrays(c, source, &layout, &program);
     program.size = layout.size;
@@ -517,7 +510,7 @@ static void compile_tree(Compiler *c)
         c->error = PATTERN_TOO_DEEP;
     c->register_count = 2 * tree->groups.count;
     c->is_certain = !tree->has_backreferences;
-    c->leading_run = tree->has_backreferences ? NULL : first_element(tree->root);
+    c->leading_run = tree->has_backreferences ? NULL : pattern_first_element(tree->root);
     ARENA_PUSH(c->arena, &c->scopes, (LoopScope){0});
     intern_next_units(c, &ANY_NEXT_UNIT);
     EMIT(c, EXHAUSTED, .a = 0);

@@ -33,6 +33,7 @@ struct Matcher {
     int32_t *registers;
     BacktrackEntry *stack, *stack_end;
     bool stack_is_allocated;
+    int32_t start;          // of the current attempt; compiled code may go on to later ones by itself
     int32_t failed_through; // no attempt that starts up to here can succeed, if the current one fails
     int64_t fuel;           // steps until the next poll
     int64_t budget;         // steps until the search is given up for a memoized one

@@ -15,7 +15,7 @@
 
 enum {
     MAX_NATIVE_INSTRUCTIONS = 4096, // beyond this, compiling would hold up a script for too long
-    MAX_INLINE_RANGES = 4,
+    MAX_INLINE_RANGES = 10,
     MAX_UNROLLED_TAKES = 8,
     ALIAS_MATCHER = 1,
     OWNER_UNKNOWN = -1,
@@ -47,7 +47,7 @@ typedef struct {
     bool is_wide;
     uint32_t entry_count; // how many instructions push
     Site *sites;
-    Junction dispatch;
+    Junction attempt, dispatch;
     IrBlock *exit;  // merges the result
     Bitset waiting; // junctions with a way in and no code: starts, then resumes, then the dispatch
     IrNode *matcher, *chars, *length, *registers, *tables;
@@ -132,6 +132,7 @@ static void analyze_sites(Translator *t)
         t->sites[pc].resume.variables = pc ? 1 << TOP | entry_variables((int32_t)pc) : 0;
         t->sites[pc].retry.variables = 1 << TOP | entry_variables(1);
     }
+    t->attempt.variables = 1 << POSITION;
     t->dispatch.variables = 1 << TOP;
 }
 
@@ -373,8 +374,10 @@ static void branch_on_wide_unit(Translator *t, IrNode *unit, uint32_t set, IrBlo
         IrNode *arguments[] = {ir_pointer(t->fn, t->program), ir_i32(t->fn, (int32_t)set), unit};
         ir_jump_if(t->fn, compare(t, IR_NE, ir_call_preserving(t->fn, call, arguments, 3), 0), yes);
     }
-    for (uint32_t i = 0; wide.count <= MAX_INLINE_RANGES && i < wide.count; i++)
-        ir_jump_if(t->fn, test_range(t, unit, ranges[i].first, ranges[i].last), yes);
+    for (uint32_t i = 0; wide.count <= MAX_INLINE_RANGES && i < wide.count; i++) {
+        ir_jump_if(t->fn, compare(t, IR_BELOW, unit, ranges[i].first), no);
+        ir_jump_if(t->fn, compare(t, IR_BELOW_EQ, unit, ranges[i].last), yes);
+    }
     ir_jump(t->fn, no);
 }
 
@@ -689,12 +692,34 @@ static void emit_start(Translator *t, uint32_t pc)
     continue_at(t, emit_instruction(t, pc));
 }
 
+// Where a match could start at the very next position, trying it is quicker than going back to the search.
+static void emit_next_attempt(Translator *t)
+{
+    const RegExpProgram *program = t->program;
+    IrNode *failed = ir_i32(t->fn, ATTEMPT_FAILED);
+    if (program_tries_one_position(program) || program->prefix.lookback) {
+        ir_jump_with(t->fn, t->exit, failed);
+        return;
+    }
+    IrNode *next = add(t, ir_load(t->fn, MEM_I32, MATCHER_FIELD(t, failed_through)), 1);
+    ir_jump_with_if(t->fn, ir_test(IR_GE, next, t->length), t->exit, failed);
+    IrNode *unit = load_unit(t, next, 0);
+    ir_jump_with_if(t->fn, compare(t, IR_ABOVE, unit, 0xFF), t->exit, failed);
+    IrAddress offsets = {ir_pointer(t->fn, program->prefix.offsets), unit, .alias = ALIAS_MATCHER};
+    ir_jump_with_if(t->fn, compare(t, IR_NO_BITS, ir_load(t->fn, MEM_U8, offsets), 1), t->exit, failed);
+    ir_store(t->fn, MEM_I32, MATCHER_FIELD(t, start), next);
+    ir_store(t->fn, MEM_I32, MATCHER_FIELD(t, failed_through), next);
+    emit_poll(t);
+    t->variables[POSITION] = next;
+    jump_to(t, &t->attempt);
+}
+
 static void emit_resume(Translator *t, uint32_t pc)
 {
     const RegExpInstruction *instruction = &t->program->instructions[pc];
     bind_junction(t, &t->sites[pc].resume, false);
     switch (instruction->opcode) {
-    case RE_EXHAUSTED: ir_jump_with(t->fn, t->exit, ir_i32(t->fn, ATTEMPT_FAILED)); return;
+    case RE_EXHAUSTED: emit_next_attempt(t); return;
     case RE_SPLIT:
         t->variables[POSITION] = t->variables[SAVED];
         drop_entry(t, pc);
@@ -748,7 +773,6 @@ static void emit_attempt(Translator *t)
 {
     t->matcher = ir_parameter(t->fn, IR_I64, 0);
     t->variables[POSITION] = ir_parameter(t->fn, IR_I32, 1);
-    t->variables[TOP] = ir_load(t->fn, MEM_I64, MATCHER_FIELD(t, stack));
     t->variables[SAVED] = t->variables[EXTRA] = ir_i32(t->fn, 0);
     t->chars = ir_load(t->fn, MEM_I64, MATCHER_FIELD(t, subject.chars));
     t->length = ir_load(t->fn, MEM_I32, MATCHER_FIELD(t, subject.length));
@@ -757,6 +781,8 @@ static void emit_attempt(Translator *t)
         ir_load(t->fn, MEM_I64,
                 ir_at(ir_pointer(t->fn, t->program), offsetof(RegExpProgram, set_tables), ALIAS_MATCHER));
     t->exit = ir_new_block(t->fn);
+    bind_junction(t, &t->attempt, false);
+    t->variables[TOP] = ir_load(t->fn, MEM_I64, MATCHER_FIELD(t, stack));
     if (t->entry_count > INLINE_STACK_ENTRIES)
         emit_stack_check(t);
     continue_at(t, 1);

@@ -9,7 +9,7 @@
 // - Under the `u` and `v` flags the position is never inside a surrogate pair between two characters.
 #pragma once
 
-#include "regexp/tree.h"
+#include "regexp/prefix.h"
 
 #define REGEXP_OPCODES(X)                                                                              \
     X(EXHAUSTED)     /* instruction 0, which the bottom entry names: the attempt has failed */         \
@@ -51,7 +51,7 @@ enum {
     RE_IGNORE_CASE = 1 << 6,
 };
 
-enum { SET_OF_EVERYTHING = 0, SETS_PER_TABLE = 8, SET_TABLE_SIZE = 256, MAX_PREFIX_LENGTH = 8 };
+enum { SET_OF_EVERYTHING = 0, SETS_PER_TABLE = 8, SET_TABLE_SIZE = 256 };
 
 typedef struct {
     uint8_t opcode, flags;
@@ -71,15 +71,6 @@ typedef struct {
 typedef struct {
     uint32_t outer, counter, entry_position;
 } LoopScope;
-
-// Which units may stand at the first few offsets of a match: one bit for each offset.
-typedef struct {
-    uint8_t length; // no match is shorter
-    uint8_t wide;
-    int8_t key_offset; // where only `key` may stand, or -1
-    uint8_t key;
-    uint8_t latin1[SET_TABLE_SIZE];
-} PrefixFilter;
 
 typedef struct Matcher Matcher;
 typedef struct MachineCode MachineCode;
@@ -112,6 +103,11 @@ struct RegExpProgram {
     RegExpTier tiers[2]; // indexed by `is_wide`
     PrefixFilter prefix;
 };
+
+static inline bool program_tries_one_position(const RegExpProgram *program)
+{
+    return program->is_anchored || program->flags & REGEXP_STICKY;
+}
 
 static inline const uint8_t *set_table(const RegExpProgram *program, uint32_t set)
 {

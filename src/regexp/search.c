@@ -2,11 +2,11 @@
 //
 // A search that takes more steps than its budget starts again with the memoized program. The budget is linear
 // in the subject's length, so the whole search is no worse than a memoized one.
-#include "base/text_search.h"
 #include "regexp/matcher.h"
 #include "unicode/unicode.h"
 
 enum {
+    FEW_REGISTERS = 12,
     INLINE_REGISTERS = 64,
 
     FUEL_PER_POLL = 1 << 13,
@@ -24,70 +24,21 @@ int32_t matcher_refuel(Matcher *m)
                                                                                         : 0;
 }
 
-static ALWAYS_INLINE uint32_t allowed_offsets(const PrefixFilter *filter, Text subject, bool is_wide,
-                                              uint32_t index)
+// Returns as an attempt does.
+static ALWAYS_INLINE int32_t attempt_each(Matcher *m)
 {
-    uint32_t c = is_wide ? subject.utf16[index] : subject.latin1[index];
-    return c <= 0xFF ? filter->latin1[c] : filter->wide;
-}
-
-static ALWAYS_INLINE bool passes_filter(const PrefixFilter *filter, Text subject, bool is_wide,
-                                        uint32_t start)
-{
-    if (subject.length - start < filter->length)
-        return false;
-    for (uint32_t offset = 0; offset < filter->length; offset++)
-        if (!(allowed_offsets(filter, subject, is_wide, start + offset) >> offset & 1))
-            return false;
-    return true;
-}
-
-// The first position from `start` on that passes the filter, or -1.
-static ALWAYS_INLINE int32_t find_candidate(const PrefixFilter *filter, Text subject, bool is_wide,
-                                            uint32_t start)
-{
-    if (filter->length == 0)
-        return (int32_t)start;
-    if (filter->key_offset >= 0) {
-        for (; start + filter->length <= subject.length; start++) {
-            int32_t found = text_find_unit(subject, filter->key, start + (uint32_t)filter->key_offset);
-            if (found == TEXT_NOT_FOUND)
-                break;
-            start = (uint32_t)(found - filter->key_offset);
-            if (passes_filter(filter, subject, is_wide, start))
-                return (int32_t)start;
-        }
-        return -1;
-    }
-    // Shift-and (Baeza-Yates and Gonnet): bit k says that the last k + 1 units could begin a match.
-    uint32_t state = 0, complete = 1U << (filter->length - 1);
-    for (uint32_t i = start; i < subject.length; i++) {
-        state = (2 * state + 1) & allowed_offsets(filter, subject, is_wide, i);
-        if (state & complete)
-            return (int32_t)(i + 1 - filter->length);
-    }
-    return -1;
-}
-
-static bool tries_one_position(const RegExpProgram *program)
-{
-    return program->is_anchored || program->flags & REGEXP_STICKY;
-}
-
-// Returns as an attempt does, and leaves `start` where the last attempt began.
-static ALWAYS_INLINE int32_t attempt_each(Matcher *m, bool is_wide, int32_t *start)
-{
+    bool is_wide = m->subject.is_wide;
     const RegExpProgram *program = m->program;
     const RegExpTier *tier = &program->tiers[is_wide];
-    if (tries_one_position(program))
-        return tier->attempt(m, *start);
+    if (program_tries_one_position(program))
+        return tier->attempt(m, m->start);
     int32_t earliest = (int32_t)m->subject.length - (int32_t)program->max_distance_to_end;
-    for (uint32_t from = (uint32_t)MAX(*start, earliest); from <= m->subject.length;
+    for (uint32_t from = (uint32_t)MAX(m->start, earliest); from <= m->subject.length;
          from = (uint32_t)m->failed_through + 1) {
-        int32_t candidate = find_candidate(&program->prefix, m->subject, is_wide, from);
+        int32_t candidate = prefix_filter_find(&program->prefix, m->subject, from);
         if (candidate < 0)
             break;
-        *start = m->failed_through = candidate;
+        m->start = m->failed_through = candidate;
         if (is_wide && program->flags & REGEXP_EITHER_UNICODE &&
             text_splits_pair(m->subject, (uint32_t)candidate))
             continue;
@@ -98,6 +49,7 @@ static ALWAYS_INLINE int32_t attempt_each(Matcher *m, bool is_wide, int32_t *sta
     return ATTEMPT_FAILED;
 }
 
+// Leaves `start` where the last attempt began.
 static int32_t search(Guard *guard, RegExpProgram *program, Memo *memo, Text subject, int32_t *start,
                       int32_t *captures)
 {
@@ -112,19 +64,22 @@ static int32_t search(Guard *guard, RegExpProgram *program, Memo *memo, Text sub
             register_size <= sizeof inline_registers ? inline_registers : guard_alloc(guard, register_size),
         .stack = inline_stack,
         .stack_end = inline_stack + INLINE_STACK_ENTRIES,
+        .start = *start,
         .fuel = FUEL_PER_POLL,
         .budget = BASE_BUDGET + (int64_t)(subject.length - (uint32_t)*start) *
                                     (BUDGET_PER_UNIT + program->instruction_count),
         .memo = memo,
     };
-    size_t group_size = 2 * program->group_count * sizeof(int32_t);
-    if (program->register_count > 2)
+    // A fixed size needs no call.
+    if (program->register_count <= FEW_REGISTERS)
+        memset(inline_registers, -1, FEW_REGISTERS * sizeof(int32_t));
+    else
         memset(m.registers, -1, register_size);
-    m.registers[0] = -1;
-    int32_t end = subject.is_wide ? attempt_each(&m, true, start) : attempt_each(&m, false, start);
+    int32_t end = attempt_each(&m);
+    *start = m.start;
     if (end >= 0) {
-        if (program->group_count > 1)
-            memcpy(captures, m.registers, group_size);
+        for (uint32_t i = 2; i < 2 * program->group_count; i++)
+            captures[i] = m.registers[i];
         captures[0] = *start;
         captures[1] = end;
     }
@@ -156,7 +111,7 @@ RegExpResult regexp_match(Guard *guard, RegExpProgram *program, Text subject, ui
     if (subject.is_wide && program->flags & REGEXP_EITHER_UNICODE && text_splits_pair(subject, start))
         start--;
     // Most calls of a tokenizer's patterns end here, before anything is set up.
-    if (tries_one_position(program) && !passes_filter(&program->prefix, subject, subject.is_wide, start))
+    if (program_tries_one_position(program) && !prefix_filter_may_start(&program->prefix, subject, start))
         return REGEXP_NO_MATCH;
     int32_t position = (int32_t)start;
     int32_t outcome = UNLIKELY(program->is_memoized)

@@ -16,6 +16,7 @@ enum {
     COMBINING_DOT_ABOVE = 0x307,
     CAPITAL_SIGMA = 0x3A3,
     FINAL_SIGMA = 0x3C2,
+    GREEK_EXTENDED = 0x1F00,
 };
 
 static int compare_expansion(const void *key, const void *entry)
@@ -29,12 +30,14 @@ uint32_t unicode_to_upper(uint32_t c, uint32_t out[MAX_CASE_EXPANSION])
         out[0] = ascii_is_letter(c) ? c & ~0x20U : c;
         return 1;
     }
+    out[0] = c + (uint32_t)code_runs_value(upper_runs, ARRAY_LENGTH(upper_runs), c);
+    // Only in Greek Extended does a letter have both a single capital and an expansion.
+    if (out[0] != c && c >> 8 != GREEK_EXTENDED >> 8)
+        return 1;
     const CaseExpansion *expansion =
         bsearch(&c, upper_expansions, ARRAY_LENGTH(upper_expansions), sizeof *expansion, compare_expansion);
-    if (!expansion) {
-        out[0] = c + (uint32_t)code_runs_value(upper_runs, ARRAY_LENGTH(upper_runs), c);
+    if (!expansion)
         return 1;
-    }
     for (uint32_t i = 0; i < MAX_CASE_EXPANSION; i++)
         out[i] = expansion->to[i];
     return out[2] ? 3 : 2;

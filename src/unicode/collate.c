@@ -65,10 +65,26 @@ static int compare_level(Guard *guard, Reader *a, Reader *b, Level level)
     }
 }
 
+// Zero unless the texts differ in a letter while both are still ASCII, as most do.
+static int compare_ascii_letters(Text a, Text b)
+{
+    for (uint32_t i = 0; i < a.length && i < b.length && (text_at(a, i) | text_at(b, i)) < 0x80; i++) {
+        if (text_at(a, i) == text_at(b, i))
+            continue;
+        uint32_t left = weight_of(text_at(a, i), LEVEL_LETTER),
+                 right = weight_of(text_at(b, i), LEVEL_LETTER);
+        if (left != right)
+            return left && right ? (left > right) - (left < right) : 0;
+    }
+    return 0;
+}
+
 int unicode_collate(Guard *guard, Text a, Text b)
 {
     Reader left = {.text = a}, right = {.text = b};
-    int order = 0;
+    int order = compare_ascii_letters(a, b);
+    if (order)
+        return order;
     if (open_reader(guard, &left) && open_reader(guard, &right))
         for (Level level = 0; level < LEVEL_COUNT && !order; level++)
             order = compare_level(guard, &left, &right, level);

@@ -19,6 +19,7 @@ typedef struct {
 enum {
     CODE_POINT_BITS = 21,
     CODE_POINT_MASK = (1 << CODE_POINT_BITS) - 1,
+    FIRST_DECOMPOSABLE = 0xA0,
     FIRST_COMBINING_MARK = 0x300,
     MAX_DECOMPOSITION_LENGTH = 18,
     MAX_INSERTION_SORT = 32,
@@ -32,21 +33,32 @@ enum {
     SYLLABLE_COUNT = LEADING_COUNT * VOWEL_COUNT * TRAILING_COUNT,
 };
 
-static const uint16_t first_affected[] = {
-    [NORMAL_FORM_NFC] = FIRST_COMBINING_MARK,
-    [NORMAL_FORM_NFD] = 0xC0,
-    [NORMAL_FORM_NFKC] = 0xA0,
-    [NORMAL_FORM_NFKD] = 0xA0,
-};
-
 static uint32_t class_of(uint32_t item) { return item >> CODE_POINT_BITS; }
+
+// Text tends to stay in one script, so the gap between unstable code points that was last hit is tried first.
+static bool is_stable_in_nfc(Text text)
+{
+    const uint32_t *boundaries = unstable_in_nfc_boundaries, count = ARRAY_LENGTH(unstable_in_nfc_boundaries);
+    uint32_t gap_start = 0, gap_end = 0;
+    for (uint32_t i = 0, c; i < text.length; i += utf16_width(c)) {
+        c = text_code_point_at(text, i);
+        if (c < FIRST_COMBINING_MARK || (c >= gap_start && c < gap_end))
+            continue;
+        uint32_t passed = boundaries_seek(boundaries, count, c);
+        if (passed % 2)
+            return false;
+        gap_start = boundaries[passed - 1];
+        gap_end = passed < count ? boundaries[passed] : UINT32_MAX;
+    }
+    return true;
+}
 
 bool unicode_is_surely_normalized(Text text, NormalForm form)
 {
-    if (!text.is_wide && form == NORMAL_FORM_NFC)
-        return true;
+    if (form == NORMAL_FORM_NFC)
+        return !text.is_wide || is_stable_in_nfc(text);
     for (uint32_t i = 0; i < text.length; i++)
-        if (text_at(text, i) >= first_affected[form])
+        if (text_at(text, i) >= FIRST_DECOMPOSABLE)
             return false;
     return true;
 }
@@ -69,7 +81,7 @@ static int compare_block(const void *key, const void *entry)
 // One level of decomposition. Returns the number of parts, or zero.
 static uint32_t find_decomposition(uint32_t c, bool compatibility, uint32_t *parts)
 {
-    if (c < decomposition_blocks[0].first)
+    if (c < FIRST_DECOMPOSABLE)
         return 0;
     if (c - SYLLABLE_BASE < SYLLABLE_COUNT)
         return decompose_syllable(c - SYLLABLE_BASE, parts);
@@ -185,7 +197,10 @@ bool unicode_normalize(Guard *guard, Text text, NormalForm form, CodePoints *out
         if (guard_should_stop(guard))
             return false;
         uint32_t c = text_code_point_at(text, i);
-        decompose(guard, c, form == NORMAL_FORM_NFKC || form == NORMAL_FORM_NFKD, out);
+        if (c < FIRST_DECOMPOSABLE)
+            VECTOR_PUSH(guard, out, c);
+        else
+            decompose(guard, c, form == NORMAL_FORM_NFKC || form == NORMAL_FORM_NFKD, out);
         i += utf16_width(c);
     }
     order_marks(guard, out);

@@ -3,8 +3,8 @@
 
 #include "base/compiler.h"
 
-// A set as the sorted code points at which membership changes.
-static inline bool boundaries_contain(const uint32_t *boundaries, uint32_t count, uint32_t c)
+// A set is the sorted code points at which membership changes. Returns how many of them are at most `c`.
+static inline uint32_t boundaries_seek(const uint32_t *boundaries, uint32_t count, uint32_t c)
 {
     uint32_t low = 0, high = count;
     while (low < high) {
@@ -14,7 +14,12 @@ static inline bool boundaries_contain(const uint32_t *boundaries, uint32_t count
         else
             high = middle;
     }
-    return low & 1;
+    return low;
+}
+
+static inline bool boundaries_contain(const uint32_t *boundaries, uint32_t count, uint32_t c)
+{
+    return boundaries_seek(boundaries, count, c) & 1;
 }
 
 // A mapping as sorted runs of code points that share a value. All others have the value zero.

@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-enum { MAX_PATTERN = 1 << 14, MAX_SUBJECT = 12, MAX_BOUNDS = 1024, PATTERN_COUNT = 3000 };
+enum { MAX_PATTERN = 1 << 14, MAX_SUBJECT = 48, MAX_BOUNDS = 1024, PATTERN_COUNT = 3000 };
 
 #define PICK(seed, list) (list)[(size_t)rand_r(seed) % ARRAY_LENGTH(list)]
 
@@ -50,8 +50,8 @@ static void append_disjunction(unsigned *seed, char *out, int depth)
 
 static Text random_subject(unsigned *seed, uint16_t *storage)
 {
-    static const uint16_t units[] = {'a', 'a', 'a', 'b', 'b', 'A', ' ', '\n', 0x100, 0xD83D, 0xDE00};
-    Text text = {{storage}, (uint32_t)rand_r(seed) % MAX_SUBJECT, rand_r(seed) % 2};
+    static const uint16_t units[] = {'a', 'a', 'a', 'b', 'b', 'A', ' ', '\n', 0xE1, 0x100, 0xD83D, 0xDE00};
+    Text text = {{storage}, (uint32_t)rand_r(seed) % (rand_r(seed) % 4 ? 12 : MAX_SUBJECT), rand_r(seed) % 2};
     for (uint32_t i = 0; i < text.length; i++) {
         if (text.is_wide)
             storage[i] = PICK(seed, units);
@@ -105,6 +105,18 @@ static RegExpProgram *make_memoized(CodeSpace *space, const RegExpProgram *plain
 }
 
 static void memoizing_changes_no_result(void **state) { compare_with_plain_programs(make_memoized); }
+
+static RegExpProgram *make_unfiltered(CodeSpace *space, const RegExpProgram *plain)
+{
+    const char *error;
+    RegExpProgram *program = regexp_compile(space->guard, plain->source, plain->flags, &error);
+    program->prefix = (PrefixFilter){0};
+    memset(program->prefix.offsets, UINT8_MAX, sizeof program->prefix.offsets);
+    program->max_distance_to_end = REPEAT_UNBOUNDED;
+    return program;
+}
+
+static void filtering_changes_no_result(void **state) { compare_with_plain_programs(make_unfiltered); }
 
 static RegExpProgram *make_native(CodeSpace *space, const RegExpProgram *plain)
 {
@@ -171,6 +183,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memoizing_changes_no_result),
+        cmocka_unit_test(filtering_changes_no_result),
         cmocka_unit_test(machine_code_changes_no_result),
         cmocka_unit_test(exponential_patterns_finish),
         cmocka_unit_test(a_match_stops_when_asked),

@@ -63,7 +63,7 @@ static ALWAYS_INLINE int32_t find_directly(const PropertyCache *cache, Value bas
         shape_has(as_object(base)->shape, SHAPE_EXOTIC))
         return NOT_FOUND;
     const Shape *shape = as_object(base)->shape;
-    int32_t slot = shape_find(shape, key);
+    int32_t slot = shape_find_inline(shape, key);
     return slot != NOT_FOUND && (shape_flags_at(shape, (uint32_t)slot) & (required | forbidden)) == required
                ? slot
                : NOT_FOUND;
@@ -82,7 +82,7 @@ static Value throw_nullish_base(Isolate *iso, const char *verb, const char *part
     return throw_type_error(iso, "Cannot %s properties of %V (%s '%V')", verb, base, participle, key);
 }
 
-Value slow_get_element(Isolate *iso, CodeUnit *pc, Value a, Value b)
+static NOINLINE Value get_any_element(Isolate *iso, CodeUnit *pc, Value a, Value b)
 {
     PropertyCache *cache = operand_data(OP_GetElement, pc, 3);
     if (is_nullish(a)) {
@@ -102,6 +102,13 @@ Value slow_get_element(Isolate *iso, CodeUnit *pc, Value a, Value b)
     if (slot != NOT_FOUND)
         return object_slot(as_object(a), (uint32_t)slot);
     return is_used_as_map(cache, a) ? object_get(iso, as_object(a), key) : cached_get(iso, cache, a, key, a);
+}
+
+Value slow_get_element(Isolate *iso, CodeUnit *pc, Value a, Value b)
+{
+    const PropertyCache *cache = operand_data(OP_GetElement, pc, 3);
+    int32_t slot = is_name(b) ? find_directly(cache, a, key_from_word(b), 0, PROPERTY_INDIRECT) : NOT_FOUND;
+    return slot != NOT_FOUND ? object_slot(as_object(a), (uint32_t)slot) : get_any_element(iso, pc, a, b);
 }
 
 static Value set_by_index(Isolate *iso, CodeUnit *pc, Value base, Value written, Key key, Value value)

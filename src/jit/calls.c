@@ -174,6 +174,9 @@ Term *build_call(Graph *g, CallTerms call)
         return g->undefined;
     if (!call.new_target && is_worth_dispatching(g, call))
         return call_each_candidate(g, call);
+    const BoundFunction *bound = constant_object(call.callee, CLASS_BoundFunction);
+    if (bound && !call.new_target)
+        return build_bound_call(g, bound, call);
     Code *code = known_code(call.callee);
     const NativeFunction *native = constant_object(call.callee, CLASS_NativeFunction);
     if (code && code->script->realm == g->realm)
@@ -203,7 +206,9 @@ static Term *speculate_on_target(Graph *g, Value target, CallTerms call)
     const Function *function = as_object_of(target, CLASS_Function);
     Code *code = function ? function->code : is_object(target) ? NULL : as_pointer(target);
     if (!code)
-        return is_object_of(target, CLASS_NativeFunction) ? expect_constant(g, callee, target) : callee;
+        return is_object_of(target, CLASS_NativeFunction) || is_object_of(target, CLASS_BoundFunction)
+                   ? expect_constant(g, callee, target)
+                   : callee;
     bool inlines = should_inline(g, code, call);
     if (function && (code->closure_count < 2 || inlines || call.new_target))
         return expect_constant(g, callee, target);

@@ -75,6 +75,7 @@ typedef struct Term {
     };
     Code *code;               // of a closure made here
     struct Term *environment; // that closure's, or the parent of an environment made here
+    IrNode *for_in;           // the ForInState whose latest name it is
 } Term;
 
 // Something learned about a term, which holds on the paths that pass where it was learned.
@@ -413,7 +414,13 @@ Term *build_get_argument(Graph *g);
 bool should_inline(Graph *g, const Code *code, CallTerms call);
 Term *inline_call(Graph *g, Code *code, CallTerms call);
 
-// intrinsics.c and math.c. Null, with nothing built, for a call that they do not cover.
+// intrinsics.c, object_intrinsics.c and math.c. Null, with nothing built, for a call that they do not cover.
+static inline Term *argument(const Graph *g, CallTerms call, uint32_t index)
+{
+    return index < call.arguments.count ? call.arguments.items[index] : g->undefined;
+}
+Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
+Term *build_bound_call(Graph *g, const BoundFunction *bound, CallTerms call);
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
 Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments);
 
@@ -422,3 +429,6 @@ void build_plain_array_test(Graph *g);
 Term *build_get_iterator(Graph *g);
 Term *build_iterator_step(Graph *g);
 Term *build_for_in_next(Graph *g);
+// For a key from for-in. Goes on if `base` has the property in the slot of the key's position.
+void join_unless_enumerated(Graph *g, Term *base, Term *key, Join *to);
+Term *build_get_enumerated(Graph *g);

@@ -4,6 +4,7 @@
 #include "interpreter/cache_hit.h"
 #include "interpreter/slow_paths.h"
 #include "vm/convert.h"
+#include "vm/object_internal.h"
 
 Value jit_call(Isolate *iso, Value receiver, Args args)
 {
@@ -40,8 +41,7 @@ Value jit_get_megamorphic(Isolate *iso, Value base, PropertyCache *cache)
 
 Value jit_add_element(Isolate *iso, Object *array, uint32_t index, Value value)
 {
-    enum { MAX_GAP = 1024 };
-    if (index > INT32_MAX || index > (uint64_t)array->elements->capacity + MAX_GAP)
+    if (!elements_can_reach(array->elements, index))
         return VALUE_FALSE;
     TRY(elements_reserve(iso, array, (uint64_t)index + 1));
     Elements *e = array->elements;

@@ -157,7 +157,7 @@ static Term *build_value(Graph *g, Opcode op)
         return build_get_named(g, operand_cache(g, 2), input(g, 1), NULL, input(g, 1));
     case OP_GetPrivate: return build_get_named(g, operand_cache(g, 3), input(g, 1), input(g, 2), input(g, 1));
     case OP_GetSuper: return build_get_named(g, operand_cache(g, 4), input(g, 1), input(g, 2), input(g, 3));
-    case OP_GetElement: return build_get_element(g);
+    case OP_GetElement: return input(g, 2)->for_in ? build_get_enumerated(g) : build_get_element(g);
     case OP_Add ... OP_BitNot: return build_arithmetic(g);
     case OP_ToNumber ... OP_ToKey: return build_conversion(g);
     case OP_NewEnvironment:

@@ -1,12 +1,6 @@
 // intrinsics.c: builtins whose common case is compiled in line. Their other cases fail a guard, after which
 // the site calls the builtin.
 #include "jit/graph.h"
-#include "vm/collection.h"
-
-static Term *argument(const Graph *g, CallTerms call, uint32_t index)
-{
-    return index < call.arguments.count ? call.arguments.items[index] : g->undefined;
-}
 
 static Term *build_function_call(Graph *g, CallTerms call)
 {
@@ -98,21 +92,6 @@ static Term *build_is_array(Graph *g, Term *value)
     return meet(g, &done);
 }
 
-static Term *build_collection_method(Graph *g, CallTerms call, ClassId class_id, Atom name)
-{
-    if (name != ATOM_get && name != ATOM_has && name != ATOM_size)
-        return NULL;
-    expect_class(g, call.receiver, class_id);
-    IrNode *collection = boxed(g, call.receiver);
-    if (name == ATOM_size)
-        return int_term(
-            g, load_int(g, FIELD(load_word(g, FIELD(collection, KeyedCollection, table, ALIAS_RUNTIME)), Cell,
-                                 aux, ALIAS_RUNTIME)));
-    IrNode *found = call_fallible(g, name == ATOM_get ? map_get : collection_has, WRITES(ALIAS_STRING),
-                                  NODES(isolate_node(g), collection, boxed(g, argument(g, call, 0))));
-    return tagged_term(g, found, name == ATOM_get ? TYPE_VALUE : TYPE_BOOLEAN);
-}
-
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
 {
     Atom name = function->name;
@@ -137,8 +116,6 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
     case INTRINSIC_ArrayPrototype:
         return name == ATOM_push ? build_push(g, call) : name == ATOM_pop ? build_pop(g, call) : NULL;
     case INTRINSIC_Array: return name == ATOM_isArray ? build_is_array(g, argument(g, call, 0)) : NULL;
-    case INTRINSIC_MapPrototype: return build_collection_method(g, call, CLASS_Map, name);
-    case INTRINSIC_SetPrototype: return build_collection_method(g, call, CLASS_Set, name);
-    default: return NULL;
+    default: return build_object_intrinsic(g, function, call);
     }
 }

@@ -1,5 +1,7 @@
-// iteration.c: for-of and destructuring over arrays, and for-in over an object that keeps its shape.
+// iteration.c: for-of and destructuring over arrays, Maps and Sets, and for-in over an object that keeps its
+// shape.
 #include "vm/iteration.h"
+#include "builtins/collections/collections.h"
 #include "jit/graph.h"
 
 // Guards that the value is an array whose iteration nobody can observe, if that is all the site has seen.
@@ -34,11 +36,65 @@ Term *build_get_iterator(Graph *g)
     return iterator;
 }
 
+// What an iterator gives for the entry whose first word is at `word`.
+static Term *load_entry(Graph *g, IrNode *iterator, IrNode *table, IrNode *word, Term *key, bool is_map)
+{
+    Join done = {0}, other = {0};
+    IrNode *kind = load_int(g, FIELD(iterator, CollectionIterator, kind, ALIAS_IMMUTABLE));
+    Term *value = key;
+    if (is_map) {
+        join_if(g, test_with(g, IR_EQ, kind, ITERATE_KEYS), &done, key);
+        IrAddress address = {table, word, offsetof(OrderedTable, entries) + sizeof(Value), 3, ALIAS_RUNTIME};
+        value = tagged_term(g, load_word(g, address), TYPE_VALUE);
+    }
+    join_if(g, test_with(g, IR_EQ, kind, ITERATE_ENTRIES), &other, NULL);
+    join(g, &done, value);
+    meet(g, &other);
+    join(g, &done, allocate_array(g, (Terms){2, (Term *[]){key, value}}));
+    return meet(g, &done);
+}
+
+// The first step, the last, and those past deleted entries are left to the class.
+static Term *step_collection(Graph *g, Term *iterator, ClassId class_id)
+{
+    bool is_map = class_id == CLASS_MapIterator;
+    expect_class(g, iterator, class_id);
+    Join other = {0}, done = {0};
+    IrNode *cell = boxed(g, iterator);
+    IrAddress position = FIELD(cell, CollectionIterator, cursor.position, ALIAS_RUNTIME);
+    IrNode *table = load_word(g, FIELD(cell, CollectionIterator, cursor.table, ALIAS_RUNTIME));
+    join_rarely_if(g, test_with(g, IR_EQ, table, 0), &other);
+    IrNode *collection = load_word(g, FIELD(cell, CollectionIterator, cursor.collection, ALIAS_RUNTIME));
+    join_rarely_if(
+        g, ir_test(IR_NE, table, load_word(g, FIELD(collection, KeyedCollection, table, ALIAS_RUNTIME))),
+        &other);
+    IrNode *number = load_int(g, position), *word = is_map ? apply(g, IR_SHL, number, 1) : number;
+    join_rarely_if(g,
+                   ir_test(IR_ABOVE_EQ, number, load_int(g, FIELD(table, OrderedTable, used, ALIAS_RUNTIME))),
+                   &other);
+    IrNode *key = load_word(g, (IrAddress){table, word, offsetof(OrderedTable, entries), 3, ALIAS_RUNTIME});
+    join_rarely_if(g, test_with(g, IR_EQ, key, BITS_HOLE), &other);
+    ir_store(&g->fn, MEM_I32, position, apply(g, IR_ADD, number, 1));
+    join(g, &done, load_entry(g, cell, table, word, tagged_term(g, key, TYPE_VALUE), is_map));
+    meet(g, &other);
+    IrNode *item =
+        call_fallible(g, object_classes[class_id]->step, WRITES(ALIAS_RUNTIME), NODES(isolate_node(g), cell));
+    join(g, &done, tagged_term(g, item, TYPE_ANY));
+    return meet(g, &done);
+}
+
 Term *build_iterator_step(Graph *g)
 {
     IrFunction *fn = &g->fn;
     Term *iterator = input(g, 1);
     Object *next = constant_cell(input(g, 2), CELL_Object);
+    if (next && may_speculate(g) && is_callable(from_cell(next)) && ((Callable *)next)->realm == g->realm &&
+        !is_hole(g->realm->caches[CACHE_array_shape])) {
+        if (is_builtin(from_cell(next), INTRINSIC_MapIteratorPrototype, ATOM_next))
+            return step_collection(g, iterator, CLASS_MapIterator);
+        if (is_builtin(from_cell(next), INTRINSIC_SetIteratorPrototype, ATOM_next))
+            return step_collection(g, iterator, CLASS_SetIterator);
+    }
     if (feedback(g) != STEPPED_ARRAY || !may_speculate(g) || !next ||
         !is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next))
         return call_slow_path(g);
@@ -91,5 +147,46 @@ Term *build_for_in_next(Graph *g)
     Term *name = call_slow_path(g);
     name->type = TYPE_STRING | TYPE_HOLE;
     join(g, &done, name);
+    name = meet(g, &done);
+    if (name->node->op == IR_PHI)
+        name->for_in = state;
+    return name;
+}
+
+void join_unless_enumerated(Graph *g, Term *base, Term *key, Join *to)
+{
+    join_unless_type(g, base, TYPE_CELL, to);
+    if (is_reachable(g))
+        join_if(g,
+                ir_test(IR_NE, load_word(g, FIELD(boxed(g, base), Object, shape, ALIAS_SHAPE)),
+                        load_word(g, FIELD(key->for_in, ForInState, slot_shape, ALIAS_IMMUTABLE))),
+                to, NULL);
+}
+
+static Term *load_unknown_slot(Graph *g, IrNode *owner, IrNode *index, int32_t offset)
+{
+    return tagged_term(g, load_word(g, (IrAddress){owner, index, offset, 3, ALIAS_VOLATILE}), TYPE_VALUE);
+}
+
+Term *build_get_enumerated(Graph *g)
+{
+    Term *base = input(g, 1), *key = input(g, 2);
+    Join other = {0}, outside = {0}, done = {0};
+    join_unless_enumerated(g, base, key, &other);
+    if (is_reachable(g)) {
+        IrNode *object = boxed(g, base),
+               *shape = load_word(g, FIELD(key->for_in, ForInState, slot_shape, ALIAS_IMMUTABLE));
+        IrNode *slot =
+            apply(g, IR_SUB, load_int(g, FIELD(key->for_in, ForInState, position, ALIAS_ITERATOR)), 1);
+        IrNode *inline_count = load_byte(g, FIELD(shape, Shape, inline_count, ALIAS_RUNTIME));
+        join_if(g, ir_test(IR_ABOVE_EQ, slot, inline_count), &outside, NULL);
+        join(g, &done, load_unknown_slot(g, object, slot, sizeof(Object)));
+        meet(g, &outside);
+        join(g, &done,
+             load_unknown_slot(g, load_word(g, FIELD(object, Object, slots, ALIAS_SLOTS)),
+                               ir_binary(&g->fn, IR_SUB, slot, inline_count), offsetof(ValueArray, items)));
+    }
+    meet(g, &other);
+    join(g, &done, call_slow_path(g));
     return meet(g, &done);
 }

@@ -61,13 +61,17 @@ static inline Value to_number(Isolate *iso, Value v) { return is_number(v) ? v :
 static inline Value to_string(Isolate *iso, Value v) { return is_string(v) ? v : to_string_slow(iso, v); }
 static inline Value to_object(Isolate *iso, Value v) { return is_object(v) ? v : to_object_slow(iso, v); }
 
+// Whether the value is a key as it stands, and no index.
+static ALWAYS_INLINE bool is_name(Value v)
+{
+    return is_string(v) ? (as_cell(v)->flags & (STRING_INTERNED | STRING_INDEX)) == STRING_INTERNED
+                        : is_symbol(v);
+}
+
 // Gives a key as a word: see TRY_KEY.
 static inline Value to_property_key(Isolate *iso, Value v)
 {
-    if (is_int(v) ? as_int(v) >= 0
-                  : is_string(v) && (as_cell(v)->flags & (STRING_INTERNED | STRING_INDEX)) == STRING_INTERNED)
-        return v;
-    return to_property_key_slow(iso, v);
+    return (is_int(v) ? as_int(v) >= 0 : is_name(v)) ? v : to_property_key_slow(iso, v);
 }
 
 // Gives an int32 value; cast it for ToUint32.

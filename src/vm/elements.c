@@ -183,18 +183,18 @@ static uint32_t count_dense_elements(const Elements *e)
 }
 
 // Counts only before growing, which costs as much.
-static bool can_stay_dense(const Elements *e, uint32_t index, uint8_t flags)
+bool elements_can_reach(const Elements *e, uint32_t index)
 {
-    if (elements_have(e, ELEMENTS_SPARSE) || flags != ALL_ATTRIBUTES || index >= MAX_DENSE_ELEMENTS)
-        return false;
-    return index < MAX(e->capacity, MAX_GAP) || index / SPARSE_RATIO <= count_dense_elements(e);
+    return index < MAX(e->capacity, MAX_GAP) ||
+           (index < MAX_DENSE_ELEMENTS && index / SPARSE_RATIO <= count_dense_elements(e));
 }
 
 Value elements_add(Isolate *iso, Object *o, uint32_t index, Value value, uint8_t flags)
 {
     if (o->shape->info && o->shape->info->realm)
         break_assumptions(o->shape->info, key_from_index(index));
-    if (can_stay_dense(o->elements, index, flags)) {
+    if (flags == ALL_ATTRIBUTES && !elements_have(o->elements, ELEMENTS_SPARSE) &&
+        elements_can_reach(o->elements, index)) {
         TRY(elements_reserve(iso, o, (uint64_t)index + 1));
         Elements *e = o->elements;
         if (index > e->length)

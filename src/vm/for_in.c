@@ -4,25 +4,31 @@
 #include "vm/collection.h"
 #include "vm/operations.h"
 #include "vm/own_properties.h"
+#include "vm/property_table.h"
 #include "vm/realm.h"
 
-static bool may_have_enumerable_keys(const Object *o)
+// Longer chains would make the search for shadowing quadratic.
+enum { MAX_SEARCHED_CHAIN = 8 };
+
+// For a prototype, whose shape remembers its names until they change.
+static ALWAYS_INLINE bool may_have_enumerable_keys(Isolate *iso, const Object *o)
 {
     if (!has_only_named_properties(o))
         return true;
-    const Shape *shape = o->shape;
-    for (uint32_t slot = 0; slot < shape_count(shape); slot++)
-        if (shape_flags_at(shape, slot) & ENUMERABLE && shape_key_at(shape, slot).bits)
+    if (LIKELY(o->shape->enumerable_names))
+        return value_array_count(o->shape->enumerable_names);
+    for (uint32_t slot = 0; slot < shape_count(o->shape); slot++)
+        if (shape_flags_at(o->shape, slot) & ENUMERABLE)
             return true;
-    return false;
+    return shape_enumerable_names(iso, o->shape) != &empty_value_array;
 }
 
-static bool may_inherit_enumerable_keys(const Object *o)
+static bool may_inherit_enumerable_keys(Isolate *iso, const Object *o)
 {
     if (object_class(o) == CLASS_Proxy)
         return true;
     while ((o = object_prototype(o)))
-        if (may_have_enumerable_keys(o))
+        if (may_have_enumerable_keys(iso, o))
             return true;
     return false;
 }
@@ -57,16 +63,49 @@ static Value append_keys_of_chain(Isolate *iso, Object *o, ValueList *keys)
             return VALUE_UNDEFINED;
         o = as_object(next);
         // Builtin prototypes end most chains, and listing them would make all their methods.
-        if (!object_prototype(o) && !may_have_enumerable_keys(o))
+        if (!object_prototype(o) && o->shape->info && !may_have_enumerable_keys(iso, o))
             return VALUE_UNDEFINED;
     }
 }
 
-static Value for_in_state_new(Isolate *iso, Object *o, Shape *shape, ValueList names)
+static bool is_short_named_chain(const Object *o)
+{
+    for (uint32_t length = 0; o; o = object_prototype(o))
+        if (++length > MAX_SEARCHED_CHAIN || !has_only_named_properties(o) ||
+            object_class(o) == CLASS_Array || shape_has(o->shape, SHAPE_LAZY_FUNCTION))
+            return false;
+    return true;
+}
+
+static bool is_shadowed(const Object *start, const Object *holder, Key key)
+{
+    for (const Object *o = start; o != holder; o = object_prototype(o))
+        if (shape_find_inline(o->shape, key) != NOT_FOUND)
+            return true;
+    return false;
+}
+
+static Value append_names_of_short_chain(Isolate *iso, const Object *start, ValueList *keys)
+{
+    for (const Object *o = start; o; o = object_prototype(o)) {
+        const ValueArray *names = shape_enumerable_names(iso, o->shape);
+        if (!names)
+            return VALUE_EXCEPTION;
+        for (uint32_t i = 0; i < value_array_count(names); i++)
+            if (!is_shadowed(start, o, key_from_word(names->items[i])))
+                TRY(value_list_push(iso, keys, names->items[i]));
+    }
+    return VALUE_UNDEFINED;
+}
+
+static ALWAYS_INLINE Value for_in_state_new(Isolate *iso, Object *o, Shape *shape, ValueList names)
 {
     ForInState *state = RECORD_NEW(iso, ForInState);
     state->object = o;
     state->shape = shape;
+    if (shape && object_class(o) == CLASS_Object && !shape_has(shape, SHAPE_IRREGULAR) &&
+        shape_count(shape) == names.count)
+        state->slot_shape = shape;
     state->names = names.storage ? names.storage : (ValueArray *)&empty_value_array;
     state->position = from_int(0);
     state->count = from_int((int32_t)names.count);
@@ -79,11 +118,12 @@ Value for_in_prepare(Isolate *iso, Value v)
     ValueList keys = {0};
     if (is_nullish(v))
         return for_in_state_new(iso, o, NULL, keys);
-    if (may_inherit_enumerable_keys(o)) {
-        TRY(append_keys_of_chain(iso, o, &keys));
+    if (may_inherit_enumerable_keys(iso, o)) {
+        TRY(is_short_named_chain(o) ? append_names_of_short_chain(iso, o, &keys)
+                                    : append_keys_of_chain(iso, o, &keys));
     } else if (has_only_named_properties(o)) {
-        ValueArray *names = shape_enumerable_names(iso, o->shape);
-        if (!names)
+        ValueArray *names = o->shape->enumerable_names;
+        if (!names && !(names = shape_enumerable_names(iso, o->shape)))
             return VALUE_EXCEPTION;
         Shape *shape = shape_has(o->shape, SHAPE_DICTIONARY) ? NULL : o->shape;
         return for_in_state_new(iso, o, shape, (ValueList){names, value_array_count(names)});

@@ -52,7 +52,9 @@ Value iterate_into_list(Isolate *iso, IteratorRecord record, ValueList *list);
 typedef struct {
     Cell cell;
     Object *object;
-    Shape *shape;          // null if each name must be checked
+    Shape *shape; // null if each name must be checked
+    Shape *
+        slot_shape; // the same if a plain object has each name's value in the slot of its position, else null
     ValueArray *names;     // strings; where `shape` is null, keys as words
     Value position, count; // int32s
 } ForInState;

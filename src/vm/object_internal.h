@@ -6,6 +6,7 @@
 #include "vm/binding.h"
 #include "vm/function.h"
 #include "vm/intrinsics.h"
+#include "vm/property_table.h"
 
 // shape.c
 
@@ -43,7 +44,7 @@ int32_t object_find_lazily(Isolate *iso, Object *o, Key key);
 // The slot of an own named property, which is then not lazy, or NOT_FOUND.
 static ALWAYS_INLINE int32_t object_find(Isolate *iso, Object *o, Key key)
 {
-    int32_t slot = shape_find(o->shape, key);
+    int32_t slot = shape_find_inline(o->shape, key);
     bool is_lazy = slot == NOT_FOUND ? shape_has(o->shape, SHAPE_LAZY_FUNCTION)
                                      : shape_flags_at(o->shape, slot) & PROPERTY_LAZY;
     return UNLIKELY(is_lazy) ? object_find_lazily(iso, o, key) : slot;
@@ -85,6 +86,8 @@ void binding_retire(Binding *binding);
 uint8_t dense_attributes(const Elements *e);
 // Sets flags on the object's elements, which may be shared and empty.
 void elements_add_flags(Isolate *iso, Object *o, uint8_t flags);
+// Whether dense elements may grow to hold this index.
+bool elements_can_reach(const Elements *e, uint32_t index);
 // Adds an element that the object lacks. `value` is an Accessor if `flags` says so. These can fail.
 Value elements_add(Isolate *iso, Object *o, uint32_t index, Value value, uint8_t flags);
 Value elements_make_sparse(Isolate *iso, Object *o);

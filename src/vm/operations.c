@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "vm/arguments.h"
+#include "vm/object_internal.h"
 #include "vm/realm.h"
 
 Value is_array(Isolate *iso, Value v)
@@ -135,6 +136,11 @@ Value species_constructor(Isolate *iso, Object *o, Object *default_constructor)
 // A hole if the object has no such property.
 static Value get_if_present(Isolate *iso, Object *o, Key key)
 {
+    Lookup found = lookup_name(iso, o, key);
+    if (!found.holder)
+        return VALUE_HOLE;
+    if (found.slot != NOT_FOUND && !(found.flags & PROPERTY_ACCESSOR))
+        return object_read(found.holder, (uint32_t)found.slot);
     return TRY_BOOL(object_has_property(iso, o, key)) ? object_get(iso, o, key) : VALUE_HOLE;
 }
 

@@ -1,6 +1,7 @@
 // own_properties.c: enumerable own properties, for spread, rest, Object.assign, Object.entries and the like.
 #include "vm/own_properties.h"
 
+#include "vm/object_internal.h"
 #include "vm/operations.h"
 #include "vm/realm.h"
 
@@ -41,10 +42,10 @@ static bool advance_in_list(PropertyWalk *walk)
     return false;
 }
 
-static bool is_excluded(const PropertyWalk *walk)
+static bool is_listed(Args keys, Key key)
 {
-    for (uint32_t i = 0; i < walk->excluded.count; i++)
-        if (same_key(key_from_word(walk->excluded.items[i]), walk->key))
+    for (uint32_t i = 0; i < keys.count; i++)
+        if (same_key(key_from_word(keys.items[i]), key))
             return true;
     return false;
 }
@@ -64,7 +65,7 @@ Value property_walk_next(Isolate *iso, PropertyWalk *walk)
 {
     Object *o = walk->object;
     while (walk->shape ? advance_in_shape(walk) : advance_in_list(walk)) {
-        if (is_excluded(walk))
+        if (is_listed(walk->excluded, walk->key))
             continue;
         uint32_t slot = walk->position - 1;
         if (o->shape == walk->shape &&
@@ -116,17 +117,19 @@ static bool is_regular_plain_object(const Object *o)
            !shape_has(o->shape, SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_IRREGULAR);
 }
 
-// Whether an empty target can take over the source's shape. It may have more room inline than that says.
-static bool can_adopt_shape(const Object *target, const Object *source)
+// Private symbols make a shape irregular, so all that the source has is to be copied, and no script can tell.
+static bool can_copy_by_shape(const Object *target, const Object *source)
 {
-    const Shape *from = source->shape, *to = target->shape;
-    if (shape_count(to) || !is_regular_plain_object(target) || !is_regular_plain_object(source) ||
-        from->prototype != to->prototype || from->inline_count > to->inline_count || !lacks_elements(source))
-        return false;
-    for (uint32_t slot = 0; slot < shape_count(from); slot++)
-        if (key_is_private(shape_key_at(from, slot)))
-            return false;
-    return true;
+    return is_regular_plain_object(target) && object_class(source) == CLASS_Object &&
+           !shape_has(source->shape, SHAPE_DICTIONARY | SHAPE_IRREGULAR) && lacks_elements(source) &&
+           shape_count(target->shape) + shape_count(source->shape) <= MAX_SHARED_PROPERTIES;
+}
+
+// An empty target may have more room inline than the source's shape says.
+static bool can_adopt_shape(const Shape *to, const Shape *from)
+{
+    return !shape_count(to) && from->prototype == to->prototype && from->inline_count <= to->inline_count &&
+           !shape_has(from, SHAPE_NOT_EXTENSIBLE);
 }
 
 static void adopt_shape(Isolate *iso, Object *target, const Object *source)
@@ -143,13 +146,40 @@ static void adopt_shape(Isolate *iso, Object *target, const Object *source)
     heap_barrier_cell(&iso->heap, target);
 }
 
+static void copy_by_shape(Isolate *iso, Object *target, const Object *source, Args excluded)
+{
+    const Shape *from = source->shape;
+    if (!excluded.count && can_adopt_shape(target->shape, from)) {
+        adopt_shape(iso, target, source);
+        return;
+    }
+    for (uint32_t i = 0; i < shape_count(from); i++) {
+        Key key = shape_key_at(from, i);
+        if (is_listed(excluded, key))
+            continue;
+        Shape *shape = target->shape;
+        int32_t found = shape_find_inline(shape, key);
+        uint32_t slot = found == NOT_FOUND ? shape_count(shape) : (uint32_t)found;
+        if (found == NOT_FOUND) {
+            // Room for all that may follow, in one step.
+            if (slot >= shape->inline_count + value_array_count(target->slots))
+                object_reserve_slots(iso, target, slot - shape->inline_count + shape_count(from) - i);
+            Shape *only = (Shape *)shape->transitions;
+            bool is_next = only && only->cell.kind == CELL_Shape && same_key(only->added_key, key) &&
+                           only->added_flags == ALL_ATTRIBUTES;
+            STORE(iso, target, shape, is_next ? only : shape_add(iso, shape, key, ALL_ATTRIBUTES));
+        }
+        object_store_slot(iso, target, slot, object_slot(source, i));
+    }
+}
+
 Value copy_data_properties(Isolate *iso, Object *target, Value source, Args excluded)
 {
     if (is_nullish(source))
         return VALUE_UNDEFINED;
     Object *from = as_object(TRY(to_object(iso, source)));
-    if (!excluded.count && can_adopt_shape(target, from)) {
-        adopt_shape(iso, target, from);
+    if (can_copy_by_shape(target, from)) {
+        copy_by_shape(iso, target, from, excluded);
         return VALUE_UNDEFINED;
     }
     PropertyWalk walk;
@@ -160,16 +190,17 @@ Value copy_data_properties(Isolate *iso, Object *target, Value source, Args excl
     return VALUE_UNDEFINED;
 }
 
-// Whether assigning the shape's keys to an object with its prototype only defines them.
-static bool inherits_none_of_its_keys(Isolate *iso, const Shape *shape)
+// Whether assigning these keys to the object only defines them.
+static bool inherits_none_of(const Object *o, const Shape *keys)
 {
-    if (!shape->prototype)
-        return true;
-    if (!is_intrinsic(iso, shape->prototype, INTRINSIC_ObjectPrototype))
-        return false;
-    for (uint32_t slot = 0; slot < shape_count(shape); slot++)
-        if (shape_find(shape->prototype->shape, shape_key_at(shape, slot)) != NOT_FOUND)
+    while ((o = object_prototype(o))) {
+        if (!stores_its_properties(o) || object_class(o) == CLASS_Array)
             return false;
+        if (o->shape->table->filter & keys->table->filter)
+            for (uint32_t slot = 0; slot < shape_count(keys); slot++)
+                if (shape_find_inline(o->shape, shape_key_at(keys, slot)) != NOT_FOUND)
+                    return false;
+    }
     return true;
 }
 
@@ -178,8 +209,8 @@ Value assign_properties(Isolate *iso, Object *target, Value source)
     if (is_nullish(source))
         return VALUE_UNDEFINED;
     Object *from = as_object(TRY(to_object(iso, source)));
-    if (can_adopt_shape(target, from) && inherits_none_of_its_keys(iso, from->shape)) {
-        adopt_shape(iso, target, from);
+    if (can_copy_by_shape(target, from) && inherits_none_of(target, from->shape)) {
+        copy_by_shape(iso, target, from, NO_ARGS);
         return VALUE_UNDEFINED;
     }
     PropertyWalk walk;

@@ -59,7 +59,7 @@ Value object_delete(Isolate *iso, Object *o, Key key, OnRefusal refusal)
                                                                                            refusal);
 }
 
-Lookup lookup_name(Isolate *iso, Object *start, Key key)
+static ALWAYS_INLINE Lookup walk_chain(Isolate *iso, Object *start, Key key)
 {
     for (Object *o = start; o; o = object_prototype(o)) {
         if (exotic_for_key(o, key))
@@ -73,11 +73,13 @@ Lookup lookup_name(Isolate *iso, Object *start, Key key)
     return (Lookup){NULL, NOT_FOUND, 0};
 }
 
+Lookup lookup_name(Isolate *iso, Object *start, Key key) { return walk_chain(iso, start, key); }
+
 // Like lookup_name(). For an index, it ends with no slot at the first object that may have the element.
-static Lookup lookup_key(Isolate *iso, Object *start, Key key)
+static ALWAYS_INLINE Lookup lookup_key(Isolate *iso, Object *start, Key key)
 {
     if (!key_is_index(key))
-        return lookup_name(iso, start, key);
+        return walk_chain(iso, start, key);
     while (start && key_index(key) >= start->elements->length && !exotic_for_key(start, key))
         start = object_prototype(start);
     return (Lookup){start, NOT_FOUND, 0};
@@ -240,7 +242,9 @@ Value get_method(Isolate *iso, Value v, Key key)
 Value has_own_property(Isolate *iso, Object *o, Key key)
 {
     if (!key_is_index(key) && !shape_has(o->shape, SHAPE_EXOTIC | SHAPE_LAZY_FUNCTION))
-        return from_bool(shape_find(o->shape, key) != NOT_FOUND);
+        return from_bool(shape_find_inline(o->shape, key) != NOT_FOUND);
+    if (key_is_index(key) && !is_hole(dense_element_or_hole(o, key_index(key))))
+        return VALUE_TRUE;
     PropertyDescriptor descriptor;
     return object_get_own_property(iso, o, key, &descriptor);
 }

@@ -4,39 +4,17 @@
 // entry there, where it matches nothing.
 #include "vm/property_table.h"
 
-enum { LINEAR_SEARCH_LIMIT = 8 };
-
 const PropertyTable empty_property_table = {.cell = {.kind = CELL_PropertyTable, .gc = GC_STATIC_CELL}};
 
-static uint32_t *table_index(const PropertyTable *table)
-{
-    return (uint32_t *)(table_flags(table) + table->capacity);
-}
-
-int32_t shape_find(const Shape *shape, Key key)
-{
-    const PropertyTable *table = shape->table;
-    uint32_t count = shape_count(shape);
-    if (count <= LINEAR_SEARCH_LIMIT) {
-        for (uint32_t slot = 0; slot < count; slot++)
-            if (same_key(table->keys[slot], key))
-                return (int32_t)slot;
-        return NOT_FOUND;
-    }
-    const uint32_t *index = table_index(table);
-    for (uint32_t probe = key_hash(key);; probe++) {
-        uint32_t entry = index[probe & table->index_mask];
-        if (entry == 0)
-            return NOT_FOUND;
-        if (same_key(table->keys[entry - 1], key))
-            return entry <= count ? (int32_t)entry - 1 : NOT_FOUND;
-    }
-}
+int32_t shape_find(const Shape *shape, Key key) { return shape_find_inline(shape, key); }
 
 static void index_slot(PropertyTable *table, uint32_t slot)
 {
     uint32_t *index = table_index(table);
     uint32_t probe = key_hash(table->keys[slot]);
+    table->filter |= filter_bit(probe);
+    if (!table->index_mask)
+        return;
     while (index[probe & table->index_mask])
         probe++;
     index[probe & table->index_mask] = slot + 1;
@@ -62,7 +40,7 @@ PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t co
     for (uint32_t slot = 0; slot < count; slot++) {
         if (!table->keys[slot].bits)
             table->deleted++;
-        else if (index_size)
+        else
             index_slot(table, slot);
     }
     return table;
@@ -74,8 +52,7 @@ void table_append(Isolate *iso, PropertyTable *table, Key key, uint8_t flags)
     uint32_t slot = table->count++;
     STORE(iso, table, keys[slot], key);
     table_flags(table)[slot] = flags;
-    if (table->index_mask)
-        index_slot(table, slot);
+    index_slot(table, slot);
 }
 
 static void trace_table(void *cell, Tracer *tracer)

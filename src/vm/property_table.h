@@ -1,4 +1,4 @@
-// property_table.h: the keys and flags behind a shape. For shape.c and object.c.
+// property_table.h: the keys and flags behind a shape. For the object model and the hottest look-ups.
 #pragma once
 
 #include "base/hash.h"
@@ -9,6 +9,38 @@ extern const PropertyTable empty_property_table;
 static ALWAYS_INLINE uint32_t key_hash(Key key)
 {
     return key_is_index(key) ? hash_word(key.bits) : key_name(key)->string.hash;
+}
+
+enum { LINEAR_SEARCH_LIMIT = 8 };
+
+static ALWAYS_INLINE uint64_t filter_bit(uint32_t hash) { return 1ULL << (hash >> 26); }
+
+static ALWAYS_INLINE uint32_t *table_index(const PropertyTable *table)
+{
+    return (uint32_t *)(table_flags(table) + table->capacity);
+}
+
+// The body of shape_find().
+static ALWAYS_INLINE int32_t shape_find_inline(const Shape *shape, Key key)
+{
+    const PropertyTable *table = shape->table;
+    uint32_t count = shape_count(shape), hash = key_hash(key);
+    if (!(table->filter & filter_bit(hash)))
+        return NOT_FOUND;
+    if (count <= LINEAR_SEARCH_LIMIT) {
+        for (uint32_t slot = 0; slot < count; slot++)
+            if (same_key(table->keys[slot], key))
+                return (int32_t)slot;
+        return NOT_FOUND;
+    }
+    const uint32_t *index = table_index(table);
+    for (uint32_t probe = hash;; probe++) {
+        uint32_t entry = index[probe & table->index_mask];
+        if (entry == 0)
+            return NOT_FOUND;
+        if (same_key(table->keys[entry - 1], key))
+            return entry <= count ? (int32_t)entry - 1 : NOT_FOUND;
+    }
 }
 
 // A table with room for at least `capacity`, holding the first `count` entries of `source`.

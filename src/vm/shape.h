@@ -30,6 +30,7 @@ typedef struct {
     Cell cell;
     uint32_t count, capacity;
     uint32_t index_mask, deleted;
+    uint64_t filter; // a bit for each key, picked by its hash: most searches for an absent key end here
     Key keys[];
 } PropertyTable;
 

@@ -71,6 +71,7 @@ static ExitCode explain_failure(const Shell *shell)
 int main(int argc, char **argv)
 {
     Options options = options_parse(argc, argv);
+    options.engine.allow_threads = !options.is_single_threaded;
     Shell shell = {.options = &options, .platform = vt_platform_new(&options.engine)};
     if (!shell.platform)
         shell_exit(EXIT_HEAP_LIMIT);

@@ -38,6 +38,7 @@ static const Flag flags[] = {
     NUMBER("--timeout", "MS", timeout_milliseconds, "stop after MS milliseconds, with exit code 124"),
     NUMBER("--max-heap-size", "MB", heap_megabytes, "stop past MB megabytes, with exit code 125"),
     SWITCH("--jitless", engine.jitless, "use the interpreter only"),
+    SWITCH("--single-threaded", is_single_threaded, "compile on the main thread"),
     NUMBER("--jit-threshold", "N", engine.jit_threshold,
            "compile a function after N units of work; 0 is at once"),
     SWITCH("--test262", test262, "add $262, and ignore unhandled rejections"),

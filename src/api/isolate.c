@@ -3,7 +3,7 @@
 
 #include "api/api.h"
 #include "base/limits.h"
-#include "base/os_sync.h"
+#include "base/os_worker.h"
 #include "jit/jit.h"
 
 struct vt_platform {
@@ -33,6 +33,7 @@ vt_platform *vt_platform_new(const vt_platform_options *options)
     platform->defaults = (IsolateOptions){
         .heap = {.stress = chosen.gc_stress, .verify = chosen.verify_heap, .trace = chosen.trace_gc},
         .jit_threshold = chosen.has_jit_threshold ? (int32_t)MIN(chosen.jit_threshold, INT32_MAX) : -1,
+        .worker = chosen.allow_threads ? worker_new() : NULL,
         .jitless = chosen.jitless,
         .print_bytecode = chosen.print_bytecode,
         .print_code = chosen.print_code,
@@ -41,7 +42,12 @@ vt_platform *vt_platform_new(const vt_platform_options *options)
     return platform;
 }
 
-void vt_platform_dispose(vt_platform *platform) { free(platform); }
+void vt_platform_dispose(vt_platform *platform)
+{
+    if (platform)
+        worker_free(platform->defaults.worker);
+    free(platform);
+}
 
 static void trace_host_roots(Isolate *iso, Tracer *tracer)
 {

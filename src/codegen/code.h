@@ -89,6 +89,13 @@ typedef struct {
 // Null if the code does not fit or cannot run here. Allocates in the function's arena, and consumes the
 // function.
 MachineCode *codegen_compile(CodeSpace *space, IrFunction *fn, CodegenOptions options);
+
+// The same in two steps, for an open space. The first changes only the function and its arena, where its
+// result lives, so it can run on another thread.
+typedef struct Emitter PreparedCode;
+PreparedCode *codegen_prepare(const CodeSpace *space, IrFunction *fn, FILE *listing);
+MachineCode *codegen_install(CodeSpace *space, PreparedCode *prepared, CodegenOptions options);
+
 void machine_code_free(CodeSpace *space, MachineCode *code);
 // The tag of the call that returns to `return_address`, or zero.
 uint32_t machine_code_call_tag(const MachineCode *code, uintptr_t return_address);

@@ -9,10 +9,8 @@ static void verify_in_debug_builds(IrFunction *fn)
 #endif
 }
 
-MachineCode *codegen_compile(CodeSpace *space, IrFunction *fn, CodegenOptions options)
+PreparedCode *codegen_prepare(const CodeSpace *space, IrFunction *fn, FILE *listing)
 {
-    if (!code_space_open(space))
-        return NULL;
     verify_in_debug_builds(fn);
     ir_remove_redundant_phis(fn);
     if (ir_analyze_flow(fn))
@@ -21,9 +19,14 @@ MachineCode *codegen_compile(CodeSpace *space, IrFunction *fn, CodegenOptions op
     ir_remove_dead_code(fn);
     ir_split_critical_edges(fn);
     ir_analyze_flow(fn);
-    if (options.listing)
-        ir_print(fn, options.listing);
-    MachineCode *code = emit_function(space, fn);
+    if (listing)
+        ir_print(fn, listing);
+    return emit_function(space, fn);
+}
+
+MachineCode *codegen_install(CodeSpace *space, PreparedCode *prepared, CodegenOptions options)
+{
+    MachineCode *code = install_emitted_code(space, prepared);
     if (!code)
         return NULL;
     code->on_exit = options.on_exit;
@@ -32,4 +35,10 @@ MachineCode *codegen_compile(CodeSpace *space, IrFunction *fn, CodegenOptions op
     if (options.listing)
         machine_code_disassemble(code, options.listing);
     return code;
+}
+
+MachineCode *codegen_compile(CodeSpace *space, IrFunction *fn, CodegenOptions options)
+{
+    PreparedCode *prepared = code_space_open(space) ? codegen_prepare(space, fn, options.listing) : NULL;
+    return prepared ? codegen_install(space, prepared, options) : NULL;
 }

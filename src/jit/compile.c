@@ -1,6 +1,7 @@
 // compile.c: builds a function's graph, has it compiled, and wraps the result in a CompiledCode.
 #include <stdio.h>
 
+#include "jit/compile_job.h"
 #include "jit/graph.h"
 
 static void print_heading(const Compilation *c)
@@ -57,7 +58,8 @@ static CompiledCode *new_compiled_code(const Graph *g)
     return compiled;
 }
 
-static CompiledCode *generate(Graph *g)
+// All but the machine code.
+static CompiledCode *wrap_graph(Graph *g)
 {
     Isolate *iso = g->iso;
     CompiledCode *compiled = new_compiled_code(g);
@@ -65,11 +67,6 @@ static CompiledCode *generate(Graph *g)
         return NULL;
     if (iso->options.print_code)
         print_heading(g->compilation);
-    compiled->machine =
-        codegen_compile(iso->code_space, &g->fn,
-                        (CodegenOptions){take_exit, compiled, iso->options.print_code ? stdout : NULL});
-    if (!compiled->machine)
-        return NULL;
     compiled->validity.alarm = g->compilation->alarm;
     heap_add_finalizer(&iso->heap, &compiled->validity.cell);
     for (uint32_t i = 0; i < g->dependencies.capacity; i++)
@@ -78,39 +75,45 @@ static CompiledCode *generate(Graph *g)
     return compiled;
 }
 
-static CompiledCode *build_and_generate(Compilation *c)
+static void build_into(CompileJob *job, Compilation *c)
 {
     Isolate *iso = c->iso;
-    Arena arena = {.guard = &iso->guard};
-    CompiledCode *compiled = NULL;
     for (bool again = true; again && !guard_should_stop(&iso->guard); c->attempt++) {
         Graph g = {.iso = iso, .realm = c->function->callable.realm, .compilation = c};
         if (!analysis_of(&g, c->function->code))
             break;
-        ir_init(&g.fn, &arena);
+        arena_free(&job->arena);
+        ir_init(&g.fn, &job->arena);
         g.fn.heap_base = ir_pointer(&g.fn, &iso->heap);
         build_graph(&g);
         again = g.must_retry && !g.gave_up;
         if (!again && !g.gave_up)
-            compiled = generate(&g);
-        arena_free(&arena);
+            job->compiled = wrap_graph(&g);
+        job->graph = g.fn;
     }
-    return compiled;
 }
 
-CompiledCode *compile_function(Isolate *iso, Function *function, EntryKind kind, const Frame *frame)
+bool compile_function(Isolate *iso, Function *function, EntryKind kind, const Frame *frame)
 {
     CodeSpace *space = isolate_code_space(iso);
     Compilation c = {iso,      {.guard = &iso->guard},
                      function, kind,
                      frame,    .alarm = code_space_open(space) ? code_space_new_word(space) : NULL};
     if (!c.alarm)
-        return NULL;
+        return false;
+    if (!iso->jit)
+        iso->jit = memset(guard_alloc(&iso->guard, sizeof(JitState)), 0, sizeof(JitState));
+    CompileJob *job = compile_job_new(iso);
     iso->heap.collection_holds++;
-    CompiledCode *compiled = build_and_generate(&c);
-    iso->heap.collection_holds--;
-    if (!compiled)
+    build_into(job, &c);
+    bool is_built = job->compiled;
+    if (is_built) {
+        compile_job_start(iso, job);
+    } else {
+        compile_job_free(iso, job);
         code_space_free_word(space, c.alarm);
+    }
+    iso->heap.collection_holds--;
     arena_free(&c.arena);
-    return compiled;
+    return is_built;
 }

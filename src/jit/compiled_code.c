@@ -17,8 +17,6 @@ CompiledCode *find_compiled_code(Isolate *iso, Code *code, EntryKind kind, uint3
 void install_compiled_code(Isolate *iso, CompiledCode *compiled)
 {
     Code *code = compiled->frames[0].code;
-    if (!iso->jit)
-        iso->jit = memset(guard_alloc(&iso->guard, sizeof(JitState)), 0, sizeof(JitState));
     STORE(iso, compiled, next, (CompiledCode *)code->compiled);
     STORE(iso, code, compiled, &compiled->validity.cell);
     if (compiled->entry_kind == ENTRY_CALL)
@@ -54,6 +52,11 @@ void discard_compiled_code(Isolate *iso, CompiledCode *compiled)
         code->entry = interpreter_enter;
     else if (compiled->entry_kind == ENTRY_RESUME)
         code->resume = NULL;
+    note_discarded_code(code);
+}
+
+void note_discarded_code(Code *code)
+{
     code->warmth = 0;
     code->deopt_count += code->deopt_count < UINT8_MAX;
 }
@@ -86,7 +89,8 @@ void release_discarded_code(Isolate *iso)
 static void free_machine_code(Isolate *iso, void *cell)
 {
     CompiledCode *compiled = cell;
-    machine_code_free(iso->code_space, compiled->machine);
+    if (compiled->machine)
+        machine_code_free(iso->code_space, compiled->machine);
     code_space_free_word(iso->code_space, compiled->validity.alarm);
 }
 

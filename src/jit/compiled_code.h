@@ -80,10 +80,12 @@ typedef struct CompiledCode {
 
 typedef struct JitState {
     CompiledCode *discarded;
+    struct CompileJob *first_job, *last_job;
+    uint32_t idle_checks; // how often no job was finished
 } JitState;
 
 // In Code.jit_flags.
-enum { JIT_GAVE_UP = 1 << 0, JIT_DISTRUSTS_LOOP_TYPES = 1 << 1 };
+enum { JIT_GAVE_UP = 1 << 0, JIT_DISTRUSTS_LOOP_TYPES = 1 << 1, JIT_COMPILING = 1 << 7 };
 
 // Past these counts of discarded code, a function compiles what has never run, and then stops speculating.
 enum { MAX_DISCARDS_FOR_UNREACHED = 8, MAX_DISCARDS_FOR_GUARDS = 24 };
@@ -93,6 +95,8 @@ enum { MAX_DISCARDS_FOR_UNREACHED = 8, MAX_DISCARDS_FOR_GUARDS = 24 };
 CompiledCode *find_compiled_code(Isolate *iso, Code *code, EntryKind kind, uint32_t offset);
 void install_compiled_code(Isolate *iso, CompiledCode *compiled);
 void discard_compiled_code(Isolate *iso, CompiledCode *compiled);
+// Makes the function warm up again, and for longer.
+void note_discarded_code(Code *code);
 void release_discarded_code(Isolate *iso);
 
 // exits.c
@@ -104,5 +108,6 @@ uint16_t feedback_digest(CodeUnit *pc);
 bool walk_compiled_frames(Isolate *iso, NativeCursor *cursor, uintptr_t until, FrameVisitor visit,
                           void *context);
 
-// compile.c. `frame` is for an ENTRY_LOOP, which starts at its `pc`. Null if the function cannot be compiled.
-CompiledCode *compile_function(Isolate *iso, Function *function, EntryKind kind, const Frame *frame);
+// compile.c. `frame` is for an ENTRY_LOOP, which starts at its `pc`. The code is installed now or later.
+// False if the function cannot be compiled.
+bool compile_function(Isolate *iso, Function *function, EntryKind kind, const Frame *frame);

@@ -2,7 +2,7 @@
 //
 // Compiling takes time in proportion to the bytecode's length, so a function must first have spent a multiple
 // of that length in the interpreter. It must spend more again each time that its code is discarded.
-#include "jit/compiled_code.h"
+#include "jit/compile_job.h"
 #include "jit/jit.h"
 
 enum { WARMTH_PER_UNIT = 80, LOOP_WARMTH_FACTOR = 2, COMPILER_STACK_SIZE = 16 * 1024 };
@@ -22,34 +22,33 @@ static void limit_budget(Isolate *iso, Code *code)
         code->budget = MIN(code->budget, iso->options.jit_threshold);
 }
 
-static CompiledCode *compile_if_warm(Isolate *iso, Function *function, EntryKind kind, const Frame *frame)
+static void compile_if_warm(Isolate *iso, Function *function, EntryKind kind, const Frame *frame)
 {
     Code *code = function->code;
     uint64_t required = required_warmth(iso, code) * (kind == ENTRY_LOOP ? LOOP_WARMTH_FACTOR : 1);
     bool has_stack = (uintptr_t)__builtin_frame_address(0) > iso->guard.stack_limit + COMPILER_STACK_SIZE;
-    if (code->warmth < required || code->jit_flags & JIT_GAVE_UP || !has_stack)
-        return NULL;
-    CompiledCode *compiled = compile_function(iso, function, kind, frame);
-    if (compiled)
-        install_compiled_code(iso, compiled);
-    else
+    if (code->warmth >= required && !(code->jit_flags & (JIT_GAVE_UP | JIT_COMPILING)) && has_stack &&
+        !compile_function(iso, function, kind, frame))
         code->jit_flags |= JIT_GAVE_UP;
-    return compiled;
 }
 
 static void on_hot_function(Isolate *iso, Function *function, bool is_resuming)
 {
-    compile_if_warm(iso, function, is_resuming ? ENTRY_RESUME : ENTRY_CALL, NULL);
+    EntryKind kind = is_resuming ? ENTRY_RESUME : ENTRY_CALL;
+    install_finished_jobs(iso);
+    if (!find_compiled_code(iso, function->code, kind, 0))
+        compile_if_warm(iso, function, kind, NULL);
     limit_budget(iso, function->code);
 }
 
 static Value on_hot_loop(Isolate *iso, Frame *frame)
 {
     Code *code = frame->code;
-    CompiledCode *compiled =
-        find_compiled_code(iso, code, ENTRY_LOOP, (uint32_t)(frame->pc - code->bytecode));
-    if (!compiled)
-        compiled = compile_if_warm(iso, as_pointer(frame->registers[REG_CALLEE]), ENTRY_LOOP, frame);
+    uint32_t offset = (uint32_t)(frame->pc - code->bytecode);
+    install_finished_jobs(iso);
+    if (!find_compiled_code(iso, code, ENTRY_LOOP, offset))
+        compile_if_warm(iso, as_pointer(frame->registers[REG_CALLEE]), ENTRY_LOOP, frame);
+    const CompiledCode *compiled = find_compiled_code(iso, code, ENTRY_LOOP, offset);
     limit_budget(iso, code);
     if (!compiled || guard_stack_exhausted(&iso->guard))
         return VALUE_HOLE;
@@ -61,14 +60,18 @@ static Value on_hot_loop(Isolate *iso, Frame *frame)
 
 static void trace_roots(Isolate *iso, Tracer *tracer)
 {
-    if (iso->jit)
-        trace_slot(tracer, &iso->jit->discarded);
+    if (!iso->jit)
+        return;
+    trace_slot(tracer, &iso->jit->discarded);
+    trace_compile_jobs(iso, tracer);
 }
 
 static void destroy(Isolate *iso)
 {
-    if (iso->jit)
-        guard_free(&iso->guard, iso->jit, sizeof(JitState));
+    if (!iso->jit)
+        return;
+    cancel_compile_jobs(iso);
+    guard_free(&iso->guard, iso->jit, sizeof(JitState));
 }
 
 void jit_install(Isolate *iso)

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     HeapOptions heap;
     size_t memory_limit;
+    struct Worker *worker; // null if the host allows no threads
     int32_t jit_threshold; // budget that a function spends before it is compiled; negative for the default
     bool jitless, print_bytecode, print_code, trace_deopt, can_block;
 } IsolateOptions;

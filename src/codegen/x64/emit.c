@@ -185,12 +185,12 @@ static void emit_frame(Emitter *e, RegisterSet saved, uint32_t frame_size)
 }
 
 // The tables follow the MachineCode in one allocation, in order of alignment.
-static MachineCode *new_machine_code(const Emitter *e)
+static MachineCode *new_machine_code(Guard *guard, const Emitter *e)
 {
     size_t size = sizeof(MachineCode) + e->exit_constants.count * sizeof(uint64_t) +
                   e->exits.count * sizeof(CodeExit) + e->call_sites.count * sizeof(CallSite) +
                   e->locations.count * sizeof(ValueLocation);
-    MachineCode *code = guard_alloc(e->space->guard, size);
+    MachineCode *code = guard_alloc(guard, size);
     *code = (MachineCode){
         .table_size = size, .constants = (uint64_t *)(code + 1), .call_site_count = e->call_sites.count};
     code->exits = (CodeExit *)(code->constants + e->exit_constants.count);
@@ -208,7 +208,8 @@ static MachineCode *new_machine_code(const Emitter *e)
     return code;
 }
 
-static MachineCode *finish(Emitter *e)
+// False if the function is too large.
+static bool finish(Emitter *e)
 {
     Assembler *as = &e->as;
     // Keeps the last block's jump from falling into the first exit, whose position must stay fixed.
@@ -222,39 +223,46 @@ static MachineCode *finish(Emitter *e)
     size_t frame_size = ALIGN_UP(
         (size_t)(CALLEE_SAVED_COUNT + e->allocator.slots.count) * 8 + e->allocator.fn->stack_area_size, 16);
     if (frame_size > MAX_COMPILED_FRAME_SIZE || e->exit_constants.count > MAX_LOCATION_NUMBER)
-        return NULL;
+        return false;
     emit_frame(e, saved, (uint32_t)frame_size);
-    uint32_t size = asm_lay_out(as);
-    uint8_t *entry = asm_install(as, e->space, size);
+    e->layout = (CodeLayout){.size = asm_lay_out(as), .frame_size = (uint32_t)frame_size, .saved = saved};
+    e->layout.exit_offset = asm_offset(as, exits);
+    return true;
+}
+
+MachineCode *install_emitted_code(CodeSpace *space, const Emitter *e)
+{
+    uint8_t *entry = asm_install(&e->as, space, e->layout.size);
     if (!entry)
         return NULL;
-    MachineCode *code = new_machine_code(e);
+    MachineCode *code = new_machine_code(space->guard, e);
     code->entry = entry;
-    code->size = size;
-    code->instruction_size = as->instruction_size;
-    code->frame_size = (uint32_t)frame_size;
-    code->saved = saved;
-    code->exit_offset = asm_offset(as, exits);
+    code->size = e->layout.size;
+    code->instruction_size = e->as.instruction_size;
+    code->frame_size = e->layout.frame_size;
+    code->saved = e->layout.saved;
+    code->exit_offset = e->layout.exit_offset;
     return code;
 }
 
-MachineCode *emit_function(CodeSpace *space, IrFunction *fn)
+Emitter *emit_function(const CodeSpace *space, IrFunction *fn)
 {
     enum { BYTES_PER_NODE = 6 };
-    Emitter e = {.as = {.arena = fn->arena, .space = space}, .space = space};
-    if (!allocator_init(&e.allocator, fn))
+    Emitter *e = ARENA_NEW(fn->arena, Emitter);
+    *e = (Emitter){.as = {.arena = fn->arena, .space = space}, .space = space};
+    if (!allocator_init(&e->allocator, fn))
         return NULL;
-    e.exit_constant_numbers = ARENA_ARRAY(fn->arena, uint32_t, fn->node_count);
-    ARENA_RESERVE(fn->arena, &e.as.bytes, fn->node_count * BYTES_PER_NODE);
-    ARENA_RESERVE(fn->arena, &e.as.labels, fn->blocks.count * 2);
-    ARENA_RESERVE(fn->arena, &e.as.gaps, fn->blocks.count * 2);
+    e->exit_constant_numbers = ARENA_ARRAY(fn->arena, uint32_t, fn->node_count);
+    ARENA_RESERVE(fn->arena, &e->as.bytes, fn->node_count * BYTES_PER_NODE);
+    ARENA_RESERVE(fn->arena, &e->as.labels, fn->blocks.count * 2);
+    ARENA_RESERVE(fn->arena, &e->as.gaps, fn->blocks.count * 2);
     for (uint32_t i = 0; i < fn->blocks.count; i++)
-        asm_new_label(&e.as);
+        asm_new_label(&e->as);
     for (int cold = 0; cold <= 1; cold++)
         IR_FOR_EACH_BLOCK(block, fn)
             if (block->cold == cold)
-                emit_block(&e, block);
-    for (uint32_t i = 0; i < e.slow_paths.count; i++)
-        emit_slow_path(&e, &e.slow_paths.items[i]);
-    return finish(&e);
+                emit_block(e, block);
+    for (uint32_t i = 0; i < e->slow_paths.count; i++)
+        emit_slow_path(e, &e->slow_paths.items[i]);
+    return finish(e) ? e : NULL;
 }

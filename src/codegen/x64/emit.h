@@ -23,19 +23,26 @@ typedef struct {
 } PendingExit;
 
 typedef struct {
+    uint32_t size, frame_size, exit_offset;
+    RegisterSet saved;
+} CodeLayout;
+
+typedef struct Emitter {
     Allocator allocator; // first, so that target_move() finds the rest
     Assembler as;
-    CodeSpace *space;
+    const CodeSpace *space;
     VECTOR(SlowPath) slow_paths;
     VECTOR(PendingCallSite) call_sites;
     VECTOR(PendingExit) exits;
     VECTOR(ValueLocation) locations;
     VECTOR(uint64_t) exit_constants;
     uint32_t *exit_constant_numbers; // by node id, plus one
+    CodeLayout layout;               // once all is emitted
 } Emitter;
 
 // emit.c. Null if the function is too large.
-MachineCode *emit_function(CodeSpace *space, IrFunction *fn);
+Emitter *emit_function(const CodeSpace *space, IrFunction *fn);
+MachineCode *install_emitted_code(CodeSpace *space, const Emitter *e);
 // A label that takes the node's exit, with the values where they are now.
 Label exit_label(Emitter *e, const IrNode *node);
 

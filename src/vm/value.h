@@ -49,12 +49,13 @@ enum {
 #define VALUE_NAN ((Value){0x7FF8000000000000ULL + DOUBLE_OFFSET})
 
 // Each kind has a CellInfo named NAME_cell. The first four are values that scripts see.
-#define CELL_KINDS(X)                                                                                        \
-    X(String)                                                                                                \
-    X(Symbol)                                                                                                \
-    X(BigInt) X(Object) X(ValueArray) X(Elements) X(Bytes) X(Shape) X(PropertyTable) X(WeakList) X(Accessor) \
-        X(Binding) X(Watchpoint) X(Environment) X(Realm) X(Script) X(Code) X(CodeBody) X(PolymorphicCache)   \
-            X(CompiledCode) X(OrderedTable) X(WeakTable) X(Registration) X(RegExpProgram) X(Module)
+// clang-format off
+#define CELL_KINDS(X) \
+    X(Symbol) X(BigInt) X(Object) X(ValueArray) \
+    X(Elements) X(Bytes) X(Shape) X(PropertyTable) X(WeakList) X(Accessor) X(Binding) X(Watchpoint) \
+    X(Environment) X(Realm) X(Script) X(Code) X(CodeBody) X(PolymorphicCache) X(CompiledCode) X(OrderedTable) \
+    X(WeakTable) X(Registration) X(RegExpProgram) X(Module)
+// clang-format on
 
 #define AS_CELL_KIND(name) CELL_##name,
 typedef enum { CELL_NONE, CELL_KINDS(AS_CELL_KIND) CELL_KIND_COUNT } CellKind;

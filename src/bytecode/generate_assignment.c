@@ -39,9 +39,7 @@ static Reg unobservable_register(Generator *g, const Node *target)
     if (target->kind != NODE_IDENTIFIER)
         return NO_REG;
     const Variable *variable = resolve_name(g, target->identifier.name);
-    return variable->flags & (VARIABLE_CAPTURED | VARIABLE_GLOBAL | VARIABLE_USED_EARLY | VARIABLE_IN_SWITCH)
-               ? NO_REG
-               : variable->index;
+    return variable->flags & (VARIABLE_USED_EARLY | VARIABLE_IN_SWITCH) ? NO_REG : register_of(variable);
 }
 
 static Element begin_element(Generator *g, Node *node, bool is_initialization)
@@ -270,7 +268,8 @@ static Reg gen_plain_assignment(Generator *g, Node *node, Reg hint)
     }
     Reg variable = assignable_register(g, left);
     if (variable != NO_REG) {
-        gen_move(g, variable, gen_named(g, right, name_from_identifier(left), variable));
+        gen_initialize(g, left->identifier.name->binding,
+                       gen_named(g, right, name_from_identifier(left), variable));
         return variable;
     }
     Target target = gen_target(g, left, node->end);
@@ -288,7 +287,7 @@ static Reg gen_logical_assignment(Generator *g, Node *node, Reg hint)
     Target target = gen_updated_target(g, left, node->end);
     LabelId done = new_label(g);
     gen_move(g, result, gen_load_target(g, &target, false, result));
-    EMIT_OP(g, short_circuit_of(binary_operator_of(node->operator)), result, done);
+    EMIT_OP(g, short_circuit_of(binary_operator_of(node->token)), result, done);
     gen_move(g, result, gen_named(g, node->binary.right, name_from_identifier(left), result));
     locate(g, node);
     gen_store_target(g, &target, result);
@@ -298,9 +297,9 @@ static Reg gen_logical_assignment(Generator *g, Node *node, Reg hint)
 
 Reg gen_assignment(Generator *g, Node *node, Reg hint)
 {
-    if (node->operator== TOKEN_ASSIGN)
+    if (node->token == TOKEN_ASSIGN)
         return gen_plain_assignment(g, node, hint);
-    TokenKind token = binary_operator_of(node->operator);
+    TokenKind token = binary_operator_of(node->token);
     if (is_logical_operator(token))
         return gen_logical_assignment(g, node, hint);
     Node *left = node->binary.left, *right = node->binary.right;
@@ -323,7 +322,7 @@ Reg gen_update(Generator *g, Node *node, bool needs_value, Reg hint)
     locate(g, node);
     if (old != NO_REG)
         EMIT(g, ToNumeric, old, value);
-    EMIT_OP(g, node->operator== TOKEN_INCREMENT ? OP_Increment : OP_Decrement, updated,
+    EMIT_OP(g, node->token == TOKEN_INCREMENT ? OP_Increment : OP_Decrement, updated,
             old != NO_REG ? old : value);
     gen_store_target(g, &target, updated);
     return old != NO_REG ? old : updated;

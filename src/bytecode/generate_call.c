@@ -68,7 +68,6 @@ static Reg gen_super_call(Generator *g, Node *node, Reg hint)
     Arguments arguments = gen_arguments(g, node);
     Reg new_target = gen_implicit(g, WORD_NEW_TARGET, NO_REG);
     locate(g, node);
-    describe_operand(g, node->call.callee);
     gen_construct(g, instance, parent, new_target, arguments);
     LabelId is_first = new_label(g);
     EMIT(g, JumpIfHole, gen_implicit(g, WORD_THIS, NO_REG), is_first);

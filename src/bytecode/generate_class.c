@@ -27,7 +27,7 @@ static void gen_private_symbols(Generator *g, const ClassNode *class, Text class
         gen_private_symbol(g, scope, SLOT_STATIC_BRAND, brand);
     for (const Variable *variable = scope->first; variable; variable = variable->next)
         if (variable->kind == VARIABLE_PRIVATE_FIELD)
-            gen_private_symbol(g, scope, variable->index, variable->name->text);
+            gen_private_symbol(g, scope, variable->slot, variable->name->text);
 }
 
 // Gives the prototype.
@@ -70,8 +70,8 @@ static void gen_member_definition(Generator *g, const ClassNode *class, const No
         if (member->flags & NODE_COMPUTED)
             gen_store_slot(g, depth, (int32_t)member->property.key_slot, gen_property_key(g, member));
     } else if (is_private(member)) {
-        int32_t slot = member->property.key->identifier.name->binding->index +
-                       (member->property_form == PROPERTY_SETTER);
+        int32_t slot =
+            member->property.key->identifier.name->binding->slot + (member->property_form == PROPERTY_SETTER);
         gen_store_slot(g, depth, slot, gen_method(g, member, home));
     } else {
         gen_define_method(g, member, home, 0);

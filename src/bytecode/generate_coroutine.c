@@ -70,7 +70,7 @@ static void gen_delegation(Generator *g, Node *node, Reg result)
 {
     Reg iterable = gen_expression(g, node->operand, NO_REG);
     locate(g, node);
-    Iterator iterator = gen_get_iterator(g, iterable, node->operand, function_is(g, TRAIT_ASYNC));
+    Iterator iterator = gen_get_iterator(g, iterable, NULL, function_is(g, TRAIT_ASYNC));
     Reg mode = gen_int(g, RESUMED_BY_NEXT), received = gen_load(g, OP_LoadUndefined, NO_REG),
         inner = new_register(g);
     LabelId next = new_label(g), finished = new_label(g), done = new_label(g);

@@ -109,7 +109,7 @@ static Reg gen_mapped_arguments(Generator *g)
     // Of parameters with one name, only the last is mapped.
     Constant **by_slot = ARENA_ARRAY(g->out.arena, Constant *, g->node->scope->slot_count);
     for (const Node *parameter = g->node->parameters; parameter; parameter = parameter->next, index++) {
-        int32_t slot = parameter->identifier.name->binding->index;
+        int32_t slot = parameter->identifier.name->binding->slot;
         if (by_slot[slot])
             by_slot[slot]->number = -1;
         *(by_slot[slot] = &slots[index]) = number_constant(slot);
@@ -139,21 +139,21 @@ static void place_incoming_variables(Generator *g, ArgumentsForm form)
 {
     const FunctionNode *node = g->node;
     for (Variable *variable = node->scope->first; variable; variable = variable->next) {
-        variable->index = incoming_register(g, variable);
+        variable->reg = incoming_register(g, variable);
         variable->name->binding = variable;
-        if (variable->name->word == WORD_THIS && !variable->index) {
+        if (variable->name->word == WORD_THIS && !variable->reg) {
             variable->initialized_at = UINT32_MAX;
-            variable->flags |= VARIABLE_USED_EARLY;
+            variable->flags |= VARIABLE_USED_EARLY | VARIABLE_WRITTEN_ELSEWHERE;
         }
         if (variable->kind == VARIABLE_PARAMETER && form == ARGUMENTS_MAPPED)
-            variable->flags |= VARIABLE_CAPTURED | VARIABLE_REWRITTEN;
+            variable->flags |= VARIABLE_CAPTURED | VARIABLE_REWRITTEN | VARIABLE_WRITTEN_ELSEWHERE;
     }
     Reg reg = REG_FIRST_PARAMETER;
     for (const Node *parameter = node->parameters; parameter; parameter = parameter->next, reg++) {
         const Node *target = parameter->kind == NODE_ASSIGN ? parameter->binary.left : parameter;
         if (target->kind == NODE_IDENTIFIER &&
             !(target->identifier.name->binding->flags & VARIABLE_USED_EARLY))
-            target->identifier.name->binding->index = reg;
+            target->identifier.name->binding->reg = reg;
     }
     for (Variable *variable = node->scope->first; variable; variable = variable->next)
         variable->name->binding = NULL;
@@ -171,6 +171,12 @@ static void gen_implicit_variables(Generator *g)
     }
 }
 
+// Of plain parameters with one name, the last has the register.
+static bool needs_store(const Variable *parameter, Reg incoming)
+{
+    return parameter->flags & VARIABLE_CAPTURED && (!parameter->reg || parameter->reg == incoming);
+}
+
 static void gen_parameters(Generator *g)
 {
     Reg top = register_top(g), rest = NO_REG, reg = REG_FIRST_PARAMETER;
@@ -181,7 +187,7 @@ static void gen_parameters(Generator *g)
         if (parameter->kind == NODE_SPREAD)
             gen_bind(g, parameter->operand, rest, true, NULL);
         else if (!function_is(g, TRAIT_SIMPLE_PARAMETERS) ||
-                 parameter->identifier.name->binding->flags & VARIABLE_CAPTURED)
+                 needs_store(parameter->identifier.name->binding, reg))
             gen_bind(g, gen_default(g, parameter, reg), reg, true, NULL);
     }
     release_to(g, top);

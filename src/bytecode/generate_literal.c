@@ -80,7 +80,7 @@ Reg gen_property_key(Generator *g, const Node *property)
     gen_into(g, property->property.key, key);
     if (property->flags & NODE_COMPUTED) {
         locate(g, property);
-        EMIT(g, ToKey, key, key);
+        EMIT(g, ToKey, key, key, key);
     }
     return key;
 }

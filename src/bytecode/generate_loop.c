@@ -107,8 +107,8 @@ static Reg new_item_register(Generator *g, const Loop *loop)
     if (!loop->scope || is_pattern(loop->head->list.first->binary.left))
         return item;
     Variable *variable = loop->scope->first;
-    if (!(variable->flags & (VARIABLE_CAPTURED | VARIABLE_USED_EARLY)))
-        variable->index = item;
+    if (!(variable->flags & VARIABLE_USED_EARLY))
+        variable->reg = item;
     return item;
 }
 

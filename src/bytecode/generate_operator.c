@@ -41,7 +41,7 @@ static const OperatorInfo operators[TOKEN_KIND_COUNT] = {
 static bool is_equality(TokenKind token) { return token >= TOKEN_EQUAL && token <= TOKEN_STRICT_NOT_EQUAL; }
 static bool is_unary(const Node *node, TokenKind token)
 {
-    return node->kind == NODE_UNARY && node->operator== token;
+    return node->kind == NODE_UNARY && node->token == token;
 }
 static Opcode jump_when(Opcode op, bool when) { return when ? op : negate_jump(op); }
 
@@ -50,14 +50,14 @@ static void normalize(Generator *g, Node *node)
 {
     Node *left = node->binary.left;
     bool is_literal = left->kind == NODE_NUMBER ||
-                      (is_equality(node->operator) && (left->kind == NODE_STRING || left->kind == NODE_NULL ||
-                                                       is_undefined_literal(g, left)));
-    if (!is_literal || !operators[node->operator].mirror || node->flags & NODE_MIRRORED)
+                      (is_equality(node->token) && (left->kind == NODE_STRING || left->kind == NODE_NULL ||
+                                                    is_undefined_literal(g, left)));
+    if (!is_literal || !operators[node->token].mirror || node->flags & NODE_MIRRORED)
         return;
     node->flags |= NODE_MIRRORED;
     node->binary.left = node->binary.right;
     node->binary.right = left;
-    node->operator= operators[node->operator].mirror;
+    node->token = operators[node->token].mirror;
 }
 
 static Reg gen_operand_of_typeof(Generator *g, Node *operand)
@@ -73,20 +73,20 @@ Reg gen_unary(Generator *g, Node *node, Reg hint)
                                                      [TOKEN_ADD] = OP_ToNumber,
                                                      [TOKEN_SUB] = OP_Negate,
                                                      [TOKEN_TYPEOF] = OP_TypeOf};
-    if (node->operator== TOKEN_DELETE)
+    if (node->token == TOKEN_DELETE)
         return gen_delete(g, node->operand, hint);
-    if (node->operator== TOKEN_VOID) {
+    if (node->token == TOKEN_VOID) {
         gen_effect(g, node->operand);
         return gen_load(g, OP_LoadUndefined, hint);
     }
-    if (node->operator== TOKEN_NOT && node->operand->kind == NODE_NUMBER)
+    if (node->token == TOKEN_NOT && node->operand->kind == NODE_NUMBER)
         return gen_load(g, node->operand->number != 0 ? OP_LoadFalse : OP_LoadTrue, hint);
     Reg top = register_top(g);
-    Reg operand = node->operator== TOKEN_TYPEOF ? gen_operand_of_typeof(g, node->operand)
-                                                : gen_expression(g, node->operand, NO_REG);
+    Reg operand = node->token == TOKEN_TYPEOF ? gen_operand_of_typeof(g, node->operand)
+                                              : gen_expression(g, node->operand, NO_REG);
     Reg result = result_above(g, top, hint);
     locate(g, node);
-    EMIT_OP(g, opcodes[node->operator], result, operand);
+    EMIT_OP(g, opcodes[node->token], result, operand);
     return result;
 }
 
@@ -120,7 +120,7 @@ static int type_named_by(const Node *node)
 
 static bool is_type_test(const Node *node)
 {
-    return is_equality(node->operator) && is_unary(node->binary.left, TOKEN_TYPEOF) &&
+    return is_equality(node->token) && is_unary(node->binary.left, TOKEN_TYPEOF) &&
            type_named_by(node->binary.right) >= 0;
 }
 
@@ -161,20 +161,20 @@ static void gen_comparison_branch(Generator *g, Node *node, bool when, LabelId l
 {
     normalize(g, node);
     if (is_type_test(node))
-        EMIT_OP(g, jump_when(OP_JumpIfTypeOf, when == affirms(node->operator)),
+        EMIT_OP(g, jump_when(OP_JumpIfTypeOf, when == affirms(node->token)),
                 gen_operand_of_typeof(g, node->binary.left->operand), type_named_by(node->binary.right),
                 label);
     else
-        gen_compare_and_jump(g, node->operator, node->position, gen_operand(g, node->binary.left, node->end),
+        gen_compare_and_jump(g, node->token, node->position, gen_operand(g, node->binary.left, node->end),
                              node->binary.right, when, label);
 }
 
 // Turns the operands of a chain of one logical operator into a list.
 static Node *operands_of(Node *node)
 {
-    TokenKind token = node->operator;
+    TokenKind token = node->token;
     Node *first = NULL;
-    for (; node->kind == NODE_LOGICAL && node->operator== token; node = node->binary.left) {
+    for (; node->kind == NODE_LOGICAL && node->token == token; node = node->binary.left) {
         node->binary.right->next = first;
         first = node->binary.right;
     }
@@ -184,7 +184,7 @@ static Node *operands_of(Node *node)
 
 static void gen_logical_branch(Generator *g, Node *node, bool when, LabelId label)
 {
-    bool decisive = node->operator== TOKEN_OR;
+    bool decisive = node->token == TOKEN_OR;
     LabelId after = new_label(g);
     Node *operand = operands_of(node);
     for (; operand->next; operand = operand->next)
@@ -203,9 +203,9 @@ void gen_branch(Generator *g, Node *node, bool when, LabelId label)
             EMIT(g, Jump, label);
     } else if (is_unary(node, TOKEN_NOT)) {
         gen_branch(g, node->operand, !when, label);
-    } else if (node->kind == NODE_LOGICAL && node->operator!= TOKEN_NULLISH) {
+    } else if (node->kind == NODE_LOGICAL && node->token != TOKEN_NULLISH) {
         gen_logical_branch(g, node, when, label);
-    } else if (node->kind == NODE_BINARY && operators[node->operator].jump) {
+    } else if (node->kind == NODE_BINARY && operators[node->token].jump) {
         gen_comparison_branch(g, node, when, label);
     } else if (node->kind == NODE_SEQUENCE) {
         gen_branch(g, gen_all_but_last(g, node), when, label);
@@ -235,7 +235,7 @@ bool is_best_as_branch(Generator *g, Node *node)
     if (node->kind != NODE_BINARY)
         return false;
     normalize(g, node);
-    return is_type_test(node) || is_nullish_test(g, node->operator, node->binary.right);
+    return is_type_test(node) || is_nullish_test(g, node->token, node->binary.right);
 }
 
 static bool is_private_test(const Node *node) { return node->binary.left->kind == NODE_PRIVATE_NAME; }
@@ -254,8 +254,8 @@ Reg gen_binary(Generator *g, Node *node, Reg hint)
         left->next = step;
     Reg top = register_top(g), value = gen_operand(g, step->binary.left, step->end);
     for (; step != node; step = step->next)
-        value = gen_operation(g, step, step->operator, value, step->binary.right, top, NO_REG);
-    return gen_operation(g, node, node->operator, value, node->binary.right, top, hint);
+        value = gen_operation(g, step, step->token, value, step->binary.right, top, NO_REG);
+    return gen_operation(g, node, node->token, value, node->binary.right, top, hint);
 }
 
 Opcode short_circuit_of(TokenKind token)
@@ -269,33 +269,33 @@ Reg gen_logical(Generator *g, Node *node, Reg hint)
     LabelId done = new_label(g), decided = new_label(g);
     Node *operand = operands_of(node);
     for (; operand->next; operand = operand->next) {
-        if (node->operator!= TOKEN_NULLISH && is_boolean_expression(operand)) {
-            gen_branch(g, operand, node->operator== TOKEN_OR, decided);
+        if (node->token != TOKEN_NULLISH && is_boolean_expression(operand)) {
+            gen_branch(g, operand, node->token == TOKEN_OR, decided);
         } else {
             gen_into(g, operand, result);
-            EMIT_OP(g, short_circuit_of(node->operator), result, done);
+            EMIT_OP(g, short_circuit_of(node->token), result, done);
         }
     }
     gen_into(g, operand, result);
     EMIT(g, Jump, done);
     bind_label(g, decided);
-    gen_load(g, node->operator== TOKEN_OR ? OP_LoadTrue : OP_LoadFalse, result);
+    gen_load(g, node->token == TOKEN_OR ? OP_LoadTrue : OP_LoadFalse, result);
     bind_label(g, done);
     return result;
 }
 
 bool is_boolean_expression(const Node *node)
 {
-    return is_unary(node, TOKEN_NOT) || (node->kind == NODE_BINARY && operators[node->operator].jump);
+    return is_unary(node, TOKEN_NOT) || (node->kind == NODE_BINARY && operators[node->token].jump);
 }
 
 void gen_logical_effect(Generator *g, Node *node)
 {
     LabelId done = new_label(g);
-    if (node->operator== TOKEN_NULLISH)
+    if (node->token == TOKEN_NULLISH)
         EMIT(g, JumpIfNotNullish, gen_expression(g, node->binary.left, NO_REG), done);
     else
-        gen_branch(g, node->binary.left, node->operator== TOKEN_OR, done);
+        gen_branch(g, node->binary.left, node->token == TOKEN_OR, done);
     gen_effect(g, node->binary.right);
     bind_label(g, done);
 }

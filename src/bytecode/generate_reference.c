@@ -81,7 +81,7 @@ Target gen_updated_target(Generator *g, Node *node, uint32_t until)
     if (node->kind == NODE_INDEX && !is_surely_primitive(node->binary.right)) {
         Reg key = new_register(g);
         locate(g, node);
-        EMIT(g, ToKey, key, target.key);
+        EMIT(g, ToKey, key, target.key, target.object);
         target.key = key;
     }
     return target;
@@ -94,7 +94,7 @@ static Reg gen_private_symbol(Generator *g, const Variable *variable)
 {
     int32_t brand = variable->flags & VARIABLE_STATIC ? SLOT_STATIC_BRAND : SLOT_INSTANCE_BRAND;
     return gen_load_slot(g, variable->depth,
-                         variable->kind == VARIABLE_PRIVATE_FIELD ? variable->index : brand, true, NO_REG);
+                         variable->kind == VARIABLE_PRIVATE_FIELD ? variable->slot : brand, true, NO_REG);
 }
 
 static void gen_check_brand(Generator *g, const Variable *variable, Reg object)
@@ -128,7 +128,7 @@ static void gen_store_private(Generator *g, Name *name, Reg object, Reg value)
     } else if (variable->kind == VARIABLE_PRIVATE_GETTER) {
         THROW_FAULT(g, NoPrivateSetter, gen_string(g, name->text, NO_REG));
     } else {
-        Reg setter = gen_load_slot(g, variable->depth, variable->index + 1, true, NO_REG);
+        Reg setter = gen_load_slot(g, variable->depth, variable->slot + 1, true, NO_REG);
         EMIT_LIST(g, OP_CallMethod, &value, 1, setter, setter, object);
     }
 }

@@ -2,7 +2,7 @@
 #include "bytecode/generator.h"
 
 // Further variables live in environments. Larger frames would cost every call, and the JIT's analyses.
-enum { MAX_VARIABLE_REGISTERS = 1000, MAX_ENVIRONMENT_DEPTH = UINT16_MAX };
+enum { MAX_VARIABLE_REGISTERS = 1000, MAX_COPY_REGISTERS = 64, MAX_ENVIRONMENT_DEPTH = UINT16_MAX };
 
 static bool needs_place(const Variable *variable)
 {
@@ -16,10 +16,18 @@ static bool may_hold_hole(const Variable *variable)
     return variable->initialized_at && variable->flags & (VARIABLE_USED_EARLY | VARIABLE_IN_SWITCH);
 }
 
+// While only its own function writes a captured variable, a register can save that function the loads.
+static bool deserves_copy(const Generator *g, const Variable *variable)
+{
+    bool is_safe = !(variable->flags & VARIABLE_WRITTEN_ELSEWHERE) && variable->kind < VARIABLE_PRIVATE_FIELD;
+    return is_safe && variable->flags & VARIABLE_USED_HERE &&
+           (variable->reg || register_top(g) < MAX_COPY_REGISTERS);
+}
+
 static void give_register(Generator *g, Variable *variable)
 {
-    if (!variable->index) {
-        Reg reg = variable->index = new_register(g);
+    if (!variable->reg) {
+        Reg reg = variable->reg = new_register(g);
         if (may_hold_hole(variable))
             EMIT(g, LoadHole, reg);
         else if (variable->kind == VARIABLE_VAR && reg < MASKED_REGISTERS &&
@@ -28,7 +36,7 @@ static void give_register(Generator *g, Variable *variable)
         else if (variable->kind == VARIABLE_VAR)
             EMIT(g, LoadUndefined, reg);
     }
-    g->out.registers.items[variable->index] = variable;
+    g->out.registers.items[variable->reg] = variable;
 }
 
 // Of the captured variables, those with or those without a dead zone.
@@ -36,7 +44,7 @@ static void give_slots(Scope *scope, bool with_dead_zone)
 {
     for (Variable *variable = scope->first; variable; variable = variable->next) {
         if (variable->flags & VARIABLE_CAPTURED && (variable->initialized_at != 0) == with_dead_zone) {
-            variable->index = (int32_t)scope->slot_count;
+            variable->slot = (int32_t)scope->slot_count;
             scope->slot_count += variable->kind >= VARIABLE_PRIVATE_GETTER ? 2 : 1;
         }
     }
@@ -65,10 +73,12 @@ OpenScope gen_enter_scope(Generator *g, Scope *scope)
     for (Variable *variable = scope->first; variable; variable = variable->next) {
         if (!needs_place(variable))
             continue;
-        if (!variable->index && register_top(g) >= MAX_VARIABLE_REGISTERS)
+        if (!variable->reg && register_top(g) >= MAX_VARIABLE_REGISTERS)
             variable->flags |= VARIABLE_CAPTURED;
-        if (!(variable->flags & VARIABLE_CAPTURED))
+        if (!(variable->flags & VARIABLE_CAPTURED) || deserves_copy(g, variable))
             give_register(g, variable);
+        else
+            variable->reg = 0;
         variable->shadowed = variable->name->binding;
         variable->name->binding = variable;
     }
@@ -89,7 +99,7 @@ void gen_unbind_scope(Generator *g, OpenScope open)
     for (Variable *variable = open.scope->first; variable; variable = variable->next) {
         if (needs_place(variable)) {
             variable->name->binding = variable->shadowed;
-            variable->index = 0;
+            variable->reg = 0;
         }
     }
     g->environments.count -= open.scope->slot_count > 0;
@@ -123,7 +133,7 @@ void gen_hoisted_functions(Generator *g, const Scope *scope)
          node = node->declared.function->next_hoisted) {
         const Variable *variable = node->declared.variable;
         Reg top = register_top(g);
-        Reg hint = variable->flags & (VARIABLE_CAPTURED | VARIABLE_GLOBAL) ? NO_REG : variable->index;
+        Reg hint = register_of(variable);
         Reg closure =
             gen_closure(g, node->declared.function, variable->name->text, scope->slot_count > 0, hint);
         locate(g, node);

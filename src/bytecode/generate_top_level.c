@@ -110,7 +110,7 @@ static void describe_module_variables(Generator *g)
     for (Variable *variable = scope->first; variable; variable = variable->next) {
         if (variable->kind == VARIABLE_IMPORT)
             continue;
-        variable->index = (int32_t)module->variables.count;
+        variable->slot = (int32_t)module->variables.count;
         ARENA_PUSH(
             g->parse->lasting, &module->variables,
             (ModuleVariable){.name = string_constant(&g->out, variable->name->text).text,
@@ -121,7 +121,7 @@ static void describe_module_variables(Generator *g)
         Variable *variable = node->declared.variable;
         Text name =
             name_from_identifier(&(Node){.kind = NODE_IDENTIFIER, .identifier.name = variable->name}).text;
-        module->variables.items[variable->index].function =
+        module->variables.items[variable->slot].function =
             &gen_function_info(g, node->declared.function, name, false)->info;
     }
     scope->functions = NULL;

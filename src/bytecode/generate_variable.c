@@ -20,7 +20,7 @@ static Variable *import_outer_variable(Generator *g, Name *name)
     }
     variable->kind = binding->kind;
     variable->flags = binding->flags;
-    variable->index = (int32_t)binding->slot;
+    variable->slot = (int32_t)binding->slot;
     variable->depth = link.scope->depth;
     // A closure that is made after a declaration has run can never see its dead zone.
     bool is_in_order = !link.is_hoisted && !link.is_foreign && !(binding->flags & VARIABLE_IN_SWITCH);
@@ -74,18 +74,13 @@ bool may_be_shadowed(const Generator *g, const Variable *variable)
 bool is_undefined_literal(Generator *g, const Node *node)
 {
     if (node->kind == NODE_UNARY)
-        return node->operator== TOKEN_VOID && node->operand->kind == NODE_NUMBER;
+        return node->token == TOKEN_VOID && node->operand->kind == NODE_NUMBER;
     if (!is_identifier_word(node, WORD_UNDEFINED))
         return false;
     const Variable *variable = resolve_name(g, node->identifier.name);
     const ModuleSyntax *module = g->unit->enclosing_module;
     return variable->flags & VARIABLE_GLOBAL && !may_be_shadowed(g, variable) &&
            !(module && module->shadows_undefined);
-}
-
-static bool is_in_register(const Variable *variable)
-{
-    return !(variable->flags & (VARIABLE_CAPTURED | VARIABLE_GLOBAL));
 }
 
 static bool needs_check(const Variable *variable, uint32_t position)
@@ -105,9 +100,9 @@ Reg assignable_register(Generator *g, const Node *node)
     if (node->kind != NODE_IDENTIFIER)
         return NO_REG;
     const Variable *variable = resolve_name(g, node->identifier.name);
-    bool is_plain = is_in_register(variable) && is_writable(variable) &&
-                    !needs_check(variable, node->start) && !may_be_shadowed(g, variable);
-    return is_plain ? variable->index : NO_REG;
+    bool is_plain =
+        is_writable(variable) && !needs_check(variable, node->start) && !may_be_shadowed(g, variable);
+    return is_plain ? register_of(variable) : NO_REG;
 }
 
 Reg gen_find_holder(Generator *g, Variable *variable, Reg receiver)
@@ -135,16 +130,16 @@ Reg gen_find_holder(Generator *g, Variable *variable, Reg receiver)
 
 Reg gen_read_variable(Generator *g, const Variable *variable, Reg hint)
 {
-    if (is_in_register(variable))
-        return variable->index;
-    return gen_load_slot(g, variable->depth, variable->index, !(variable->flags & VARIABLE_REWRITTEN), hint);
+    if (variable->reg)
+        return variable->reg;
+    return gen_load_slot(g, variable->depth, variable->slot, !(variable->flags & VARIABLE_REWRITTEN), hint);
 }
 
 static Reg gen_read_checked(Generator *g, const Variable *variable, Name *name, uint32_t position, Reg hint)
 {
     if (!needs_check(variable, position))
         return gen_read_variable(g, variable, hint);
-    Reg value = gen_read_variable(g, variable, is_in_register(variable) ? NO_REG : scratch_for(g, hint));
+    Reg value = gen_read_variable(g, variable, variable->reg ? NO_REG : scratch_for(g, hint));
     g->out.place.position = position;
     EMIT(g, CheckInitialized, value, name_constant(g, name));
     return value;
@@ -196,9 +191,9 @@ void gen_initialize(Generator *g, const Variable *variable, Reg value)
     if (variable->flags & VARIABLE_GLOBAL)
         EMIT(g, InitGlobal, value, name_constant(g, variable->name));
     else if (variable->flags & VARIABLE_CAPTURED)
-        gen_store_slot(g, variable->depth, variable->index, value);
-    else
-        gen_move(g, variable->index, value);
+        gen_store_slot(g, variable->depth, variable->slot, value);
+    if (variable->reg)
+        gen_move(g, variable->reg, value);
 }
 
 // An import shares the exporter's binding, so the binding cannot say that it is read-only.

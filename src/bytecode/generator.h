@@ -94,6 +94,8 @@ static inline Variable *variable_in_register(const Generator *g, Reg reg)
     return reg < register_top(g) ? g->out.registers.items[reg] : NULL;
 }
 
+static inline Reg register_of(const Variable *variable) { return variable->reg ? variable->reg : NO_REG; }
+
 static inline Reg new_register(Generator *g)
 {
     ARENA_PUSH(g->out.arena, &g->out.registers, NULL);
@@ -166,7 +168,7 @@ typedef struct {
     Reg top;
 } OpenScope;
 
-// Binds its names, and places and initializes its variables. A variable's `index` may be set beforehand to a
+// Binds its names, and places and initializes its variables. A variable's `reg` may be set beforehand to a
 // register that holds its value already.
 OpenScope gen_enter_scope(Generator *g, Scope *scope);
 void gen_leave_scope(Generator *g, OpenScope open);
@@ -185,7 +187,8 @@ bool is_assigned_between(const Generator *g, const Name *name, uint32_t start, u
 // Whether a `with` or an eval may have put something else in front of the variable.
 bool may_be_shadowed(const Generator *g, const Variable *variable);
 bool is_undefined_literal(Generator *g, const Node *node);
-// The variable's register if a plain write to it is the whole of an assignment at `node`, or NO_REG.
+// The variable's register if an assignment at `node` needs no checks, so that its value can go straight
+// there.
 Reg assignable_register(Generator *g, const Node *node);
 // Gives the object that has the name, or undefined. Sets `receiver`, unless that is NO_REG, for a call.
 Reg gen_find_holder(Generator *g, Variable *variable, Reg receiver);

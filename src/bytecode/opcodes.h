@@ -144,7 +144,8 @@ enum { FLOW_PURE = 0, FLOW_THROWS = 1, FLOW_ENDS = 2, FLOW_RAISES = FLOW_THROWS 
     X(ToNumeric,             THROWS, DEF, USE, NONE, NONE, NONE) \
     X(ToString,              THROWS, DEF, USE, NONE, NONE, NONE) \
     /* Converts objects only: converting a primitive again later cannot be observed. */ \
-    X(ToKey,                 THROWS, DEF, USE, NONE, NONE, NONE) \
+    /* The third operand is the object. If that is nullish the key stays as it is, since the access throws. */ \
+    X(ToKey,                 THROWS, DEF, USE, USE, NONE, NONE) \
     X(Not,                   PURE,   DEF, USE, NONE, NONE, NONE) \
     X(TypeOf,                PURE,   DEF, USE, NONE, NONE, NONE) \
     X(Equal,                 THROWS, DEF, USE, USE, NONE, NONE) \

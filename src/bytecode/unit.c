@@ -183,9 +183,11 @@ uint32_t bytecode_source_position(const Bytecode *bytecode, uint32_t offset)
     return places_find(bytecode->places, offset).position;
 }
 
-Text bytecode_operand_text(const Unit *unit, const Bytecode *bytecode, uint32_t offset)
+void bytecode_render_operand(Guard *guard, const Unit *unit, const FunctionInfo *function, uint32_t offset,
+                             RenderedExpression *out)
 {
-    Place place = places_find(bytecode->places, offset);
-    return text_slice(unit->source, place.operand_start,
-                      place.offset == offset ? place.operand_end : place.operand_start);
+    Place place = places_find(function->bytecode->places, offset);
+    Text text = text_slice(unit->source, place.operand_start,
+                           place.offset == offset ? place.operand_end : place.operand_start);
+    render_expression(guard, text, ((const UnitFunction *)function)->traits, out);
 }

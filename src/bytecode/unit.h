@@ -9,6 +9,7 @@
 #include "bytecode/opcodes.h"
 #include "syntax/compile_error.h"
 #include "syntax/module_syntax.h"
+#include "syntax/render.h"
 
 typedef struct Unit Unit;
 typedef struct FunctionInfo FunctionInfo;
@@ -101,8 +102,9 @@ const Bytecode *unit_compile_function(Guard *guard, Unit *unit, FunctionInfo *fu
 
 // Where in the source an error at this instruction is reported.
 uint32_t bytecode_source_position(const Bytecode *bytecode, uint32_t offset);
-// The source of what the instruction calls, constructs or iterates, for messages. Empty if unknown.
-Text bytecode_operand_text(const Unit *unit, const Bytecode *bytecode, uint32_t offset);
+// What the instruction calls, constructs or iterates, for messages. Empty if unknown.
+void bytecode_render_operand(Guard *guard, const Unit *unit, const FunctionInfo *function, uint32_t offset,
+                             RenderedExpression *out);
 
 typedef struct {
     uint32_t line, column;         // from zero

@@ -21,14 +21,43 @@ void update_call_feedback(Isolate *iso, CallFeedback *feedback, Value callee)
     store_value(iso, feedback->body, &feedback->target, target);
 }
 
+// Only super() constructs with a new.target other than the constructor.
+static bool is_super_call(const CodeUnit *pc)
+{
+    Opcode op = instruction_opcode(pc);
+    return (op == OP_Construct || op == OP_ConstructSpread) &&
+           instruction_operand(pc, 1) != instruction_operand(pc, 2);
+}
+
+static Value throw_bad_parent(Isolate *iso, Value parent, Text class_name)
+{
+    Value shown = is_object(parent) && !is_intrinsic(iso, as_object(parent), INTRINSIC_FunctionPrototype)
+                      ? parent
+                      : VALUE_NULL;
+    return class_name.length
+               ? throw_type_error(iso, "Super constructor %V of %T is not a constructor", shown, class_name)
+               : throw_type_error(iso, "Super constructor %V of anonymous class is not a constructor", shown);
+}
+
 Value throw_bad_operand(Isolate *iso, Value operand, const char *complaint)
 {
     StackFrame frame;
-    Text text = {0};
-    if (innermost_frame(iso, &frame))
-        text = bytecode_operand_text(frame.code->script->unit, frame.code->info->bytecode, frame.offset);
-    return text.length ? throw_type_error(iso, "%T is not %s", text, complaint)
-                       : throw_type_error(iso, "%V is not %s", operand, complaint);
+    if (!innermost_frame(iso, &frame))
+        return throw_type_error(iso, "%V is not %s", operand, complaint);
+    const FunctionInfo *info = frame.code->info;
+    const CodeUnit *pc = info->bytecode->code + frame.offset;
+    if (is_super_call(pc))
+        return throw_bad_parent(iso, operand, info->name);
+    RenderedExpression text;
+    bytecode_render_operand(&iso->guard, frame.code->script->unit, info, frame.offset, &text);
+    bool iterates = instruction_opcode(pc) == OP_GetIterator || instruction_opcode(pc) == OP_AppendSpread;
+    if (iterates && text.callee_length)
+        return throw_type_error(iso, "%T is not a function or its return value is not iterable",
+                                text_utf16(text.units, text.callee_length));
+    if (text.length)
+        return throw_type_error(iso, "%T is not %s", text_utf16(text.units, text.length), complaint);
+    return iterates ? throw_not_iterable(iso, operand)
+                    : throw_type_error(iso, "%V is not %s", operand, complaint);
 }
 
 static CallFeedback *feedback_of(CodeUnit *pc)
@@ -118,6 +147,8 @@ Value slow_iterator_step(Isolate *iso, CodeUnit *pc, Value a, Value b)
 
 Value slow_append_spread(Isolate *iso, CodeUnit *pc, Value a, Value b)
 {
+    if (is_nullish(b))
+        return throw_bad_operand(iso, b, "iterable");
     return iterate_into_array(iso, b, as_object(a));
 }
 

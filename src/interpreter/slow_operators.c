@@ -52,9 +52,14 @@ Value slow_convert(Isolate *iso, CodeUnit *pc, Value a)
     switch (instruction_opcode(pc)) {
     case OP_ToNumber: return to_number(iso, a);
     case OP_ToNumeric: return to_numeric(iso, a);
-    case OP_ToString: return to_string(iso, a);
-    default: return is_object(a) ? to_primitive(iso, a, HINT_STRING) : a;
+    default: return to_string(iso, a);
     }
+}
+
+Value slow_to_key(Isolate *iso, CodeUnit *pc, Value a, Value b)
+{
+    add_feedback(pc, feedback_for(a));
+    return is_object(a) && !is_nullish(b) ? to_primitive(iso, a, HINT_STRING) : a;
 }
 
 Value slow_type_of(Isolate *iso, CodeUnit *pc, Value a) { return type_name(type_of(a)); }

@@ -24,7 +24,7 @@ SlowPath1 slow_check_initialized, slow_coerce_this, slow_new_environment, slow_c
     slow_get_iterator, slow_for_in_prepare, slow_for_in_next;
 SlowPath2 slow_set_property, slow_define_property, slow_get_element, slow_delete, slow_get_private, slow_in,
     slow_instance_of, slow_add, slow_binary, slow_compare, slow_append_element, slow_append_spread,
-    slow_iterator_step;
+    slow_iterator_step, slow_to_key;
 SlowPath3 slow_set_element, slow_define_element, slow_set_private, slow_define_private, slow_get_super,
     slow_call_spread, slow_construct_spread;
 SlowPathList slow_new_object, slow_new_array, slow_call_runtime;

@@ -144,7 +144,7 @@ typedef struct {
 struct Node {
     NodeKind kind;
     union {
-        TokenKind operator;
+        TokenKind token; // the operator
         PropertyForm property_form;
         DeclarationForm declaration_form;
     };

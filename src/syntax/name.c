@@ -26,14 +26,22 @@ typedef struct {
     {spelling, sizeof(spelling) - 1, TOKEN_##kind, WORD_NONE},
 static const SpecialName special_names[] = {WORDS(AS_SPECIAL_WORD) KEYWORDS(AS_SPECIAL_KEYWORD)};
 
+static bool may_be_special(Text text)
+{
+    if (text.length < 2 || text.length > LONGEST_WORD)
+        return false;
+    for (uint32_t i = 0; i < text.length; i++)
+        if (text_at(text, i) < 'a' || text_at(text, i) > 'z')
+            return false;
+    return true;
+}
+
 static void classify(Name *name)
 {
     name->token = TOKEN_IDENTIFIER;
-    if (name->text.length < 2 || name->text.length > LONGEST_WORD)
+    if (!may_be_special(name->text))
         return;
     uint16_t first = text_at(name->text, 0);
-    if (first < 'a' || first > 'y')
-        return;
     for (const SpecialName *special = special_names; special < special_names + ARRAY_LENGTH(special_names);
          special++) {
         if (special->spelling[0] == first && special->length == name->text.length &&
@@ -45,7 +53,7 @@ static void classify(Name *name)
     }
 }
 
-static void grow(NameTable *table)
+static NOINLINE void grow(NameTable *table)
 {
     Name **old_entries = table->entries;
     uint32_t old_capacity = table->capacity;
@@ -66,7 +74,7 @@ static uint32_t hash_of(Text text)
     return text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
 }
 
-static Name *new_name(NameTable *table, Text text, uint32_t hash)
+static NOINLINE Name *new_name(NameTable *table, Text text, uint32_t hash)
 {
     Name *name = ARENA_NEW(table->arena, Name);
     name->text = text;

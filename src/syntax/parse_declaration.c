@@ -13,6 +13,12 @@ static bool at_let_declaration(Parser *p)
            next == TOKEN_ESCAPED_KEYWORD;
 }
 
+static bool allows_using(const Parser *p)
+{
+    return p->scope->kind != SCOPE_SWITCH &&
+           (p->scope->kind != SCOPE_TOP_LEVEL || p->function->traits->form == FORM_MODULE);
+}
+
 static bool at_using_declaration(Parser *p, bool in_loop_head)
 {
     Token next = scanner_peek(&p->scanner);
@@ -39,8 +45,12 @@ bool at_declaration(Parser *p, DeclarationForm *form, bool in_loop_head)
     }
     switch (current(p)->word) {
     case WORD_LET: *form = DECLARE_LET; return at_let_declaration(p);
-    case WORD_USING: *form = DECLARE_USING; return at_using_declaration(p, in_loop_head);
-    case WORD_AWAIT: *form = DECLARE_AWAIT_USING; return at_await_using_declaration(p);
+    case WORD_USING:
+        *form = DECLARE_USING;
+        return (in_loop_head || allows_using(p)) && at_using_declaration(p, in_loop_head);
+    case WORD_AWAIT:
+        *form = DECLARE_AWAIT_USING;
+        return (in_loop_head || allows_using(p)) && at_await_using_declaration(p);
     default: return false;
     }
 }
@@ -78,9 +88,7 @@ static Node *parse_declarator(Parser *p, DeclarationForm form, bool in_loop_head
 static void begin_using(Parser *p, DeclarationForm form)
 {
     Scope *scope = p->scope;
-    if (scope->kind == SCOPE_SWITCH ||
-        (scope->kind == SCOPE_TOP_LEVEL && p->function->traits->form != FORM_MODULE))
-        fail_here(p, "Using declaration is not allowed here");
+
     scope->has_using = true;
     if (form == DECLARE_AWAIT_USING) {
         scope->has_await_using = true;

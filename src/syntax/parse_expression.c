@@ -28,10 +28,10 @@ static Node *parse_prefixed(Parser *p, NodeKind kind)
         return fail_interrupted(p);
     if (kind == NODE_AWAIT)
         note_suspension(p, "Illegal await-expression in formal parameters of an async function");
-    TokenKind operator= current(p)->kind;
+    TokenKind token = current(p)->kind;
     Node *node = take_node(p, kind);
-    node->operator= operator;
-    if (operator== TOKEN_NOT)
+    node->token = token;
+    if (token == TOKEN_NOT)
         p->eager_start = current(p)->start;
     node->operand = parse_unary(p);
     if (kind == NODE_UPDATE) {
@@ -42,9 +42,9 @@ static Node *parse_prefixed(Parser *p, NodeKind kind)
             p, node->start, current(p)->end,
             "Unary operator used immediately before exponentiation expression. Parenthesis must be used to "
             "disambiguate operator precedence");
-    } else if (operator== TOKEN_DELETE) {
+    } else if (token == TOKEN_DELETE) {
         check_delete(p, node);
-    } else if (operator== TOKEN_SUB && node->operand->kind == NODE_NUMBER) {
+    } else if (token == TOKEN_SUB && node->operand->kind == NODE_NUMBER) {
         node->kind = NODE_NUMBER;
         node->number = -node->operand->number;
     }
@@ -72,7 +72,7 @@ static Node *parse_unary(Parser *p)
     if (!(at(p, TOKEN_INCREMENT) || at(p, TOKEN_DECREMENT)) || current(p)->newline_before)
         return operand;
     Node *node = new_node(p, NODE_UPDATE, start);
-    node->operator= current(p)->kind;
+    node->token = current(p)->kind;
     node->operand = operand;
     advance(p);
     to_simple_target(p, operand, "Invalid left-hand side expression in postfix operation");
@@ -85,10 +85,10 @@ static ALWAYS_INLINE int current_precedence(const Parser *p)
 }
 
 // Whether `operand` mixes "??" with "&&" or "||" across `operator`.
-static bool needs_parentheses(TokenKind operator, const Node * operand)
+static bool needs_parentheses(TokenKind token, const Node *operand)
 {
     return operand->kind == NODE_LOGICAL && !(operand->flags & NODE_PARENTHESIZED) &&
-           (operand->operator== TOKEN_NULLISH) != (operator== TOKEN_NULLISH);
+           (operand->token == TOKEN_NULLISH) != (token == TOKEN_NULLISH);
 }
 
 static Node *parse_binary(Parser *p, int lowest);
@@ -98,15 +98,16 @@ static Node *parse_operators(Parser *p, Node *left, uint32_t start, int lowest)
     for (int precedence; (precedence = current_precedence(p)) >= lowest;) {
         if (must_stop(p))
             return fail_interrupted(p);
-        TokenKind operator= current(p)->kind;
-        Node *node = take_node(p, is_logical_operator(operator) ? NODE_LOGICAL : NODE_BINARY);
-        node->operator= operator;
+        TokenKind token = current(p)->kind;
+        Node *node = take_node(p, is_logical_operator(token) ? NODE_LOGICAL : NODE_BINARY);
+        node->token = token;
         node->start = start;
         node->binary.left = left;
-        node->binary.right = parse_binary(p, operator== TOKEN_EXP ? precedence : precedence + 1);
+        node->binary.right = parse_binary(p, token == TOKEN_EXP ? precedence : precedence + 1);
         if (node->kind == NODE_LOGICAL &&
-            (needs_parentheses(operator, left) || needs_parentheses(operator, node->binary.right)))
-            fail_naming(p, node->position, node->position + 2, "Unexpected token '%'", text_latin1(token_spelling[operator], 2));
+            (needs_parentheses(token, left) || needs_parentheses(token, node->binary.right)))
+            fail_naming(p, node->position, node->position + 2, "Unexpected token '%'",
+                        text_latin1(token_spelling[token], 2));
         left = finish_node(p, node);
     }
     return left;
@@ -177,15 +178,15 @@ static bool may_become_pattern(const Node *node)
 static Node *parse_assignment_to(Parser *p, Node *target, uint32_t start)
 {
     static const char message[] = "Invalid left-hand side in assignment";
-    TokenKind operator= current(p)->kind;
+    TokenKind token = current(p)->kind;
     Node *node = take_node(p, NODE_ASSIGN);
-    if (operator== TOKEN_ASSIGN)
+    if (token == TOKEN_ASSIGN)
         to_assignment_target(p, target, message);
-    else if (target->kind == NODE_CALL && is_logical_operator(binary_operator_of(operator)))
+    else if (target->kind == NODE_CALL && is_logical_operator(binary_operator_of(token)))
         fail_on(p, target, message);
     else
         to_simple_target(p, target, message);
-    node->operator= operator;
+    node->token = token;
     node->start = start;
     node->binary.left = target;
     node->binary.right = parse_assignment(p);

@@ -81,9 +81,8 @@ static void skip_function(Parser *p, FunctionNode *function)
     for (uint32_t i = 0; i < summary->free_count; i++) {
         FreeVariable free = summary->free[i];
         Name *name = free.is_implicit ? word_name(p, free.where) : scanner_name_at(&p->scanner, free.where);
-        add_reference(p, name, summary->start,
-                      REFERENCE_FROM_INNER | REFERENCE_ESCAPES |
-                          (free.is_assigned ? REFERENCE_WRITES | REFERENCE_REWRITES : 0));
+        uint32_t flags = seen_from_outside(REFERENCE_ESCAPES | (free.is_assigned ? REFERENCE_WRITES : 0));
+        VECTOR_PUSH(p->guard, &p->references, (Reference){name, summary->start, flags});
     }
     if (summary->traits.flags & TRAIT_CONTAINS_EVAL)
         p->after_eval = summary->end;
@@ -205,8 +204,7 @@ static void parse_parameters(Parser *p, FunctionNode *function)
         Variable *previous = function->scope->last;
         list_add(&parameters, parse_binding_element(p, VARIABLE_PARAMETER, TOKEN_RIGHT_PAREN));
         add_parameter(p, function, parameters.last, previous);
-        if (!accept(p, TOKEN_COMMA) && !at(p, TOKEN_RIGHT_PAREN))
-            fail_on(p, parameters.last, "missing ) after formal parameters");
+        expect_comma_or(p, TOKEN_RIGHT_PAREN);
     }
     p->function->in_parameters = false;
     function->parameters = parameters.first;

@@ -81,7 +81,7 @@ static void add_import(Parser *p, const Token *local, ImportEntry entry)
     declare_binding(p, local, VARIABLE_IMPORT);
     if (has_failed(p))
         return;
-    local->name->binding->index = (int32_t)module->imports.count;
+    local->name->binding->slot = (int32_t)module->imports.count;
     entry.request = module->requests.count;
     entry.local_name = keep(p, local->name->text);
     ARENA_PUSH(p->parse->lasting, &module->imports, entry);
@@ -248,7 +248,7 @@ static void resolve_local_exports(Parser *p)
             fail_naming(p, entry->position, entry->position + entry->name.length,
                         "Export '%' is not defined in module", entry->name);
         } else if (variable->kind == VARIABLE_IMPORT) {
-            const ImportEntry *import = &module->imports.items[variable->index];
+            const ImportEntry *import = &module->imports.items[variable->slot];
             entry->kind = import->is_namespace ? EXPORT_NAMESPACE : EXPORT_INDIRECT;
             entry->request = import->request;
             entry->name = import->import_name;

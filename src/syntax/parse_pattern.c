@@ -37,7 +37,7 @@ static void to_pattern(Parser *p, Node *pattern, LeafVisitor *visit);
 
 void visit_targets(Parser *p, Node *node, LeafVisitor *visit)
 {
-    bool has_default = is_bare(node, NODE_ASSIGN) && node->operator== TOKEN_ASSIGN;
+    bool has_default = is_bare(node, NODE_ASSIGN) && node->token == TOKEN_ASSIGN;
     Node *target = has_default ? node->binary.left : node;
     if (is_bare_literal(target))
         to_pattern(p, target, visit);
@@ -152,7 +152,7 @@ static Node *parse_default(Parser *p, Node *target)
         return target;
     Node *node = take_node(p, NODE_ASSIGN);
     node->start = target->start;
-    node->operator= TOKEN_ASSIGN;
+    node->token = TOKEN_ASSIGN;
     node->binary.left = target;
     bool allowed_in = allow_in(p, true);
     node->binary.right = parse_assignment(p);
@@ -173,8 +173,9 @@ Node *parse_binding_element(Parser *p, VariableKind kind, TokenKind closer)
     if (!at(p, TOKEN_ELLIPSIS))
         return parse_default(p, parse_binding_target(p, kind));
     Node *rest = take_node(p, NODE_SPREAD);
-    rest->operand =
-        closer == TOKEN_RIGHT_BRACE ? parse_binding_identifier(p, kind) : parse_binding_target(p, kind);
+    if (closer == TOKEN_RIGHT_BRACE && (at(p, TOKEN_LEFT_BRACE) || at(p, TOKEN_LEFT_BRACKET)))
+        fail_here(p, "`...` must be followed by an identifier in declaration contexts");
+    rest->operand = parse_binding_target(p, kind);
     finish_node(p, rest);
     if (!at(p, closer))
         fail_on(p, rest,

@@ -238,7 +238,7 @@ static Node *parse_shorthand(Parser *p, const Token *name)
                 "Invalid shorthand property initializer");
     Node *node = take_node(p, NODE_ASSIGN);
     node->start = name->start;
-    node->operator= TOKEN_ASSIGN;
+    node->token = TOKEN_ASSIGN;
     to_simple_target(p, value, "Invalid destructuring assignment target");
     node->binary.left = value;
     node->binary.right = parse_assignment(p);

@@ -153,6 +153,18 @@ FunctionNode *parse_summarized_function(Parse *parse, const FunctionSummary *sum
     return finish(p, function);
 }
 
+Node *parse_fragment(Parse *parse, uint16_t traits)
+{
+    Parser parser = {0}, *p = &parser;
+    start(p, parse, traits, 0, parse->source.length);
+    FunctionNode outer = {.traits = {.form = FORM_NORMAL, .flags = traits}};
+    FunctionState state;
+    enter_function(p, &state, &outer);
+    state.var_scope = open_scope(p, SCOPE_FUNCTION, origin_here(p));
+    Node *node = parse_expression(p);
+    return finish(p, &outer) ? node : NULL;
+}
+
 void parse_free(Parse *parse)
 {
     VECTOR_FREE(parse->guard, &parse->assignments);

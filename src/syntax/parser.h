@@ -35,4 +35,7 @@ FunctionNode *parse_dynamic_function(Parse *parse, uint32_t parameters_end);
 // A function that was summarized before. Skips the functions inside it.
 FunctionNode *parse_summarized_function(Parse *parse, const FunctionSummary *summary, Text name);
 
+// One expression, cut out of code with these traits.
+Node *parse_fragment(Parse *parse, uint16_t traits);
+
 void parse_free(Parse *parse);

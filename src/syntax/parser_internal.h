@@ -17,7 +17,9 @@ enum {
     REFERENCE_FROM_INNER = 1 << 2,
     REFERENCE_ESCAPES = 1 << 3,
     REFERENCE_READS_ELEMENTS = 1 << 4,
-    REFERENCE_CANCELLED = 1 << 5, // the identifier turned out to be a parameter
+    REFERENCE_FROM_HERE = 1 << 5,
+    REFERENCE_INNER_WRITES = 1 << 6,
+    REFERENCE_CANCELLED = 1 << 7, // the identifier turned out to be a parameter
 };
 
 typedef struct {
@@ -220,8 +222,15 @@ static inline Name *word_name(Parser *p, Word word) { return name_of_word(&p->pa
 // Returns its index.
 static ALWAYS_INLINE uint32_t add_reference(Parser *p, Name *name, uint32_t position, uint32_t flags)
 {
-    VECTOR_PUSH(p->guard, &p->references, (Reference){name, position, flags});
+    VECTOR_PUSH(p->guard, &p->references, (Reference){name, position, flags | REFERENCE_FROM_HERE});
     return p->references.count - 1;
+}
+
+// The flags of a reference, as seen from outside the function that makes it.
+static inline uint32_t seen_from_outside(uint32_t flags)
+{
+    return (flags & ~REFERENCE_FROM_HERE) | REFERENCE_FROM_INNER |
+           (flags & REFERENCE_WRITES ? REFERENCE_REWRITES | REFERENCE_INNER_WRITES : 0);
 }
 
 // scope_analysis.c

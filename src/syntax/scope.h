@@ -35,12 +35,14 @@ enum {
     VARIABLE_ESCAPES = 1 << 6,    // of `arguments`: is used for more than reading its length and elements
     VARIABLE_GLOBAL =
         1 << 7, // is a global, a module's, or from a sloppy eval its caller's: it has no place here
-    VARIABLE_STATIC = 1 << 8,          // of a private name
-    VARIABLE_FUNCTION = 1 << 9,        // a hoisted function declaration initializes it
-    VARIABLE_PLAIN_FUNCTION = 1 << 10, // of a block: neither async nor a generator
-    VARIABLE_ANNEX_B = 1 << 11,        // is declared only for a function in a block
-    VARIABLE_IN_SWITCH = 1 << 12,      // control may pass its declaration by
-    VARIABLE_ELEMENTS_READ = 1 << 13,  // of `arguments`
+    VARIABLE_STATIC = 1 << 8,             // of a private name
+    VARIABLE_FUNCTION = 1 << 9,           // a hoisted function declaration initializes it
+    VARIABLE_PLAIN_FUNCTION = 1 << 10,    // of a block: neither async nor a generator
+    VARIABLE_ANNEX_B = 1 << 11,           // is declared only for a function in a block
+    VARIABLE_IN_SWITCH = 1 << 12,         // control may pass its declaration by
+    VARIABLE_USED_HERE = 1 << 13,         // by its own function
+    VARIABLE_WRITTEN_ELSEWHERE = 1 << 14, // by an inner function, an eval or an arguments object
+    VARIABLE_ELEMENTS_READ = 1 << 15,     // of `arguments`
 };
 
 typedef struct Variable {
@@ -54,7 +56,8 @@ typedef struct Variable {
     uint32_t initialized_at;
     uint32_t last_var_position; // of the latest `var` that declares it
     // Set by the generator.
-    int32_t index;  // its slot if it is captured, else its register
+    int32_t slot;   // if it is captured
+    int32_t reg;    // zero if it has none. A captured variable may have one too, with a copy of its slot.
     uint32_t depth; // of its scope
 } Variable;
 

@@ -189,6 +189,10 @@ static void apply_reference(Variable *variable, const Reference *reference)
     variable->flags |= VARIABLE_USED;
     if (reference->flags & REFERENCE_FROM_INNER)
         variable->flags |= VARIABLE_CAPTURED;
+    if (reference->flags & REFERENCE_FROM_HERE)
+        variable->flags |= VARIABLE_USED_HERE;
+    if (reference->flags & REFERENCE_INNER_WRITES)
+        variable->flags |= VARIABLE_WRITTEN_ELSEWHERE;
     if (reference->flags & REFERENCE_ESCAPES)
         variable->flags |= VARIABLE_ESCAPES;
     if (reference->flags & REFERENCE_READS_ELEMENTS)
@@ -243,8 +247,7 @@ static void resolve_references(Parser *p, Scope *scope, FunctionNode *function)
             continue;
         }
         if (function)
-            reference.flags |=
-                REFERENCE_FROM_INNER | (reference.flags & REFERENCE_WRITES ? REFERENCE_REWRITES : 0);
+            reference.flags = seen_from_outside(reference.flags);
         uint32_t hint = name->reference_hint;
         if (hint >= first && hint < kept && references[hint].name == name) {
             merge_reference(&references[hint], &reference);
@@ -270,9 +273,10 @@ static void release_variables(Parser *p, Scope *scope)
     for (Variable *variable = scope->first; variable; variable = variable->next) {
         variable->name->binding = variable->shadowed;
         if (contains_eval)
-            variable->flags |=
-                VARIABLE_USED | VARIABLE_USED_EARLY | VARIABLE_CAPTURED | VARIABLE_ESCAPES |
-                (variable->kind == VARIABLE_CONST ? 0 : VARIABLE_REWRITTEN | VARIABLE_ASSIGNED);
+            variable->flags |= VARIABLE_USED | VARIABLE_USED_EARLY | VARIABLE_CAPTURED | VARIABLE_ESCAPES |
+                               (variable->kind == VARIABLE_CONST
+                                    ? 0
+                                    : VARIABLE_REWRITTEN | VARIABLE_ASSIGNED | VARIABLE_WRITTEN_ELSEWHERE);
         if (scope->kind == SCOPE_SWITCH && variable->initialized_at)
             variable->flags |= VARIABLE_IN_SWITCH;
         if (lives_elsewhere(p, variable))

@@ -47,7 +47,7 @@ ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Te
             .length = text.length,
             .is_wide = text.is_wide,
             .hash = variable->name->hash,
-            .slot = (uint32_t)variable->index,
+            .slot = (uint32_t)variable->slot,
             .initialized_at = variable->initialized_at,
             .flags = variable->flags,
             .kind = variable->kind,

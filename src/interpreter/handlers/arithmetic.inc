@@ -105,6 +105,6 @@ HANDLER(BitNot) BITWISE(from_int(x ^ y), from_int(-1), slow_unary, a)
 HANDLER(ToNumber) NUMBER_CONVERSION
 HANDLER(ToNumeric) NUMBER_CONVERSION
 HANDLER(ToString) { GIVE(SLOW(slow_convert, R(1))); }
-HANDLER(ToKey) { GIVE(is_int(R(1)) ? R(1) : SLOW(slow_convert, R(1))); }
+HANDLER(ToKey) { GIVE(is_int(R(1)) ? R(1) : SLOW(slow_to_key, R(1), R(2))); }
 HANDLER(Not) { GIVE(from_bool(!test_truth(pc, R(1)))); }
 HANDLER(TypeOf) { GIVE(type_name(type_of(R(1)))); }

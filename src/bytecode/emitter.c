@@ -151,7 +151,7 @@ void emitter_catch(Emitter *e, const TryRange *range, Reg exception)
     emitter_add(e, OP_Catch, &exception, NULL, 0);
 }
 
-static int32_t add_constant(Emitter *e, Constant constant, Name *name)
+static int32_t add_constant(Emitter *e, Constant constant, SourceName *name)
 {
     ARENA_PUSH(e->arena, &e->constants, constant);
     ARENA_PUSH(e->arena, &e->constant_names, name);
@@ -160,7 +160,7 @@ static int32_t add_constant(Emitter *e, Constant constant, Name *name)
 
 int32_t emitter_constant(Emitter *e, Constant constant) { return add_constant(e, constant, NULL); }
 
-int32_t emitter_name(Emitter *e, Name *name)
+int32_t emitter_name(Emitter *e, SourceName *name)
 {
     if (name->constant_hint >= e->constants.count || e->constant_names.items[name->constant_hint] != name)
         name->constant_hint = (uint32_t)add_constant(e, string_constant(e, name->text), name);

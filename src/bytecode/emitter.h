@@ -34,7 +34,7 @@ typedef struct {
     Arena *arena;
     VECTOR(CodeUnit) code;
     VECTOR(Constant) constants;
-    VECTOR(Name *) constant_names; // null where a constant is no name
+    VECTOR(SourceName *) constant_names; // null where a constant is no name
     VECTOR(LabelState) labels;
     VECTOR(Fixup) fixups;
     VECTOR(ExceptionHandler) handlers;
@@ -76,7 +76,7 @@ void emitter_catch(Emitter *e, const TryRange *range, Reg exception);
 
 // Each gives the constant's index.
 int32_t emitter_constant(Emitter *e, Constant constant);
-int32_t emitter_name(Emitter *e, Name *name);
+int32_t emitter_name(Emitter *e, SourceName *name);
 
 static inline Constant string_constant(Emitter *e, Text text)
 {

@@ -111,7 +111,7 @@ static void gen_object_pattern(Generator *g, Node *pattern, Reg source, bool is_
         if (property->kind == NODE_SPREAD)
             return gen_rest_properties(g, property, source, excluded, is_initialization);
         Reg top = register_top(g);
-        Name *name = plain_name_of(g, property->property.key);
+        SourceName *name = plain_name_of(g, property->property.key);
         Reg key = !name || excluded ? gen_property_key(g, property) : NO_REG;
         Element element = begin_element(g, property->property.value, is_initialization);
         locate(g, property);

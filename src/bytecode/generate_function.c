@@ -44,7 +44,7 @@ FunctionName name_from_identifier(const Node *target)
 {
     if (target->kind != NODE_IDENTIFIER || target->flags & NODE_PARENTHESIZED)
         return NO_FUNCTION_NAME;
-    const Name *name = target->identifier.name;
+    const SourceName *name = target->identifier.name;
     // "*default*" without its stars.
     return (FunctionName){name->word == WORD_DEFAULT_EXPORT ? text_slice(name->text, 1, name->text.length - 1)
                                                             : name->text,

@@ -144,7 +144,7 @@ void gen_define_method(Generator *g, const Node *property, Reg home, MethodFlags
 void gen_define_value(Generator *g, const Node *property, Reg object, Reg key)
 {
     Node *key_node = property->property.key, *value_node = property->property.value;
-    Name *name = key == NO_REG ? plain_name_of(g, key_node) : NULL;
+    SourceName *name = key == NO_REG ? plain_name_of(g, key_node) : NULL;
     if (key_node->kind == NODE_PRIVATE_NAME)
         key = gen_read_variable(g, resolve_name(g, key_node->identifier.name), NO_REG);
     else if (key == NO_REG && !name)
@@ -186,7 +186,7 @@ static bool fits_first_shape(Generator *g, const Node *property, const Node *fir
         return false;
     bool is_plain_method = property->property_form == PROPERTY_METHOD &&
                            !(property->property.value->function->traits.flags & TRAIT_USES_HOME_OBJECT);
-    const Name *name = plain_name_of(g, property->property.key);
+    const SourceName *name = plain_name_of(g, property->property.key);
     if (!name || !(property->property_form == PROPERTY_VALUE || is_plain_method))
         return false;
     while (first->property.key->string.name != name)

@@ -12,7 +12,7 @@ static bool is_super_member(const Node *node)
     return is_member(node) && object_of(node)->kind == NODE_SUPER;
 }
 
-Name *plain_name_of(Generator *g, Node *key)
+SourceName *plain_name_of(Generator *g, Node *key)
 {
     if (key->kind != NODE_STRING || (key->string.text.length && ascii_is_digit(text_at(key->string.text, 0))))
         return NULL;
@@ -21,7 +21,7 @@ Name *plain_name_of(Generator *g, Node *key)
     return key->string.name;
 }
 
-static Name *property_name_of(Generator *g, const Node *node)
+static SourceName *property_name_of(Generator *g, const Node *node)
 {
     return node->kind == NODE_INDEX ? plain_name_of(g, node->binary.right) : node->member.name;
 }
@@ -103,7 +103,7 @@ static void gen_check_brand(Generator *g, const Variable *variable, Reg object)
     EMIT(g, GetPrivate, brand, object, brand);
 }
 
-static void gen_load_private(Generator *g, Name *name, Reg object, Reg result)
+static void gen_load_private(Generator *g, SourceName *name, Reg object, Reg result)
 {
     const Variable *variable = resolve_name(g, name);
     if (variable->kind == VARIABLE_PRIVATE_FIELD)
@@ -117,7 +117,7 @@ static void gen_load_private(Generator *g, Name *name, Reg object, Reg result)
         EMIT(g, CallMethod, result, gen_read_variable(g, variable, NO_REG), object);
 }
 
-static void gen_store_private(Generator *g, Name *name, Reg object, Reg value)
+static void gen_store_private(Generator *g, SourceName *name, Reg object, Reg value)
 {
     const Variable *variable = resolve_name(g, name);
     if (variable->kind == VARIABLE_PRIVATE_FIELD)
@@ -151,7 +151,7 @@ static void gen_load_property(Generator *g, const Target *target, bool is_callee
         return EMIT(g, GetSuper, result, target->object, target->key, target->receiver);
     if (target->key != NO_REG)
         return EMIT(g, GetElement, result, target->object, target->key);
-    Name *name = property_name_of(g, target->node);
+    SourceName *name = property_name_of(g, target->node);
     Opcode op = name->word == WORD_LENGTH ? OP_GetLength : is_callee ? OP_GetMethod : OP_GetProperty;
     EMIT_OP(g, op, result, target->object, name_constant(g, name));
 }

@@ -11,7 +11,7 @@ static const ScopeInfo *callers_var_scope(const Generator *g)
 }
 
 // #sec-evaldeclarationinstantiation
-static bool clashes_with_caller(const Generator *g, const Name *name, const ScopeInfo *var_scope)
+static bool clashes_with_caller(const Generator *g, const SourceName *name, const ScopeInfo *var_scope)
 {
     for (const ScopeInfo *scope = g->function->outer.scope; scope; scope = scope->parent.scope) {
         const BindingInfo *binding = scope_info_find(scope, name);
@@ -23,7 +23,7 @@ static bool clashes_with_caller(const Generator *g, const Name *name, const Scop
     return false;
 }
 
-static const BindingInfo *callers_variable(const ScopeInfo *var_scope, const Name *name)
+static const BindingInfo *callers_variable(const ScopeInfo *var_scope, const SourceName *name)
 {
     const BindingInfo *binding = scope_info_find(var_scope, name);
     return binding && binding->kind != VARIABLE_FUNCTION_NAME ? binding : NULL;

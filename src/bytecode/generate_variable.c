@@ -8,7 +8,7 @@
 enum { MAX_ASSIGNMENTS_SEARCHED = 32 };
 #define ALWAYS_CHECKED UINT32_MAX
 
-static Variable *import_outer_variable(Generator *g, Name *name)
+static Variable *import_outer_variable(Generator *g, SourceName *name)
 {
     Variable *variable = ARENA_NEW(g->out.arena, Variable);
     variable->name = name;
@@ -29,7 +29,7 @@ static Variable *import_outer_variable(Generator *g, Name *name)
     return variable;
 }
 
-Variable *resolve_name(Generator *g, Name *name)
+Variable *resolve_name(Generator *g, SourceName *name)
 {
     if (!name->binding) {
         name->binding = import_outer_variable(g, name);
@@ -38,7 +38,7 @@ Variable *resolve_name(Generator *g, Name *name)
     return name->binding;
 }
 
-bool is_assigned_between(const Generator *g, const Name *name, uint32_t start, uint32_t end)
+bool is_assigned_between(const Generator *g, const SourceName *name, uint32_t start, uint32_t end)
 {
     const Assignment *assignments = g->parse->assignments.items;
     uint32_t count = g->parse->assignments.count, first = 0;
@@ -135,7 +135,8 @@ Reg gen_read_variable(Generator *g, const Variable *variable, Reg hint)
     return gen_load_slot(g, variable->depth, variable->slot, !(variable->flags & VARIABLE_REWRITTEN), hint);
 }
 
-static Reg gen_read_checked(Generator *g, const Variable *variable, Name *name, uint32_t position, Reg hint)
+static Reg gen_read_checked(Generator *g, const Variable *variable, SourceName *name, uint32_t position,
+                            Reg hint)
 {
     if (!needs_check(variable, position))
         return gen_read_variable(g, variable, hint);
@@ -147,7 +148,7 @@ static Reg gen_read_checked(Generator *g, const Variable *variable, Name *name, 
 
 static Reg gen_load_declared(Generator *g, const Node *node, bool allows_absence, Reg hint)
 {
-    Name *name = node->identifier.name;
+    SourceName *name = node->identifier.name;
     const Variable *variable = resolve_name(g, name);
     if (!(variable->flags & VARIABLE_GLOBAL))
         return gen_read_checked(g, variable, name, node->start, hint);
@@ -197,7 +198,7 @@ void gen_initialize(Generator *g, const Variable *variable, Reg value)
 }
 
 // An import shares the exporter's binding, so the binding cannot say that it is read-only.
-static bool is_import(const Generator *g, const Name *name)
+static bool is_import(const Generator *g, const SourceName *name)
 {
     const ModuleSyntax *module = g->unit->enclosing_module;
     for (uint32_t i = 0; module && i < module->imports.count; i++)
@@ -208,7 +209,7 @@ static bool is_import(const Generator *g, const Name *name)
 
 static void gen_assign_declared(Generator *g, const Node *node, Reg value)
 {
-    Name *name = node->identifier.name;
+    SourceName *name = node->identifier.name;
     const Variable *variable = resolve_name(g, name);
     if (variable->flags & VARIABLE_GLOBAL) {
         if (is_import(g, name))

@@ -22,7 +22,7 @@ typedef enum { CONTROL_LOOP, CONTROL_SWITCH, CONTROL_LABEL, CONTROL_CLEANUP } Co
 typedef struct Control {
     struct Control *outer;
     ControlKind kind;
-    const Name *name;
+    const SourceName *name;
     LabelId break_label, continue_label;
     Reg value; // of a cleanup: what is being returned or thrown
     VECTOR(Exit) exits;
@@ -37,9 +37,9 @@ typedef struct {
     Emitter out;
     const Unit *unit;
     Parse *parse;
-    VECTOR(KeptFunction) kept;  // inner functions that wait for their turn
-    VECTOR(Name *) outer_names; // bound to variables outside the function
-    VECTOR(Reg) environments;   // the first is REG_ENVIRONMENT; then those of the open scopes
+    VECTOR(KeptFunction) kept;        // inner functions that wait for their turn
+    VECTOR(SourceName *) outer_names; // bound to variables outside the function
+    VECTOR(Reg) environments;         // the first is REG_ENVIRONMENT; then those of the open scopes
     const UnitFunction *function;
     FunctionNode *node;
     ScopeLink link;
@@ -66,7 +66,7 @@ typedef struct {
     EMIT(g, Throw, CALL_RUNTIME(g, NO_REG, NewError, gen_int(g, FAULT_##name), __VA_ARGS__))
 
 static inline bool function_is(const Generator *g, uint16_t trait) { return g->traits & trait; }
-static inline Name *word_of(Generator *g, Word word) { return name_of_word(&g->parse->names, word); }
+static inline SourceName *word_of(Generator *g, Word word) { return name_of_word(&g->parse->names, word); }
 
 // Where errors in the instructions that follow are reported.
 static inline void locate(Generator *g, const Node *node) { g->out.place.position = node->position; }
@@ -85,7 +85,7 @@ static inline void mark_if_strict(Generator *g)
 
 static inline LabelId new_label(Generator *g) { return emitter_new_label(&g->out); }
 static inline void bind_label(Generator *g, LabelId label) { emitter_bind(&g->out, label); }
-static inline int32_t name_constant(Generator *g, Name *name) { return emitter_name(&g->out, name); }
+static inline int32_t name_constant(Generator *g, SourceName *name) { return emitter_name(&g->out, name); }
 
 static inline Reg register_top(const Generator *g) { return (Reg)g->out.registers.count; }
 static inline void release_to(Generator *g, Reg top) { g->out.registers.count = (uint32_t)top; }
@@ -182,8 +182,8 @@ void gen_store_slot(Generator *g, uint32_t depth, int32_t slot, Reg value);
 
 // generate_variable.c
 // Never null: a name that no scope declares gives a VARIABLE_GLOBAL.
-Variable *resolve_name(Generator *g, Name *name);
-bool is_assigned_between(const Generator *g, const Name *name, uint32_t start, uint32_t end);
+Variable *resolve_name(Generator *g, SourceName *name);
+bool is_assigned_between(const Generator *g, const SourceName *name, uint32_t start, uint32_t end);
 // Whether a `with` or an eval may have put something else in front of the variable.
 bool may_be_shadowed(const Generator *g, const Variable *variable);
 bool is_undefined_literal(Generator *g, const Node *node);
@@ -264,7 +264,7 @@ Reg gen_member(Generator *g, Node *node, Reg hint);
 Reg gen_delete(Generator *g, Node *operand, Reg hint);
 Reg gen_private_in(Generator *g, Node *node, Reg hint);
 // The name, if `key` is a string that a PROP operand can hold.
-Name *plain_name_of(Generator *g, Node *key);
+SourceName *plain_name_of(Generator *g, Node *key);
 
 // generate_assignment.c
 Reg gen_assignment(Generator *g, Node *node, Reg hint);

@@ -113,7 +113,7 @@ typedef struct Node Node;
 
 typedef struct FunctionNode {
     FunctionTraits traits;
-    Name *name;
+    SourceName *name;
     uint32_t start, end;            // what toString() shows
     Node *next_hoisted;             // the next function declaration in its scope
     const FunctionSummary *summary; // null if no text of its own stands for it
@@ -126,7 +126,7 @@ typedef struct FunctionNode {
 } FunctionNode;
 
 typedef struct ClassNode {
-    Name *name;
+    SourceName *name;
     Scope *name_scope, *body_scope;
     Node *heritage, *members;
     FunctionNode *constructor;
@@ -160,13 +160,13 @@ struct Node {
         Loop *loop;
         struct {
             Text text;
-            Name *name;
+            SourceName *name;
         } string; // `name` is null unless the text is interned
         struct {
             uint32_t flags_start;
         } regexp;
         struct {
-            Name *name;
+            SourceName *name;
             uint32_t reference;
         } identifier;
         struct {
@@ -178,7 +178,7 @@ struct Node {
         } binary;
         struct {
             Node *object;
-            Name *name;
+            SourceName *name;
         } member;
         struct {
             Node *callee, *arguments;
@@ -196,7 +196,7 @@ struct Node {
             Node *body, *subject;
         } block;
         struct {
-            Name *name;
+            SourceName *name;
             Node *body;
         } label;
         struct {

@@ -36,7 +36,7 @@ static bool may_be_special(Text text)
     return true;
 }
 
-static void classify(Name *name)
+static void classify(SourceName *name)
 {
     name->token = TOKEN_IDENTIFIER;
     if (!may_be_special(name->text))
@@ -55,10 +55,10 @@ static void classify(Name *name)
 
 static NOINLINE void grow(NameTable *table)
 {
-    Name **old_entries = table->entries;
+    SourceName **old_entries = table->entries;
     uint32_t old_capacity = table->capacity;
     table->capacity = MAX(old_capacity * 4, FIRST_CAPACITY);
-    table->entries = ARENA_ARRAY(table->arena, Name *, table->capacity);
+    table->entries = ARENA_ARRAY(table->arena, SourceName *, table->capacity);
     for (uint32_t i = 0; i < old_capacity; i++) {
         if (!old_entries[i])
             continue;
@@ -74,22 +74,22 @@ static uint32_t hash_of(Text text)
     return text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
 }
 
-static NOINLINE Name *new_name(NameTable *table, Text text, uint32_t hash)
+static NOINLINE SourceName *new_name(NameTable *table, Text text, uint32_t hash)
 {
-    Name *name = ARENA_NEW(table->arena, Name);
+    SourceName *name = ARENA_NEW(table->arena, SourceName);
     name->text = text;
     name->hash = hash;
     classify(name);
     return name;
 }
 
-Name *name_intern(NameTable *table, Text text)
+SourceName *name_intern(NameTable *table, Text text)
 {
     if (UNLIKELY(table->count * 2 >= table->capacity))
         grow(table);
     uint32_t hash = hash_of(text);
     for (uint32_t index = hash;; index++) {
-        Name **entry = &table->entries[index & (table->capacity - 1)];
+        SourceName **entry = &table->entries[index & (table->capacity - 1)];
         if (!*entry) {
             table->count++;
             return *entry = new_name(table, text, hash);
@@ -99,7 +99,7 @@ Name *name_intern(NameTable *table, Text text)
     }
 }
 
-Name *name_of_word(NameTable *table, Word word)
+SourceName *name_of_word(NameTable *table, Word word)
 {
     if (!table->words[word]) {
         const SpecialName *special = &special_names[word - 1];

@@ -4,7 +4,7 @@
 #include "base/arena.h"
 #include "syntax/token.h"
 
-struct Name {
+struct SourceName {
     Text text; // in the source or in the table's arena
     uint32_t hash;
     TokenKind token;
@@ -18,13 +18,13 @@ struct Name {
 // `(NameTable){.arena = arena}` is an empty table.
 typedef struct {
     Arena *arena;
-    Name **entries;
+    SourceName **entries;
     uint32_t count, capacity;
-    Name *words[WORD_COUNT];
+    SourceName *words[WORD_COUNT];
 } NameTable;
 
 // `text` must outlive the table.
-Name *name_intern(NameTable *table, Text text);
-Name *name_of_word(NameTable *table, Word word);
+SourceName *name_intern(NameTable *table, Text text);
+SourceName *name_of_word(NameTable *table, Word word);
 
-static inline bool name_is_private(const Name *name) { return text_at(name->text, 0) == '#'; }
+static inline bool name_is_private(const SourceName *name) { return text_at(name->text, 0) == '#'; }

@@ -31,7 +31,7 @@ static FunctionNode *initializer_for(Parser *p, ClassNode *class, const Node *me
 static void declare_private(Parser *p, ClassNode *class, const Node *member)
 {
     const Node *key = member->property.key;
-    Name *name = key->identifier.name;
+    SourceName *name = key->identifier.name;
     if (text_equals_ascii(name->text, "#constructor"))
         fail_on(p, key, "Classes may not have a field named 'constructor'");
     VariableKind kind = private_kind_of(member->property_form);

@@ -80,7 +80,8 @@ static void skip_function(Parser *p, FunctionNode *function)
     function->end = summary->end;
     for (uint32_t i = 0; i < summary->free_count; i++) {
         FreeVariable free = summary->free[i];
-        Name *name = free.is_implicit ? word_name(p, free.where) : scanner_name_at(&p->scanner, free.where);
+        SourceName *name =
+            free.is_implicit ? word_name(p, free.where) : scanner_name_at(&p->scanner, free.where);
         uint32_t flags = seen_from_outside(REFERENCE_ESCAPES | (free.is_assigned ? REFERENCE_WRITES : 0));
         VECTOR_PUSH(p->guard, &p->references, (Reference){name, summary->start, flags});
     }

@@ -91,7 +91,7 @@ static Node *parse_tagged_template(Parser *p, Node *tag, uint32_t start)
 // After the "." or "?.".
 static ALWAYS_INLINE Node *parse_member_name(Parser *p, Node *object, uint32_t start, uint16_t flags)
 {
-    Name *name = current(p)->name;
+    SourceName *name = current(p)->name;
     bool is_private = at(p, TOKEN_PRIVATE_NAME) && object->kind != NODE_SUPER;
     if (is_private)
         add_reference(p, name, current(p)->start, 0);

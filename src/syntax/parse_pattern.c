@@ -95,7 +95,7 @@ const char *strict_binding_flaw(Word word)
     return is_strict_reserved(word) ? "Unexpected strict mode reserved word" : NULL;
 }
 
-static void declare_name(Parser *p, Name *name, VariableKind kind, uint32_t start, uint32_t end)
+static void declare_name(Parser *p, SourceName *name, VariableKind kind, uint32_t start, uint32_t end)
 {
     if (UNLIKELY(name->word != WORD_NONE)) {
         const char *flaw = strict_binding_flaw(name->word);

@@ -29,14 +29,14 @@ void check_identifier(Parser *p, const Token *token)
 }
 
 // After a failure the token may be no identifier, yet its users want some name.
-static ALWAYS_INLINE Name *name_of_token(Parser *p, const Token *token)
+static ALWAYS_INLINE SourceName *name_of_token(Parser *p, const Token *token)
 {
     return LIKELY(token->kind == TOKEN_IDENTIFIER) ? token->name : word_name(p, WORD_DEFAULT_EXPORT);
 }
 
-Name *parse_identifier(Parser *p)
+SourceName *parse_identifier(Parser *p)
 {
-    Name *name = name_of_token(p, current(p));
+    SourceName *name = name_of_token(p, current(p));
     check_identifier(p, current(p));
     advance(p);
     return name;
@@ -53,7 +53,7 @@ Node *identifier_node(Parser *p, const Token *token)
 Node *identifier_reference(Parser *p, const Token *token)
 {
     Node *node = identifier_node(p, token);
-    Name *name = node->identifier.name;
+    SourceName *name = node->identifier.name;
     node->identifier.reference = add_reference(p, name, token->start, REFERENCE_ESCAPES);
     if (UNLIKELY(name->word == WORD_ARGUMENTS) && has_trait(p, TRAIT_BANS_ARGUMENTS))
         fail_on(p, node,
@@ -63,7 +63,7 @@ Node *identifier_reference(Parser *p, const Token *token)
 
 static Node *parse_private_name(Parser *p)
 {
-    Name *name = current(p)->name;
+    SourceName *name = current(p)->name;
     Node *node = take_node(p, NODE_PRIVATE_NAME);
     node->identifier.name = name;
     return node;
@@ -178,7 +178,7 @@ Node *parse_property_key(Parser *p, bool *is_computed)
     if (must_stop(p))
         return fail_interrupted(p);
     if (is_identifier_name(current(p)->kind)) {
-        Name *name = current(p)->name;
+        SourceName *name = current(p)->name;
         Node *key = take_node(p, NODE_STRING);
         key->string.text = name->text;
         key->string.name = name;

@@ -145,7 +145,7 @@ static bool at_end_of_statement(const Parser *p)
            current(p)->newline_before;
 }
 
-static const Label *find_label(const Parser *p, const Name *name)
+static const Label *find_label(const Parser *p, const SourceName *name)
 {
     const Label *label = p->function->labels;
     while (label && label->name != name)
@@ -158,7 +158,7 @@ static Node *parse_jump(Parser *p, NodeKind kind)
     Node *node = take_node(p, kind);
     if (!at_end_of_statement(p)) {
         uint32_t start = current(p)->start;
-        Name *name = node->label.name = parse_identifier(p);
+        SourceName *name = node->label.name = parse_identifier(p);
         const Label *label = find_label(p, name);
         if (!label)
             fail_naming(p, start, p->previous_end, "Undefined label '%'", name->text);
@@ -288,7 +288,7 @@ static Node *parse_statement_allowing(Parser *p, bool allows_labelled_function);
 // After the label itself, which was parsed as an expression.
 static Node *parse_labelled(Parser *p, Node *node, bool allows_function)
 {
-    Name *name = node->identifier.name;
+    SourceName *name = node->identifier.name;
     p->references.items[node->identifier.reference].flags = REFERENCE_CANCELLED;
     if (find_label(p, name))
         return fail_naming(p, node->start, node->end, "Label '%' has already been declared", name->text);

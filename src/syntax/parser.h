@@ -8,7 +8,7 @@
 
 // An expression that ends at or after `position` assigns to `name`.
 typedef struct {
-    Name *name;
+    SourceName *name;
     uint32_t position;
 } Assignment;
 

@@ -23,7 +23,7 @@ enum {
 };
 
 typedef struct {
-    Name *name;
+    SourceName *name;
     uint32_t position;
     uint32_t flags;
 } Reference;
@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct Label {
     struct Label *outer;
-    Name *name;
+    SourceName *name;
     uint32_t start, body_start;
     bool is_loop;
 } Label;
@@ -217,10 +217,10 @@ static ALWAYS_INLINE Origin origin_here(const Parser *p)
 {
     return (Origin){current(p)->start, p->references.count};
 }
-static inline Name *word_name(Parser *p, Word word) { return name_of_word(&p->parse->names, word); }
+static inline SourceName *word_name(Parser *p, Word word) { return name_of_word(&p->parse->names, word); }
 
 // Returns its index.
-static ALWAYS_INLINE uint32_t add_reference(Parser *p, Name *name, uint32_t position, uint32_t flags)
+static ALWAYS_INLINE uint32_t add_reference(Parser *p, SourceName *name, uint32_t position, uint32_t flags)
 {
     VECTOR_PUSH(p->guard, &p->references, (Reference){name, position, flags | REFERENCE_FROM_HERE});
     return p->references.count - 1;
@@ -239,8 +239,8 @@ void close_scope(Parser *p, Scope *scope);
 // Closes the outermost scope of `function`. What stays unresolved is then a use from an inner function.
 void close_function_scope(Parser *p, Scope *scope, FunctionNode *function);
 // Reports a conflict, and gives a variable even then.
-Variable *declare(Parser *p, Name *name, VariableKind kind, uint32_t start, uint32_t end);
-void declare_function(Parser *p, Node *declaration, Name *name, uint32_t name_start, uint32_t name_end);
+Variable *declare(Parser *p, SourceName *name, VariableKind kind, uint32_t start, uint32_t end);
+void declare_function(Parser *p, Node *declaration, SourceName *name, uint32_t name_start, uint32_t name_end);
 // Ends the dead zones of the variables that follow `previous` in the current scope.
 void mark_initialized(Parser *p, Variable *previous, bool has_value);
 void mark_assigned(Parser *p, const Node *identifier);
@@ -277,7 +277,7 @@ Node *parse_template(Parser *p, bool is_tagged);
 // Fails unless `token` may be an identifier here.
 void check_identifier(Parser *p, const Token *token);
 // Consumes an identifier.
-Name *parse_identifier(Parser *p);
+SourceName *parse_identifier(Parser *p);
 Node *identifier_node(Parser *p, const Token *token);
 Node *identifier_reference(Parser *p, const Token *token);
 Node *parse_private_reference(Parser *p);

@@ -193,7 +193,7 @@ void scan_escaped_identifier(Scanner *scanner)
     }
     Text text = has_escape ? buffer_text(scanner)
                            : text_slice(scanner->source, scanner->token.start, scanner->position);
-    Name *name = scanner->token.name = name_intern(scanner->names, text);
+    SourceName *name = scanner->token.name = name_intern(scanner->names, text);
     scanner->token.word = has_escape ? WORD_NONE : name->word;
     if (is_private)
         finish(scanner, TOKEN_PRIVATE_NAME);

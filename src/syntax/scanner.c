@@ -80,7 +80,7 @@ static ALWAYS_INLINE void scan_identifier(Scanner *scanner, Text source, uint32_
     uint32_t end = plain_identifier_end(source, start + 1, wide);
     if (UNLIKELY(!end))
         return scan_escaped_identifier(scanner);
-    Name *name = name_intern(scanner->names, text_slice(source, start, end));
+    SourceName *name = name_intern(scanner->names, text_slice(source, start, end));
     scanner->token.name = name;
     scanner->token.word = name->word;
     finish_token(scanner, name->token, end);
@@ -289,4 +289,7 @@ static Token scan_aside(Scanner *scanner, uint32_t position, int count)
 
 Token scanner_peek(Scanner *scanner) { return scan_aside(scanner, scanner->position, 1); }
 Token scanner_peek_second(Scanner *scanner) { return scan_aside(scanner, scanner->position, 2); }
-Name *scanner_name_at(Scanner *scanner, uint32_t position) { return scan_aside(scanner, position, 1).name; }
+SourceName *scanner_name_at(Scanner *scanner, uint32_t position)
+{
+    return scan_aside(scanner, position, 1).name;
+}

@@ -24,7 +24,7 @@ Token scanner_peek(Scanner *scanner);
 Token scanner_peek_second(Scanner *scanner);
 
 // The name of the identifier or private name that starts at `position`, which has been scanned before.
-Name *scanner_name_at(Scanner *scanner, uint32_t position);
+SourceName *scanner_name_at(Scanner *scanner, uint32_t position);
 
 // Extends the current "/" or "/=" over a whole literal. Returns where its flags start.
 uint32_t scanner_rescan_regexp(Scanner *scanner);

@@ -1,7 +1,7 @@
 // scope.h: scopes and variables, as the parser leaves them for the bytecode generator.
 //
 // Identifiers in the AST are not linked to variables. Whoever walks it opens and closes the scopes, which
-// keeps Name.binding pointing at the declaration in force.
+// keeps SourceName.binding pointing at the declaration in force.
 #pragma once
 
 #include "syntax/name.h"
@@ -46,10 +46,10 @@ enum {
 };
 
 typedef struct Variable {
-    Name *name;
+    SourceName *name;
     struct Scope *scope;
     struct Variable *next;     // in its scope
-    struct Variable *shadowed; // what Name.binding was before
+    struct Variable *shadowed; // what SourceName.binding was before
     VariableKind kind;
     uint16_t flags;
     // A use before `initialized_at` must check for the hole. It is zero where there is no dead zone.

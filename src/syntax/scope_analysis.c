@@ -16,13 +16,13 @@ Scope *open_scope(Parser *p, ScopeKind kind, Origin origin)
     return p->scope = scope;
 }
 
-static Variable *variable_in(const Scope *scope, const Name *name)
+static Variable *variable_in(const Scope *scope, const SourceName *name)
 {
     return name->binding && name->binding->scope == scope ? name->binding : NULL;
 }
 
 // `link` is the place for it among the declarations of its name, which go from inner to outer.
-static Variable *add_variable(Parser *p, Scope *scope, Name *name, VariableKind kind, Variable **link)
+static Variable *add_variable(Parser *p, Scope *scope, SourceName *name, VariableKind kind, Variable **link)
 {
     Variable *variable = ARENA_NEW(p->arena, Variable);
     variable->name = name;
@@ -39,12 +39,12 @@ static void note_write(Variable *variable)
     variable->flags |= variable->flags & VARIABLE_WRITTEN ? VARIABLE_REWRITTEN : VARIABLE_WRITTEN;
 }
 
-static void fail_redeclared(Parser *p, const Name *name, uint32_t start, uint32_t end)
+static void fail_redeclared(Parser *p, const SourceName *name, uint32_t start, uint32_t end)
 {
     fail_naming(p, start, end, "Identifier '%' has already been declared", name->text);
 }
 
-static Variable *declare_var(Parser *p, Name *name, uint32_t start, uint32_t end)
+static Variable *declare_var(Parser *p, SourceName *name, uint32_t start, uint32_t end)
 {
     Scope *scope = p->function->var_scope;
     Variable **link = &name->binding;
@@ -60,7 +60,7 @@ static Variable *declare_var(Parser *p, Name *name, uint32_t start, uint32_t end
 }
 
 // Whether a lexical declaration in the current scope clashes with an earlier declaration outside it.
-static bool clashes_with_outer(const Parser *p, const Name *name)
+static bool clashes_with_outer(const Parser *p, const SourceName *name)
 {
     const Scope *scope = p->scope;
     bool shares_parent_names = scope->kind == SCOPE_BODY || scope->kind == SCOPE_CATCH_BODY;
@@ -73,7 +73,7 @@ static bool clashes_with_outer(const Parser *p, const Name *name)
     return outer && outer->last_var_position > scope->start;
 }
 
-Variable *declare(Parser *p, Name *name, VariableKind kind, uint32_t start, uint32_t end)
+Variable *declare(Parser *p, SourceName *name, VariableKind kind, uint32_t start, uint32_t end)
 {
     if (kind == VARIABLE_VAR)
         return declare_var(p, name, start, end);
@@ -90,7 +90,7 @@ Variable *declare(Parser *p, Name *name, VariableKind kind, uint32_t start, uint
     return variable;
 }
 
-void declare_function(Parser *p, Node *declaration, Name *name, uint32_t name_start, uint32_t name_end)
+void declare_function(Parser *p, Node *declaration, SourceName *name, uint32_t name_start, uint32_t name_end)
 {
     Scope *scope = p->scope;
     bool is_lexical = !is_var_scope(scope->kind) || p->function->traits->form == FORM_MODULE;
@@ -163,7 +163,7 @@ static void hoist_block_functions(Parser *p, Scope *scope)
     FunctionForm form = p->function->traits->form;
     for (uint32_t i = scope->first_block_function; i < p->block_functions.count; i++) {
         Node *declaration = p->block_functions.items[i];
-        Name *name = declaration->declared.variable->name;
+        SourceName *name = declaration->declared.variable->name;
         Variable *variable = variable_in(scope, name);
         const Variable *parameter =
             scope->kind == SCOPE_BODY && !variable ? variable_in(scope->parent, name) : variable;
@@ -230,7 +230,7 @@ static void resolve_references(Parser *p, Scope *scope, FunctionNode *function)
     uint32_t first = scope->first_reference, kept = first;
     for (uint32_t i = first; i < p->references.count; i++) {
         Reference reference = references[i];
-        Name *name = reference.name;
+        SourceName *name = reference.name;
         if (reference.flags & REFERENCE_CANCELLED)
             continue;
         Variable *variable = variable_in(scope, name);
@@ -308,7 +308,7 @@ void close_function_scope(Parser *p, Scope *scope, FunctionNode *function)
     if (guard_should_stop(p->guard))
         fail_interrupted(p);
     settle_block_functions(p, scope);
-    Name *name = function->name;
+    SourceName *name = function->name;
     if (function->traits.flags & TRAIT_BINDS_OWN_NAME && !variable_in(scope, name) &&
         name->word != WORD_ARGUMENTS)
         add_variable(p, scope, name, VARIABLE_FUNCTION_NAME, &name->binding);

@@ -58,13 +58,13 @@ ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Te
     return info;
 }
 
-static bool is_named(const BindingInfo *binding, const Name *name)
+static bool is_named(const BindingInfo *binding, const SourceName *name)
 {
     return binding->hash == name->hash &&
            text_equals((Text){{binding->chars}, binding->length, binding->is_wide}, name->text);
 }
 
-const BindingInfo *scope_info_find(const ScopeInfo *scope, const Name *name)
+const BindingInfo *scope_info_find(const ScopeInfo *scope, const SourceName *name)
 {
     if (!scope->buckets) {
         for (uint32_t i = 0; i < scope->binding_count; i++)
@@ -79,7 +79,7 @@ const BindingInfo *scope_info_find(const ScopeInfo *scope, const Name *name)
     return NULL;
 }
 
-const BindingInfo *scope_link_resolve(ScopeLink *link, const Name *name)
+const BindingInfo *scope_link_resolve(ScopeLink *link, const SourceName *name)
 {
     while (link->scope) {
         const BindingInfo *binding = scope_info_find(link->scope, name);

@@ -40,10 +40,10 @@ struct ScopeInfo {
 
 // Names that are no part of `source` are copied into the arena.
 ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Text source);
-const BindingInfo *scope_info_find(const ScopeInfo *scope, const Name *name);
+const BindingInfo *scope_info_find(const ScopeInfo *scope, const SourceName *name);
 
 // Returns the innermost binding of `name`, or null, and leaves `link` at its scope.
-const BindingInfo *scope_link_resolve(ScopeLink *link, const Name *name);
+const BindingInfo *scope_link_resolve(ScopeLink *link, const SourceName *name);
 
 static inline uint32_t scope_depth(const ScopeInfo *scope) { return scope ? scope->depth : 0; }
 

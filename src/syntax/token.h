@@ -62,7 +62,7 @@ typedef enum __attribute__((packed)) {
 typedef enum __attribute__((packed)) { WORD_NONE, WORDS(AS_WORD) WORD_COUNT } Word;
 // clang-format on
 
-typedef struct Name Name;
+typedef struct SourceName SourceName;
 
 typedef struct {
     TokenKind kind;
@@ -72,7 +72,7 @@ typedef struct {
     // Why strict code refuses this number or string, or why this template span has no cooked value.
     const char *flaw;
     union {
-        Name *name;
+        SourceName *name;
         double number;
         Text text; // of a BigInt: its radix prefix and digits
     };

@@ -1,12 +1,9 @@
 // uri.c: percent encoding: the four URI functions, and Annex B's escape and unescape.
 #include "builtins/uri.h"
 
+#include "base/text_search.h"
 #include "unicode/unicode.h"
 #include "unicode/utf.h"
-
-// What encodeURI and decodeURI leave alone beyond what their twins for components do.
-#define URI_RESERVED ";/?:@&=+$,#"
-#define URI_MARKS "-_.!~*'()"
 
 static Value throw_malformed(Isolate *iso) { return throw_error(iso, ERROR_URI, "URI malformed"); }
 
@@ -29,13 +26,29 @@ static int32_t read_hex(Text text, uint32_t index, uint32_t digits)
     return value;
 }
 
-static bool is_unescaped(uint32_t c, const char *marks)
+// Of the ASCII characters other than letters and digits: the functions that leave each alone.
+enum { KEPT_BY_ESCAPE = 1 << 0, KEPT_IN_COMPONENT = 1 << 1, RESERVED = 1 << 2 };
+// clang-format off
+static const uint8_t punctuation[0x80] = {
+    ['-'] = KEPT_IN_COMPONENT | KEPT_BY_ESCAPE, ['_'] = KEPT_IN_COMPONENT | KEPT_BY_ESCAPE,
+    ['.'] = KEPT_IN_COMPONENT | KEPT_BY_ESCAPE, ['*'] = KEPT_IN_COMPONENT | KEPT_BY_ESCAPE,
+    ['!'] = KEPT_IN_COMPONENT, ['~'] = KEPT_IN_COMPONENT, ['\''] = KEPT_IN_COMPONENT,
+    ['('] = KEPT_IN_COMPONENT, [')'] = KEPT_IN_COMPONENT,
+    ['@'] = RESERVED | KEPT_BY_ESCAPE, ['+'] = RESERVED | KEPT_BY_ESCAPE, ['/'] = RESERVED | KEPT_BY_ESCAPE,
+    [';'] = RESERVED, ['?'] = RESERVED, [':'] = RESERVED, ['&'] = RESERVED,
+    ['='] = RESERVED, ['$'] = RESERVED, [','] = RESERVED, ['#'] = RESERVED,
+};
+// clang-format on
+
+static bool is_punctuation(uint32_t c, uint8_t kinds) { return c < 0x80 && punctuation[c] & kinds; }
+
+static bool is_unescaped(uint32_t c, uint8_t kinds)
 {
-    return ascii_is_letter(c) || ascii_is_digit(c) || is_one_of(c, marks);
+    return ascii_is_letter(c) || ascii_is_digit(c) || is_punctuation(c, kinds);
 }
 
 // #sec-encode
-static Value encode(Isolate *iso, Value v, const char *marks)
+static Value encode(Isolate *iso, Value v, uint8_t kept)
 {
     Text text = TRY_TEXT(iso, to_string(iso, v));
     StringBuilder out = {.iso = iso};
@@ -43,7 +56,7 @@ static Value encode(Isolate *iso, Value v, const char *marks)
     for (uint32_t i = 0, c; i < text.length && !out.failed; i += utf16_width(c)) {
         TRY(poll_interrupts(iso));
         c = text_code_point_at(text, i);
-        if (is_unescaped(c, marks)) {
+        if (is_unescaped(c, kept)) {
             builder_append_unit(&out, (uint16_t)c);
             continue;
         }
@@ -78,7 +91,7 @@ static uint32_t read_escaped_code_point(Text text, uint32_t *index)
 }
 
 // #sec-decode
-static Value decode(Isolate *iso, Value v, const char *preserved)
+static Value decode(Isolate *iso, Value v, uint8_t preserved)
 {
     Text text = TRY_TEXT(iso, to_string(iso, v));
     StringBuilder out = {.iso = iso};
@@ -86,13 +99,16 @@ static Value decode(Isolate *iso, Value v, const char *preserved)
     for (uint32_t i = 0; i < text.length && !out.failed;) {
         TRY(poll_interrupts(iso));
         if (text_at(text, i) != '%') {
-            builder_append_unit(&out, text_at(text, i++));
+            int32_t found = text_find_unit(text, '%', i);
+            uint32_t end = found == TEXT_NOT_FOUND ? text.length : (uint32_t)found;
+            builder_append_text(&out, text_slice(text, i, end));
+            i = end;
             continue;
         }
         uint32_t start = i, c = read_escaped_code_point(text, &i);
         if (c == UTF8_ILL_FORMED)
             return throw_malformed(iso);
-        if (is_one_of(c, preserved))
+        if (is_punctuation(c, preserved))
             builder_append_text(&out, text_slice(text, start, i));
         else
             builder_append_code_point(&out, c);
@@ -102,22 +118,22 @@ static Value decode(Isolate *iso, Value v, const char *preserved)
 
 Value global_encode_uri(Isolate *iso, Value receiver, Args args)
 {
-    return encode(iso, arg(args, 0), URI_MARKS URI_RESERVED);
+    return encode(iso, arg(args, 0), KEPT_IN_COMPONENT | RESERVED);
 }
 
 Value global_encode_uri_component(Isolate *iso, Value receiver, Args args)
 {
-    return encode(iso, arg(args, 0), URI_MARKS);
+    return encode(iso, arg(args, 0), KEPT_IN_COMPONENT);
 }
 
 Value global_decode_uri(Isolate *iso, Value receiver, Args args)
 {
-    return decode(iso, arg(args, 0), URI_RESERVED);
+    return decode(iso, arg(args, 0), RESERVED);
 }
 
 Value global_decode_uri_component(Isolate *iso, Value receiver, Args args)
 {
-    return decode(iso, arg(args, 0), "");
+    return decode(iso, arg(args, 0), 0);
 }
 
 // #sec-escape-string
@@ -128,7 +144,7 @@ Value global_escape(Isolate *iso, Value receiver, Args args)
     for (uint32_t i = 0; i < text.length && !out.failed; i++) {
         TRY(poll_interrupts(iso));
         uint16_t unit = text_at(text, i);
-        if (is_unescaped(unit, "_@*+-./")) {
+        if (is_unescaped(unit, KEPT_BY_ESCAPE)) {
             builder_append_unit(&out, unit);
         } else {
             builder_append_ascii(&out, unit > 0xFF ? "%u" : "%");

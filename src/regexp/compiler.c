@@ -8,6 +8,8 @@
 #include "regexp/matcher.h"
 #include "unicode/unicode.h"
 
+enum { MAX_INSTRUCTIONS_PER_POLL = 1 << 19 };
+
 typedef struct {
     uint64_t latin1[4];
     WideRanges wide;
@@ -310,6 +312,22 @@ static void compile_counted_loop(Compiler *c, Loop *loop)
     c->scope = outer_scope;
 }
 
+// Only the last iteration of (x)+ leaves a trace, so it is x*(x), which needs no entry for each character.
+static void compile_captured_run(Compiler *c, Loop *loop)
+{
+    const PatternNode *node = loop->node;
+    if (node->min == 0) {
+        Label body = {0};
+        emit_loop_split(c, loop, &body);
+        bind_label(c, &body);
+    }
+    PatternNode run = {.kind = PATTERN_REPEAT, .is_lazy = node->is_lazy, .body = node->body->body};
+    run.min = node->min - (node->min > 0);
+    run.max = node->max - (node->max != REPEAT_UNBOUNDED);
+    compile_node(c, &run, &loop->before_body);
+    compile_node(c, node->body, loop->follow);
+}
+
 static void compile_repeat(Compiler *c, const PatternNode *node, const NextUnits *follow)
 {
     const PatternNode *body = node->body;
@@ -324,8 +342,10 @@ static void compile_repeat(Compiler *c, const PatternNode *node, const NextUnits
     next_units_add(&loop.after_body, &body->first);
     loop.before_body = next_units_before(body, &loop.after_body);
     uint64_t copies = repeat_copies(node);
-    if (copies == 1 || copies * body->size <= MAX_UNROLLED_SIZE ||
-        (node->min == 1 && node->max == REPEAT_UNBOUNDED && !body->may_be_empty))
+    if (body->kind == PATTERN_GROUP && body->body->kind == PATTERN_SET && !c->is_backward)
+        compile_captured_run(c, &loop);
+    else if (copies == 1 || copies * body->size <= MAX_UNROLLED_SIZE ||
+             (node->min == 1 && node->max == REPEAT_UNBOUNDED && !body->may_be_empty))
         compile_unrolled_loop(c, &loop);
     else
         compile_counted_loop(c, &loop);
@@ -492,6 +512,7 @@ static RegExpProgram *link_program(const Compiler *c, Text source, RegExpFlags f
         .group_count = c->tree->groups.count,
         .register_count = c->register_count,
         .instruction_count = c->code.count,
+        .fuel_per_poll = MAX_INSTRUCTIONS_PER_POLL / MAX(c->code.count, 64),
         .tiers = {{.attempt = matcher_attempt_latin1}, {.attempt = matcher_attempt_utf16}},
     };
     prefix_filter_build(guard, c->tree->root, c->is_unicode, &program.prefix);

@@ -91,6 +91,7 @@ struct RegExpProgram {
     bool has_backreferences, is_memoized;
     uint32_t max_distance_to_end; // from the start of a match to the end of the subject
     uint32_t group_count, register_count, instruction_count;
+    uint32_t fuel_per_poll; // less for a long program, in which one step can go a long way
     const RegExpInstruction *instructions;
     const uint8_t *set_tables; // for U+0000 to U+00FF; eight sets share a table, a bit each
     const WideRanges *wide_sets;

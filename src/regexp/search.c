@@ -9,49 +9,50 @@ enum {
     FEW_REGISTERS = 12,
     INLINE_REGISTERS = 64,
 
-    FUEL_PER_POLL = 1 << 13,
     BASE_BUDGET = 1 << 16,
     BUDGET_PER_UNIT = 64, // and one more for each instruction
 };
 
 int32_t matcher_refuel(Matcher *m)
 {
-    m->budget -= FUEL_PER_POLL - m->fuel;
-    m->fuel = FUEL_PER_POLL;
+    m->budget -= m->program->fuel_per_poll - m->fuel;
+    m->fuel = m->program->fuel_per_poll;
     if (guard_should_stop(m->guard))
         return ATTEMPT_STOPPED;
     return m->budget < 0 && !m->program->has_backreferences && !m->program->is_memoized ? ATTEMPT_OVER_BUDGET
                                                                                         : 0;
 }
 
-// Returns as an attempt does.
+static ALWAYS_INLINE bool is_inside_character(const RegExpProgram *program, Text subject, uint32_t index)
+{
+    return subject.is_wide && program->flags & REGEXP_EITHER_UNICODE && text_splits_pair(subject, index);
+}
+
+// The first position from `from` on that is worth an attempt, or -1.
+static ALWAYS_INLINE int32_t find_candidate(const RegExpProgram *program, Text subject, uint32_t from)
+{
+    int32_t candidate = from <= subject.length ? prefix_filter_find(&program->prefix, subject, from) : -1;
+    return candidate + (candidate > 0 && is_inside_character(program, subject, (uint32_t)candidate));
+}
+
+// Starts at a candidate, and returns as an attempt does.
 static ALWAYS_INLINE int32_t attempt_each(Matcher *m)
 {
-    bool is_wide = m->subject.is_wide;
     const RegExpProgram *program = m->program;
-    const RegExpTier *tier = &program->tiers[is_wide];
-    if (program_tries_one_position(program))
-        return tier->attempt(m, m->start);
-    int32_t earliest = (int32_t)m->subject.length - (int32_t)program->max_distance_to_end;
-    for (uint32_t from = (uint32_t)MAX(m->start, earliest); from <= m->subject.length;
-         from = (uint32_t)m->failed_through + 1) {
-        int32_t candidate = prefix_filter_find(&program->prefix, m->subject, from);
-        if (candidate < 0)
-            break;
-        m->start = m->failed_through = candidate;
-        if (is_wide && program->flags & REGEXP_EITHER_UNICODE &&
-            text_splits_pair(m->subject, (uint32_t)candidate))
-            continue;
-        int32_t outcome = tier->attempt(m, candidate);
-        if (outcome != ATTEMPT_FAILED || (UNLIKELY(--m->fuel < 0) && (outcome = matcher_refuel(m)) < 0))
+    do {
+        m->failed_through = m->start;
+        int32_t outcome = program->tiers[m->subject.is_wide].attempt(m, m->start);
+        if (outcome != ATTEMPT_FAILED || program_tries_one_position(program))
             return outcome;
-    }
+        if (UNLIKELY(--m->fuel < 0) && (outcome = matcher_refuel(m)) < 0)
+            return outcome;
+    } while ((m->start = find_candidate(program, m->subject, (uint32_t)m->failed_through + 1)) >= 0);
     return ATTEMPT_FAILED;
 }
 
 // Leaves `start` where the last attempt began.
-static int32_t search(Guard *guard, RegExpProgram *program, Memo *memo, Text subject, int32_t *start,
-                      int32_t *captures)
+static ALWAYS_INLINE int32_t search(Guard *guard, RegExpProgram *program, Memo *memo, Text subject,
+                                    int32_t *start, int32_t *captures)
 {
     int32_t inline_registers[INLINE_REGISTERS];
     BacktrackEntry inline_stack[INLINE_STACK_ENTRIES];
@@ -65,7 +66,7 @@ static int32_t search(Guard *guard, RegExpProgram *program, Memo *memo, Text sub
         .stack = inline_stack,
         .stack_end = inline_stack + INLINE_STACK_ENTRIES,
         .start = *start,
-        .fuel = FUEL_PER_POLL,
+        .fuel = program->fuel_per_poll,
         .budget = BASE_BUDGET + (int64_t)(subject.length - (uint32_t)*start) *
                                     (BUDGET_PER_UNIT + program->instruction_count),
         .memo = memo,
@@ -108,12 +109,16 @@ RegExpResult regexp_match(Guard *guard, RegExpProgram *program, Text subject, ui
                           int32_t *captures)
 {
     ASSERT(start <= subject.length);
-    if (subject.is_wide && program->flags & REGEXP_EITHER_UNICODE && text_splits_pair(subject, start))
-        start--;
-    // Most calls of a tokenizer's patterns end here, before anything is set up.
-    if (program_tries_one_position(program) && !prefix_filter_may_start(&program->prefix, subject, start))
+    int32_t position = (int32_t)start - is_inside_character(program, subject, start);
+    if (!program_tries_one_position(program)) {
+        int32_t earliest = (int32_t)subject.length - (int32_t)program->max_distance_to_end;
+        position = find_candidate(program, subject, (uint32_t)MAX(position, earliest));
+    } else if (!prefix_filter_may_start(&program->prefix, subject, (uint32_t)position)) {
+        position = -1;
+    }
+    // Most searches that fail end here, before anything is set up.
+    if (position < 0)
         return REGEXP_NO_MATCH;
-    int32_t position = (int32_t)start;
     int32_t outcome = UNLIKELY(program->is_memoized)
                           ? ATTEMPT_OVER_BUDGET
                           : search(guard, program, NULL, subject, &position, captures);

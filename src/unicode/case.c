@@ -14,7 +14,7 @@ typedef struct {
 enum {
     CAPITAL_I_WITH_DOT = 0x130,
     COMBINING_DOT_ABOVE = 0x307,
-    CAPITAL_SIGMA = 0x3A3,
+
     FINAL_SIGMA = 0x3C2,
     GREEK_EXTENDED = 0x1F00,
 };

@@ -7,6 +7,7 @@
 enum {
     MAX_CODE_POINT = 0x10FFFF,
     REPLACEMENT_CHARACTER = 0xFFFD,
+    CAPITAL_SIGMA = 0x3A3,  // the one letter whose small form depends on its neighbours
     MAX_CASE_EXPANSION = 3, // the most code points that one becomes in another case
 };
 

@@ -6,6 +6,8 @@
 #include "unicode/collate.h"
 #include "unicode/utf.h"
 
+enum { RECENT_MAPPINGS = 64 };
+
 #define EACH_BYTE(byte) (0x0101010101010101ULL * (byte))
 
 // 0x20 in each byte of an ASCII word that lies among the 26 from `first`.
@@ -49,6 +51,10 @@ Value string_change_case(Isolate *iso, Value receiver, Args args)
         return change_ascii_case(iso, string, first);
     StringBuilder out = {.iso = iso};
     builder_reserve(&out, text.length, false);
+    // Text draws on few letters, so the tables are seldom searched.
+    struct {
+        uint16_t from, to;
+    } recent[RECENT_MAPPINGS] = {0};
     for (uint32_t i = 0, c; i < text.length && !out.failed; i += utf16_width(c)) {
         c = text_code_point_at(text, i);
         if (c < 0x80) {
@@ -56,8 +62,16 @@ Value string_change_case(Isolate *iso, Value receiver, Args args)
             continue;
         }
         TRY(poll_interrupts(iso));
+        if (recent[c % RECENT_MAPPINGS].from == c) {
+            builder_append_unit(&out, recent[c % RECENT_MAPPINGS].to);
+            continue;
+        }
         uint32_t mapped[MAX_CASE_EXPANSION],
             count = to_upper ? unicode_to_upper(c, mapped) : unicode_to_lower(text, i, mapped);
+        if (count == 1 && c <= 0xFFFF && c != CAPITAL_SIGMA) {
+            recent[c % RECENT_MAPPINGS].from = (uint16_t)c;
+            recent[c % RECENT_MAPPINGS].to = (uint16_t)mapped[0];
+        }
         for (uint32_t j = 0; j < count; j++)
             builder_append_code_point(&out, mapped[j]);
     }

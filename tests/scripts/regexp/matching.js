@@ -10,6 +10,8 @@ const rows = [
   [/(?<=\1(a))b/, 'aab', ['b', 'a']],
   [/a[a-z]{2,4}?/, 'abcdefghi', ['abc']],
   [/(?:ab|a){40,}c/, 'a'.repeat(41) + 'c', ['a'.repeat(41) + 'c']],
+  [/([ab])*b/, 'aabb', ['aabb', 'b']],
+  [/(.){0,2}?c/, 'c', ['c', undefined]],
   [/\s+$/, 'a  b  ', ['  ']],
   [/..x/, 'a', null],
   [/\w:/, '', null],

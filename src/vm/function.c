@@ -10,7 +10,9 @@ Script *script_new(Isolate *iso, Unit *unit, Value name)
     script->name = name;
     script->unit = unit;
     heap_add_finalizer(&iso->heap, &script->cell);
-    heap_note_outside_allocation(&iso->heap, unit_source(unit).length);
+    script->charged = unit_size(unit);
+    guard_charge(&iso->guard, script->charged);
+    heap_note_outside_allocation(&iso->heap, script->charged);
     return script;
 }
 
@@ -176,6 +178,7 @@ Value get_function_realm(Isolate *iso, Object *function)
 static void release_unit(Isolate *iso, void *cell)
 {
     Script *script = cell;
+    guard_refund(&iso->guard, script->charged);
     unit_release(script->unit);
 }
 

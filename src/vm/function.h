@@ -28,6 +28,7 @@ typedef struct Script {
     Value host_data;
     struct Script *eval_origin; // the script that called eval or Function; null for others
     Unit *unit;
+    size_t charged; // for the unit, to the isolate's account
     int32_t line_offset, column_offset;
 } Script;
 

@@ -51,7 +51,7 @@ enum {
 // Each kind has a CellInfo named NAME_cell. The first four are values that scripts see.
 // clang-format off
 #define CELL_KINDS(X) \
-    X(Symbol) X(BigInt) X(Object) X(ValueArray) \
+    X(String) X(Symbol) X(BigInt) X(Object) X(ValueArray) \
     X(Elements) X(Bytes) X(Shape) X(PropertyTable) X(WeakList) X(Accessor) X(Binding) X(Watchpoint) \
     X(Environment) X(Realm) X(Script) X(Code) X(CodeBody) X(PolymorphicCache) X(CompiledCode) X(OrderedTable) \
     X(WeakTable) X(Registration) X(RegExpProgram) X(Module)

@@ -35,19 +35,14 @@ static Value parse_float(Isolate *iso, Value receiver, Args args)
     return from_number(take_decimal(&text));
 }
 
-// #sec-parseint-string-radix
-static Value parse_int(Isolate *iso, Value receiver, Args args)
+double text_to_integer(Text text, uint32_t radix)
 {
-    Value input = arg(args, 0), radix_argument = arg(args, 1);
-    if (is_number(input) && (is_undefined(radix_argument) || same_bits(radix_argument, from_int(10)))) {
-        double magnitude = fabs(as_number(input));
-        if (magnitude >= 1 && magnitude < 0x1p53)
-            return from_int64((int64_t)as_number(input));
-    }
-    Text text = skip_leading_space(TRY_TEXT(iso, to_string(iso, input)));
-    uint32_t radix = is_undefined(radix_argument) ? 0 : (uint32_t)as_int(TRY(to_int32(iso, radix_argument)));
+    uint32_t small;
+    if ((radix == 0 || radix == 10) && read_small_integer(text, &small))
+        return small;
     if (radix == 1 || radix > 36)
-        return VALUE_NAN;
+        return NAN;
+    text = skip_leading_space(text);
     bool negative = take_sign(&text);
     if ((radix == 0 || radix == 16) && radix_of_prefix(text) == 16) {
         radix = 16;
@@ -57,7 +52,21 @@ static Value parse_int(Isolate *iso, Value receiver, Args args)
     }
     text.length = count_leading_digits(text, radix);
     double magnitude = text.length ? parse_radix_digits(text, radix) : NAN;
-    return from_number(negative ? -magnitude : magnitude);
+    return negative ? -magnitude : magnitude;
+}
+
+// #sec-parseint-string-radix
+static Value parse_int(Isolate *iso, Value receiver, Args args)
+{
+    Value input = arg(args, 0), radix_argument = arg(args, 1);
+    if (is_number(input) && (is_undefined(radix_argument) || same_bits(radix_argument, from_int(10)))) {
+        double magnitude = fabs(as_number(input));
+        if (magnitude >= 1 && magnitude < 0x1p53)
+            return from_int64((int64_t)as_number(input));
+    }
+    Text text = TRY_TEXT(iso, to_string(iso, input));
+    int32_t radix = is_undefined(radix_argument) ? 0 : as_int(TRY(to_int32(iso, radix_argument)));
+    return from_number(text_to_integer(text, (uint32_t)radix));
 }
 
 // #sec-number-constructor-number-value

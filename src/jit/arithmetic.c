@@ -171,10 +171,17 @@ static Term *build_addition_of_anything(Graph *g, Operation o)
 {
     Join other = {0}, done = {0};
     if (o.seen & SAW_STRING) {
-        join_unless_type(g, o.left, TYPE_STRING, &other);
-        join_unless_type(g, o.right, TYPE_STRING, &other);
-        IrNode *sum =
-            call_fallible(g, string_concat, 0, NODES(isolate_node(g), boxed(g, o.left), boxed(g, o.right)));
+        // Beside a known string, a number is converted.
+        Term *sides[] = {o.left, o.right};
+        bool converts = is_known(g, o.left, TYPE_STRING) || is_known(g, o.right, TYPE_STRING);
+        for (int i = 0; i < 2; i++) {
+            if (converts && !is_known(g, sides[i], TYPE_STRING))
+                sides[i] = string_of_string_or_number(g, sides[i], &other);
+            else
+                join_unless_type(g, sides[i], TYPE_STRING, &other);
+        }
+        IrNode *sum = call_fallible(g, string_concat, 0,
+                                    NODES(isolate_node(g), boxed(g, sides[0]), boxed(g, sides[1])));
         join(g, &done, tagged_term(g, sum, TYPE_STRING));
         meet(g, &other);
     }
@@ -189,7 +196,9 @@ static Term *build_addition_of_anything(Graph *g, Operation o)
 static Term *build_cautiously(Graph *g, Operation o)
 {
     Join other = {0}, done = {0};
-    if (!(o.seen & SAW_BIGINT)) {
+    if (o.seen & SAW_BIGINT) {
+        try_bigint_operation(g, o.op, o.left, o.right, &done);
+    } else {
         join_unless_type(g, o.left, TYPE_NUMBER, &other);
         join_unless_type(g, o.right, TYPE_NUMBER, &other);
         o.seen = SAW_DOUBLE | SAW_OVERFLOW;
@@ -245,9 +254,15 @@ Term *build_conversion(Graph *g)
     if (op <= OP_ToNumeric && value->form == FORM_BOOLEAN)
         return int_term(g, value->node);
     Join other = {0}, done = {0};
-    join_unless_type(g, value, unchanged, &other);
+    if (op == OP_ToString)
+        value = string_of_string_or_number(g, value, &other);
+    else
+        join_unless_type(g, value, unchanged, &other);
     join(g, &done, value);
     meet(g, &other);
-    join(g, &done, call_slow_path(g));
+    Term *converted = call_slow_path(g);
+    if (op == OP_ToString)
+        converted->type = TYPE_STRING;
+    join(g, &done, converted);
     return meet(g, &done);
 }

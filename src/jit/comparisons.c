@@ -41,19 +41,30 @@ static IrTest same_bits_test(Graph *g, const Comparison *c)
     return ir_test(IR_EQ, boxed(g, c->left), boxed(g, c->right));
 }
 
+static const uint8_t signed_conditions[] = {IR_EQ, IR_EQ, IR_LT, IR_LE, IR_GT, IR_GE};
+
+static IrTest compare_strings(Graph *g, const Comparison *c)
+{
+    return test_with(g, signed_conditions[c->kind], order_of_cells(g, TYPE_STRING, c->left, c->right), 0);
+}
+
+static IrTest compare_bigints(Graph *g, const Comparison *c)
+{
+    return test_with(g, signed_conditions[c->kind], order_of_cells(g, TYPE_BIGINT, c->left, c->right), 0);
+}
+
 static IrTest compare_numbers(Graph *g, const Comparison *c)
 {
-    static const uint8_t integer[] = {IR_EQ, IR_EQ, IR_LT, IR_LE, IR_GT, IR_GE},
-                         floating[] = {IR_FEQ, IR_FEQ, IR_FLT, IR_FLE, IR_FGT, IR_FGE};
+    static const uint8_t floating[] = {IR_FEQ, IR_FEQ, IR_FLT, IR_FLE, IR_FGT, IR_FGE};
     for (int i = 0; !c->seen && i < 2; i++) {
         Term *side = i ? c->right : c->left;
         if (side->form == FORM_TAGGED && !is_known(g, side, TYPE_NUMBER))
             expect_type(g, side, TYPE_INT32);
     }
     if (both_known(g, c, TYPE_INT32))
-        return ir_test(integer[c->kind], expect_int32(g, c->left), expect_int32(g, c->right));
+        return ir_test(signed_conditions[c->kind], expect_int32(g, c->left), expect_int32(g, c->right));
     if (is_integer(g, c->left) && is_integer(g, c->right))
-        return ir_test(integer[c->kind], as_int64(g, c->left), as_int64(g, c->right));
+        return ir_test(signed_conditions[c->kind], as_int64(g, c->left), as_int64(g, c->right));
     IrNode *left = speculate_double(g, c->left, c->seen | SAW_DOUBLE);
     return ir_test(floating[c->kind], left, speculate_double(g, c->right, c->seen | SAW_DOUBLE));
 }
@@ -181,6 +192,10 @@ void build_comparison(Graph *g)
         c = (Comparison){c.kind, c.right, c.left, .seen = c.seen};
     if (is_equality && try_identity(g, &c))
         return;
+    if (c.seen & SAW_BIGINT)
+        try_type(g, &c, TYPE_BIGINT, compare_bigints);
+    if (c.seen & SAW_STRING && !is_equality)
+        try_type(g, &c, TYPE_STRING, compare_strings);
     TypeSet numeric = is_equality ? TYPE_NUMBER : TYPE_NUMBER | TYPE_ODDBALL;
     bool saw_numbers = !(c.seen & ~(is_equality ? SAW_DOUBLE : SAW_DOUBLE | SAW_ODDBALL));
     if (both_known(g, &c, TYPE_NUMBER) ||

@@ -10,6 +10,7 @@
 #include "interpreter/slow_paths.h"
 #include "jit/analysis.h"
 #include "jit/compiled_code.h"
+#include "vm/operators.h"
 #include "vm/realm.h"
 
 // TYPE_INT32 and TYPE_DOUBLE tell how a tagged number is held.
@@ -423,6 +424,15 @@ Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms
 Term *build_bound_call(Graph *g, const BoundFunction *bound, CallTerms call);
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
 Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments);
+
+// primitives.c
+// Sends any other value to `other`.
+Term *string_of_string_or_number(Graph *g, Term *value, Join *other);
+// Sends the result to `done` if both are BigInts.
+void try_bigint_operation(Graph *g, BinaryOperator op, Term *left, Term *right, Join *done);
+// Negative, zero or positive, for two strings or two BigInts.
+IrNode *order_of_cells(Graph *g, TypeSet type, Term *left, Term *right);
+Term *build_primitive_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
 
 // iteration.c
 void build_plain_array_test(Graph *g);

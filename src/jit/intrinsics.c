@@ -97,6 +97,9 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
     Atom name = function->name;
     if (call.new_target)
         return NULL;
+    Term *primitive = build_primitive_intrinsic(g, function, call);
+    if (primitive)
+        return primitive;
     if (!may_speculate(g))
         return function->home == INTRINSIC_StringPrototype && name == ATOM_charCodeAt
                    ? build_cautious_char_code(g, call)

@@ -59,6 +59,9 @@ Value to_primitive(Isolate *iso, Value v, PrimitiveHint hint)
 // #sec-stringtonumber
 double text_to_number(Text text)
 {
+    uint32_t small;
+    if (read_small_integer(text, &small))
+        return small;
     text = trim_space(text);
     if (!text.length)
         return 0;

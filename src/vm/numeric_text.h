@@ -55,6 +55,21 @@ static inline bool is_all_digits(Text text, uint32_t radix)
     return text.length && count_leading_digits(text, radix) == text.length;
 }
 
+// The commonest numeral: one to nine decimal digits, and nothing else.
+static inline bool read_small_integer(Text text, uint32_t *value)
+{
+    if (text.is_wide || text.length - 1 >= 9)
+        return false;
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i < text.length; i++) {
+        if (!ascii_is_digit(text.latin1[i]))
+            return false;
+        sum = sum * 10 + (text.latin1[i] - '0');
+    }
+    *value = sum;
+    return true;
+}
+
 // Removes the longest StrDecimalLiteral from the start. NaN if there is none.
 static inline double take_decimal(Text *text)
 {

@@ -124,13 +124,18 @@ static Value to_comparable(Isolate *iso, Value v, Value other)
     return is_undefined(parsed) ? VALUE_NAN : parsed;
 }
 
+Value string_compare(Isolate *iso, String *a, String *b)
+{
+    Text first = TRY_TEXT(iso, from_cell(a)), second = TRY_TEXT(iso, from_cell(b));
+    int order = first.length && second.length ? text_at(first, 0) - text_at(second, 0) : 0;
+    return from_int(order ? order : text_compare(first, second));
+}
+
 // The same order as a number, for two primitives.
 static Value order_of(Isolate *iso, Value a, Value b)
 {
-    if (is_string(a) && is_string(b)) {
-        Text first = TRY_TEXT(iso, a);
-        return from_int(text_compare(first, TRY_TEXT(iso, b)));
-    }
+    if (is_string(a) && is_string(b))
+        return string_compare(iso, as_string(a), as_string(b));
     Value first = TRY(to_comparable(iso, a, b));
     return from_number(order_of_numerics(first, TRY(to_comparable(iso, b, a))));
 }

@@ -27,6 +27,9 @@ Value apply_unary(Isolate *iso, UnaryOperator op, Value operand);
 double number_power(double base, double exponent);
 double number_remainder(double dividend, double divisor);
 
+// By code unit: a negative, zero or positive int32. Can fail.
+Value string_compare(Isolate *iso, String *a, String *b);
+
 // These give true or false. Even the last three can fail, in flattening a rope.
 Value compare(Isolate *iso, Relation relation, Value left, Value right);
 Value loosely_equal(Isolate *iso, Value a, Value b);

@@ -6,6 +6,7 @@
 //
 // Invariants:
 // - A rope has at least MIN_SHARED_LENGTH characters, neither half is empty, and it is wide if a half is.
+// - Concatenation may flatten its left operand unknown to compiled code, so flattening twice is harmless.
 // - A rope's `cell.subkind` counts the ropes down its left side, up to LONG_CHAIN.
 #include "vm/string_layout.h"
 

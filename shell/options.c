@@ -44,7 +44,7 @@ static const Flag flags[] = {
     SWITCH("--test262", test262, "add $262, and ignore unhandled rejections"),
     SWITCH("--print-bytecode", engine.print_bytecode, "print each function's bytecode"),
     SWITCH("--print-code", engine.print_code, "print each function that the JIT compiles"),
-    SWITCH("--trace-deopt", engine.trace_deopt, "print a line for each deoptimization"),
+    SWITCH("--trace-deopt", engine.trace_deopt, "print a line for each compilation and deoptimization"),
     SWITCH("--trace-gc", engine.trace_gc, "print a line for each garbage collection"),
     SWITCH("--gc-stress", engine.gc_stress, "collect garbage very often"),
     SWITCH("--verify-heap", engine.verify_heap, "check the heap at each collection"),

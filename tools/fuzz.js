@@ -15,7 +15,7 @@ const usage = `Usage: tools/fuzz.js [OPTION...] [FILE]
 Compares each engine with the interpreter, on generated programs or on FILE, and prints the seeds that differ.
 
   --seed=N        the first seed (1)
-  --count=N       how many programs (300)
+  --count=N       how many programs (500)
   --thresholds=L  the JIT thresholds to try (0,200,3000)
   --v8=NODE       also compare with this Node.js, version 24 or later
   --flags=FLAGS   more flags for the JIT's runs, such as --gc-stress
@@ -26,11 +26,12 @@ Compares each engine with the interpreter, on generated programs or on FILE, and
   --jobs=N        processes at a time (one for each core)`;
 
 const options = common.parseCommandLine(usage, {
-  seed: 1, count: 300, thresholds: '0,200,3000', v8: '', flags: '', reduce: false, coverage: false, print: false,
+  seed: 1, count: 500, thresholds: '0,200,3000', v8: '', flags: '', reduce: false, coverage: false, print: false,
   shell: common.defaultShell, jobs: common.coreCount,
 });
 
 const BATCH_SIZE = 50;
+const COVERAGE_PROGRAMS = 500;
 
 /**
  * @typedef {{name: string, command: string[]}} Engine
@@ -113,6 +114,27 @@ async function compare(programs) {
   return differing;
 }
 
+/**
+ * Prints what the programs make the engine do, and returns how many of the expected events never happen.
+ * An opcode counts when a function that has it is first called.
+ * @param {string[]} sources
+ */
+async function checkCoverage(sources) {
+  const table = fs.readFileSync(path.join(common.root, 'src/bytecode/opcodes.h'), 'utf8');
+  const opcodes = [...table.matchAll(/^ +X\((\w+),/gm)].map(match => match[1]);
+  const events = ['compile: call', 'compile: loop', 'compile: resume', 'exit: guard', 'exit: unreached', 'exit: invalidated'];
+  const counts = new Map([...opcodes, ...events].map(name => [name, 0]));
+  const { stdout, stderr } = await execute(shellWith(['--jit-threshold=200', '--print-bytecode', '--trace-deopt']), sources);
+  for (const [, opcode, event] of (stdout + stderr).matchAll(/^ +\d+ {2}(\w+)|^\[(.*?) at line/gm)) {
+    counts.set(opcode ?? event, (counts.get(opcode ?? event) ?? 0) + 1);
+  }
+  const missing = [...counts].filter(([, count]) => count === 0).map(([name]) => name);
+  console.log(`in ${sources.length} programs: ${opcodes.filter(name => counts.get(name)).length} of ${opcodes.length} opcodes`);
+  console.log(events.map(name => `${name} ${counts.get(name)}`).join(', '));
+  if (missing.length) console.log(`never reached: ${missing.join(', ')}`);
+  return missing.length;
+}
+
 async function main() {
   const seeds = Array.from({ length: options.count }, (_, i) => options.seed + i);
   if (options.print) return seeds.forEach(seed => console.log(generate(seed)));
@@ -127,7 +149,8 @@ async function main() {
     const found = await compare(seeds.slice(start, start + BATCH_SIZE).map(seed => ({ name: String(seed), source: generate(seed) })));
     differing += found;
   });
-  common.finish(seeds.length - differing, differing);
+  const unreached = options.coverage ? await checkCoverage(seeds.slice(0, COVERAGE_PROGRAMS).map(generate)) : 0;
+  common.finish(seeds.length - differing, differing + unreached);
 }
 
 main();

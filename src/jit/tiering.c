@@ -2,6 +2,8 @@
 //
 // Compiling takes time in proportion to the bytecode's length, so a function must first have spent a multiple
 // of that length in the interpreter. It must spend more again each time that its code is discarded.
+#include <stdio.h>
+
 #include "jit/compile_job.h"
 #include "jit/jit.h"
 
@@ -22,13 +24,23 @@ static void limit_budget(Isolate *iso, Code *code)
         code->budget = MIN(code->budget, iso->options.jit_threshold);
 }
 
+static void trace_compile(const Code *code, EntryKind kind)
+{
+    static const char entries[][8] = {[ENTRY_CALL] = "call", [ENTRY_LOOP] = "loop", [ENTRY_RESUME] = "resume"};
+    SourceLocation place = unit_locate(code->script->unit, bytecode_source_position(code->info->bytecode, 0));
+    fprintf(stderr, "[compile: %s at line %u]\n", entries[kind], place.line + 1);
+}
+
 static void compile_if_warm(Isolate *iso, Function *function, EntryKind kind, const Frame *frame)
 {
     Code *code = function->code;
     uint64_t required = required_warmth(iso, code) * (kind == ENTRY_LOOP ? LOOP_WARMTH_FACTOR : 1);
     bool has_stack = (uintptr_t)__builtin_frame_address(0) > iso->guard.stack_limit + COMPILER_STACK_SIZE;
-    if (code->warmth >= required && !(code->jit_flags & (JIT_GAVE_UP | JIT_COMPILING)) && has_stack &&
-        !compile_function(iso, function, kind, frame))
+    if (code->warmth < required || code->jit_flags & (JIT_GAVE_UP | JIT_COMPILING) || !has_stack)
+        return;
+    if (iso->options.trace_deopt)
+        trace_compile(code, kind);
+    if (!compile_function(iso, function, kind, frame))
         code->jit_flags |= JIT_GAVE_UP;
 }
 

@@ -17,6 +17,11 @@ const { tokens, expressions, statements, blocks } = require('./grammar');
 
 const MAX_EXPRESSION_DEPTH = 3;
 const MAX_BLOCK_DEPTH = 3;
+// Under the second, a program uses few features, and so keeps its types for long enough to be optimized well.
+const WEIGHT_FACTORS = [
+  [0.1, 1, 1, 1, 4],
+  [0.001, 0.001, 1],
+];
 
 /**
  * @typedef {{name: string, kind: string, isMutable: boolean}} Variable
@@ -46,7 +51,8 @@ class Generator {
     // Each program favours its own few rules, so that rare ones meet each other.
     /** @type {Map<Rule, number>} */
     this.weights = new Map();
-    for (const rule of [...rules.values()].flat()) this.weights.set(rule, rule.weight * this.pick([0.1, 1, 1, 1, 4]));
+    const factors = this.pick(WEIGHT_FACTORS);
+    for (const rule of [...rules.values()].flat()) this.weights.set(rule, rule.weight * this.pick(factors));
   }
 
   /** In [0, 1), by SplitMix32. */

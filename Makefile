@@ -5,7 +5,7 @@ C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -
 TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-parameter -Isrc -Iinclude -I. \
 	-fno-caret-diagnostics
 
-.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-sanitized test262
+.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-sanitized test262
 .NOTPARALLEL:
 
 all: ## the optimized libraries, the shell and the examples, in build/
@@ -16,7 +16,7 @@ all: ## the optimized libraries, the shell and the examples, in build/
 run: all ## run an example script
 	build/vtwin examples/tour.js
 
-test: lint test-unit test-shell test-scripts test262 test-sanitized ## all of the six below
+test: lint test-unit test-shell test-scripts test-fuzz test262 test-sanitized ## all of the seven below
 
 lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
 	@tools/need-packages build lint
@@ -41,6 +41,10 @@ test-shell: all ## the shell's contract, the examples and the libraries' exports
 test-scripts: all ## the script tests: interpreted, compiled at once, and under GC stress
 	@tools/need-packages test
 	tools/test-scripts.js
+
+test-fuzz: all ## generated programs, compiled against interpreted
+	@tools/need-packages test
+	tools/fuzz.js --count=1000 --coverage
 
 test262: all ## the conformance suite, if ../shared has it: as by default, then compiled at once
 	@tools/need-packages test

@@ -159,7 +159,10 @@ static Frame *rebuild(Rebuilder *r, const Snapshot *snapshot)
         uint32_t index = slot.reg - code->register_count;
         if (index == 0) {
             frame->argument_count = r->compiled->frames[snapshot->frame].argument_count;
-            frame->arguments = value_array_new(r->iso, frame->argument_count)->items;
+            // With a header, which compiled code reads if a loop of this frame enters it.
+            Value *header = value_array_new(r->iso, ARGS_HEADER_WORDS + frame->argument_count)->items;
+            memcpy(header, &frame->registers[REG_NEW_TARGET], ARGS_HEADER_WORDS * sizeof(Value));
+            frame->arguments = header + ARGS_HEADER_WORDS;
         }
         frame->arguments[index] = next_value(r, slot.form);
         if (index < code->parameter_count)

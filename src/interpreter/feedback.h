@@ -45,4 +45,8 @@ static ALWAYS_INLINE uint8_t instruction_feedback(const CodeUnit *pc)
     return ((const uint8_t *)pc)[1] & 0x7F;
 }
 static ALWAYS_INLINE void add_feedback(CodeUnit *pc, uint8_t bits) { ((uint8_t *)pc)[1] |= bits; }
-static ALWAYS_INLINE bool instruction_is_strict(const CodeUnit *pc) { return pc[0] & INSTRUCTION_STRICT; }
+// Reads one byte, since a wider load would have to wait for a store of feedback just before it.
+static ALWAYS_INLINE bool instruction_is_strict(const CodeUnit *pc)
+{
+    return ((const uint8_t *)pc)[1] & INSTRUCTION_STRICT >> 8;
+}

@@ -147,6 +147,23 @@ static Value mapped_get_own_property(Isolate *iso, Object *o, Key key, PropertyD
     return VALUE_TRUE;
 }
 
+// #sec-arguments-exotic-objects-get-p-receiver
+static Value mapped_get(Isolate *iso, Object *o, Key key, Value receiver)
+{
+    const Value *variable = mapped_variable((MappedArguments *)o, key);
+    if (variable)
+        return *variable;
+    PropertyDescriptor descriptor;
+    if (!TRY_BOOL(ordinary_get_own_property(iso, o, key, &descriptor))) {
+        TRY(check_stack(iso));
+        return object_prototype(o) ? object_get_with_receiver(iso, object_prototype(o), key, receiver)
+                                   : VALUE_UNDEFINED;
+    }
+    if (!is_accessor_descriptor(&descriptor))
+        return descriptor.value;
+    return is_undefined(descriptor.getter) ? VALUE_UNDEFINED : CALL(iso, descriptor.getter, receiver);
+}
+
 // #sec-arguments-exotic-objects-defineownproperty-p-desc
 static Value mapped_define_own_property(Isolate *iso, Object *o, Key key,
                                         const PropertyDescriptor *descriptor, OnRefusal refusal)
@@ -204,6 +221,7 @@ static const ExoticMethods mapped_methods = {
     .claims_key = mapped_claims_key,
     .get_own_property = mapped_get_own_property,
     .define_own_property = mapped_define_own_property,
+    .get = mapped_get,
     .delete_property = mapped_delete,
     .own_keys = mapped_own_keys,
     .prevent_extensions = mapped_prevent_extensions,

@@ -149,6 +149,7 @@ static Frame *rebuild(Rebuilder *r, const Snapshot *snapshot)
     if (!frame)
         return NULL;
     const Code *code = frame->code;
+    Value *header = NULL;
     frame->pc = code->bytecode + snapshot->offset;
     for (uint32_t i = 0; i < snapshot->slot_count; i++) {
         SnapshotSlot slot = r->compiled->slots[snapshot->first_slot + i];
@@ -159,15 +160,16 @@ static Frame *rebuild(Rebuilder *r, const Snapshot *snapshot)
         uint32_t index = slot.reg - code->register_count;
         if (index == 0) {
             frame->argument_count = r->compiled->frames[snapshot->frame].argument_count;
-            // With a header, which compiled code reads if a loop of this frame enters it.
-            Value *header = value_array_new(r->iso, ARGS_HEADER_WORDS + frame->argument_count)->items;
-            memcpy(header, &frame->registers[REG_NEW_TARGET], ARGS_HEADER_WORDS * sizeof(Value));
+            header = value_array_new(r->iso, ARGS_HEADER_WORDS + frame->argument_count)->items;
             frame->arguments = header + ARGS_HEADER_WORDS;
         }
         frame->arguments[index] = next_value(r, slot.form);
         if (index < code->parameter_count)
             frame->registers[REG_FIRST_PARAMETER + index] = frame->arguments[index];
     }
+    // Compiled code reads the header if a loop of this frame enters it.
+    if (header)
+        memcpy(header, &frame->registers[REG_NEW_TARGET], ARGS_HEADER_WORDS * sizeof(Value));
     return frame;
 }
 

@@ -49,8 +49,11 @@ static Value call_site_method(Isolate *iso, Value receiver, Args args)
     case ATOM_getEnclosingColumnNumber: return from_int(script_line_and_column(script, info->start).column);
     case ATOM_getEnclosingLineNumber: return from_int(script_line_and_column(script, info->start).line);
     case ATOM_getEvalOrigin: return eval_origin_text(iso, script);
-    case ATOM_getFileName:
-    case ATOM_getScriptNameOrSourceURL: return script->eval_origin ? VALUE_UNDEFINED : script->name;
+    case ATOM_getFileName: return script->name;
+    case ATOM_getScriptNameOrSourceURL: {
+        Text url = script_source_url(script);
+        return url.length ? string_from_text(iso, url) : script->name;
+    }
     case ATOM_getFunction:
         return shows_its_values(iso, frame) && info->kind != FUNCTION_TOP_LEVEL ? frame->callee
                                                                                 : VALUE_UNDEFINED;
@@ -61,11 +64,12 @@ static Value call_site_method(Isolate *iso, Value receiver, Args args)
     case ATOM_getScriptHash: return ATOM_STRING(empty);
     case ATOM_getThis: return visible_receiver(iso, frame);
     case ATOM_getTypeName: return captured_type_name(iso, frame);
+    case ATOM_isAsync: return from_bool(frame->cell.flags & FRAME_IS_ASYNC);
     case ATOM_isConstructor: return from_bool(frame->cell.flags & FRAME_IS_CONSTRUCT);
     case ATOM_isEval: return from_bool(script->eval_origin);
     case ATOM_isToplevel: return from_bool(captured_is_top_level(frame));
     case ATOM_toString: return frame_text(iso, frame);
-    default: return VALUE_FALSE; // a trace has no frames for builtins or for awaiting functions
+    default: return VALUE_FALSE; // a trace has no frames for builtins
     }
 }
 

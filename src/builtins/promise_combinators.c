@@ -141,6 +141,8 @@ Value combine_promises(Isolate *iso, Combinator kind, Value constructor, Promise
     bool is_original = is_intrinsic(iso, as_object(constructor), INTRINSIC_Promise) &&
                        is_builtin(resolve, INTRINSIC_Promise, ATOM_resolve);
     Object *waiter = is_original ? native_waiter_new(iso, resume_element, from_cell(combination)) : NULL;
+    if (waiter)
+        ((NativeFunction *)waiter)->extra = capability.promise;
     for (Value element; !is_hole(element = TRY(iterator_step(iso, elements)));)
         TRY_OR_CLOSE(iso, elements.iterator,
                      add_element(iso, combination, waiter, constructor, resolve, element));

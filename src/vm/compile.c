@@ -11,23 +11,20 @@ static Value source_of(Isolate *iso, String *source)
     return string_flatten(iso, source);
 }
 
-// Takes over `unit`, which is null after a failure. `origin` may be null.
-static Value instantiate(Isolate *iso, Unit *unit, const CompileError *error, Script *origin,
-                         Environment *environment)
+// Takes over `unit`, which is null after a failure.
+static Value instantiate(Isolate *iso, Unit *unit, const CompileError *error, Environment *environment)
 {
     if (!unit)
         return error->status == COMPILE_SYNTAX_ERROR ? throw_syntax_error(iso, "%s", error->message)
                                                      : throw_guard_failure(iso);
     Script *script = script_new(iso, unit, VALUE_UNDEFINED);
-    if (origin)
-        STORE(iso, script, eval_origin, origin);
-    return from_cell(closure_new(iso, code_new(iso, script, unit_top_level(unit)), environment));
-}
-
-static Script *running_script(Isolate *iso)
-{
     StackFrame frame;
-    return innermost_frame(iso, &frame) ? frame.code->script : NULL;
+    if (innermost_frame(iso, &frame)) {
+        STORE(iso, script, eval_origin, frame.code->script);
+        STORE(iso, script, eval_caller, frame.code);
+        script->eval_position = frame_source_position(&frame);
+    }
+    return from_cell(closure_new(iso, code_new(iso, script, unit_top_level(unit)), environment));
 }
 
 Value compile_indirect_eval(Isolate *iso, String *source)
@@ -36,7 +33,7 @@ Value compile_indirect_eval(Isolate *iso, String *source)
     CompileError error;
     Unit *unit = unit_new(&iso->guard, flat_text(source), UNIT_INDIRECT_EVAL, &error);
     KEEP_ALIVE(source);
-    return instantiate(iso, unit, &error, running_script(iso), NULL);
+    return instantiate(iso, unit, &error, NULL);
 }
 
 Value compile_direct_eval(Isolate *iso, String *source, const Function *caller, uint32_t site,
@@ -48,7 +45,7 @@ Value compile_direct_eval(Isolate *iso, String *source, const Function *caller, 
     Unit *unit = unit_new_for_direct_eval(&iso->guard, flat_text(source), origin->unit,
                                           bytecode_eval_site(caller->code->info->bytecode, site), &error);
     KEEP_ALIVE(source);
-    Function *closure = as_pointer(TRY(instantiate(iso, unit, &error, origin, environment)));
+    Function *closure = as_pointer(TRY(instantiate(iso, unit, &error, environment)));
     STORE(iso, closure->code->script, module_scope, origin->module_scope);
     return from_cell(closure);
 }
@@ -69,5 +66,5 @@ Value compile_dynamic_function(Isolate *iso, String *parameters, String *body, b
     CompileError error;
     Unit *unit = unit_new_for_function(&iso->guard, flat_text(source), parameters_end, &error);
     KEEP_ALIVE(source);
-    return CALL(iso, TRY(instantiate(iso, unit, &error, running_script(iso), NULL)), VALUE_UNDEFINED);
+    return CALL(iso, TRY(instantiate(iso, unit, &error, NULL)), VALUE_UNDEFINED);
 }

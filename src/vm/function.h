@@ -26,10 +26,12 @@ typedef struct Script {
     Object *module_scope; // see vm/binding.h; null outside modules
     Value module;         // its module record, or a hole
     Value host_data;
+    Code *eval_caller;          // the function in `eval_origin` that called, at `eval_position`
     struct Script *eval_origin; // the script that called eval or Function; null for others
     Unit *unit;
     size_t charged; // for the unit, to the isolate's account
     int32_t line_offset, column_offset;
+    uint32_t eval_position;
 } Script;
 
 struct Coroutine;

@@ -16,6 +16,7 @@ typedef enum {
     ROOT_time_zone_cache,
     ROOT_async_waiters,
     ROOT_error_being_prepared,
+    ROOT_running_reaction, // its target
     ROOT_COUNT
 } Root;
 

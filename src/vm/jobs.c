@@ -81,7 +81,12 @@ static Value run_job(Isolate *iso, Job job)
     iso->realm = job.realm;
     switch ((JobKind)as_int(job.kind)) {
     case JOB_FULFILLED:
-    case JOB_REJECTED: return run_reaction_job(iso, job.a, job.b, job.c, as_int(job.kind) == JOB_REJECTED);
+    case JOB_REJECTED: {
+        iso->roots[ROOT_running_reaction] = job.b;
+        Value result = run_reaction_job(iso, job.a, job.b, job.c, as_int(job.kind) == JOB_REJECTED);
+        iso->roots[ROOT_running_reaction] = VALUE_HOLE;
+        return result;
+    }
     case JOB_ADOPT: return run_adoption_job(iso, as_pointer(job.a), job.b, job.c);
     case JOB_CALL: break;
     }

@@ -309,6 +309,18 @@ static Value resume_waiter(Isolate *iso, Object *waiter, Value tag, Value result
     return resume_after_await(iso, (Coroutine *)waiter, is_rejection ? RESUME_THROW : RESUME_NEXT, result);
 }
 
+Value next_reaction_target(Value target)
+{
+    if (is_hole(target))
+        return target;
+    if (is_object_of(target, CLASS_AsyncFunctionState))
+        target = from_cell(((AsyncFunctionState *)as_pointer(target))->promise);
+    else if (is_object_of(target, CLASS_NativeFunction))
+        target = ((NativeFunction *)as_pointer(target))->extra;
+    const Promise *promise = is_hole(target) ? NULL : as_object_of(target, CLASS_Promise);
+    return promise && !is_hole(promise->on_fulfilled) ? promise->target : VALUE_HOLE;
+}
+
 // #sec-newpromisereactionjob
 Value run_reaction_job(Isolate *iso, Value handler, Value target, Value result, bool is_rejection)
 {

@@ -74,6 +74,10 @@ typedef struct {
     PromiseCapability capability;
 } CapabilityRecord;
 
+// For stack traces: the target of the only reaction to the promise that this target settles. A hole if there
+// is no such one. A native waiter may name its promise in `extra`.
+Value next_reaction_target(Value target);
+
 // For the job queue.
 Value run_reaction_job(Isolate *iso, Value handler, Value target, Value result, bool is_rejection);
 Value run_adoption_job(Isolate *iso, Promise *promise, Value thenable, Value then);

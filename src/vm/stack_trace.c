@@ -1,10 +1,12 @@
 // stack_trace.c: captures frames, and turns them into the `stack` of an error in V8's format.
 #include "vm/stack_trace.h"
 
+#include "base/text_search.h"
 #include "vm/describe.h"
+#include "vm/promise.h"
 #include "vm/realm.h"
 
-enum { SHOWN_EVAL_DEPTH = 16 };
+enum { SHOWN_EVAL_DEPTH = 16, MAX_REACTIONS_BETWEEN_FRAMES = 64 };
 
 // A record, kept under a private symbol.
 typedef struct {
@@ -28,7 +30,9 @@ static bool capture_frame(void *context, const StackFrame *frame)
 {
     Capture *capture = context;
     if (!is_undefined(capture->boundary)) {
-        if (same_bits(frame->callee, capture->boundary))
+        // An inlined call may know its code and not its closure.
+        if (is_undefined(frame->callee) ? frame->code == ((Function *)as_pointer(capture->boundary))->code
+                                        : same_bits(frame->callee, capture->boundary))
             capture->boundary = VALUE_UNDEFINED;
         return true;
     }
@@ -48,6 +52,31 @@ static bool capture_frame(void *context, const StackFrame *frame)
     return --capture->remaining > 0;
 }
 
+// Follows the promise that the running job will settle to the async functions that await it.
+static void capture_awaiting_frames(Capture *capture)
+{
+    Value target = capture->iso->roots[ROOT_running_reaction];
+    const Coroutine *landmark = NULL;
+    for (uint32_t gap = 0, count = 0; capture->remaining && gap < MAX_REACTIONS_BETWEEN_FRAMES; gap++) {
+        if (is_hole(target = next_reaction_target(target)))
+            return;
+        const Coroutine *waiter = as_object_of(target, CLASS_AsyncFunctionState);
+        if (!waiter)
+            continue;
+        // Functions that await each other form a cycle.
+        if (waiter == landmark)
+            return;
+        if (__builtin_popcount(++count) == 1)
+            landmark = waiter;
+        capture_frame(capture, &(StackFrame){.code = waiter->function->code,
+                                             .callee = from_cell(waiter->function),
+                                             .receiver = waiter->registers->items[REG_THIS],
+                                             .offset = waiter->suspended_at});
+        capture->last->cell.flags |= FRAME_IS_ASYNC;
+        gap = 0;
+    }
+}
+
 CapturedFrame *capture_frames(Isolate *iso, uint32_t limit, Value boundary)
 {
     // Only functions with bytecode have frames.
@@ -56,6 +85,8 @@ CapturedFrame *capture_frames(Isolate *iso, uint32_t limit, Value boundary)
                        .remaining = limit};
     if (limit)
         execution.walk_stack(iso, capture_frame, &capture);
+    if (is_undefined(capture.boundary))
+        capture_awaiting_frames(&capture);
     return capture.first;
 }
 
@@ -173,7 +204,7 @@ Value object_capture_stack(Isolate *iso, Object *o, Value boundary)
     return object_set_private(iso, o, SYMBOL_KEY(stack_trace), stack_trace_new(iso, boundary));
 }
 
-LineAndColumn script_line_and_column(Script *script, uint32_t position)
+LineAndColumn script_line_and_column(const Script *script, uint32_t position)
 {
     SourceLocation location = unit_locate(script->unit, position);
     return (LineAndColumn){
@@ -202,7 +233,10 @@ Value captured_function_name(Isolate *iso, const CapturedFrame *frame)
 {
     const Code *code = frame->code;
     Value name = VALUE_NULL;
-    if (code->info->kind != FUNCTION_TOP_LEVEL) {
+    // What the Function constructor makes starts right after a parenthesis, and goes by the name of eval.
+    bool is_dynamic = code->script->eval_origin && code->info->start == 1 &&
+                      text_equals(code->info->name, flat_text(&atoms[ATOM_anonymous].string));
+    if (code->info->kind != FUNCTION_TOP_LEVEL && !is_dynamic) {
         if (is_object(frame->callee))
             name = null_if_empty(iso, function_debug_name(iso, as_object(frame->callee)));
         if (is_null(name))
@@ -264,6 +298,22 @@ Value captured_type_name(Isolate *iso, const CapturedFrame *frame)
     return from_cell(object_constructor_name(iso, as_object(receiver)));
 }
 
+Text script_source_url(const Script *script)
+{
+    static const char marker[] = "//# sourceURL=";
+    Text source = unit_source(script->unit);
+    int32_t found = script->eval_origin
+                        ? text_find_last(source, text_latin1(marker, sizeof marker - 1), source.length)
+                        : -1;
+    if (found < 0)
+        return (Text){0};
+    uint32_t start = (uint32_t)found + sizeof marker - 1, end = start;
+    for (; end < source.length && text_at(source, end) > ' '; end++)
+        if (text_at(source, end) == '"' || text_at(source, end) == '\'')
+            return (Text){0};
+    return text_slice(source, start, end);
+}
+
 static void append_script_name(StringBuilder *builder, const Script *script)
 {
     if (is_string(script->name) && string_length(as_string(script->name)))
@@ -272,15 +322,33 @@ static void append_script_name(StringBuilder *builder, const Script *script)
         builder_append_ascii(builder, "<anonymous>");
 }
 
+static void append_line_and_column(StringBuilder *builder, const Script *script, uint32_t position)
+{
+    LineAndColumn place = script_line_and_column(script, position);
+    builder_append_unit(builder, ':');
+    builder_append_number(builder, place.line);
+    builder_append_unit(builder, ':');
+    builder_append_number(builder, place.column);
+}
+
 void builder_append_eval_origin(StringBuilder *builder, const Script *script)
 {
-    uint32_t depth = 0;
-    for (; script->eval_origin; script = script->eval_origin)
-        if (depth < SHOWN_EVAL_DEPTH) {
-            builder_append_ascii(builder, "eval at <anonymous> (");
-            depth++;
-        }
+    uint32_t depth = 0, position = 0;
+    for (; script->eval_origin; script = script->eval_origin) {
+        position = script->eval_position;
+        if (depth == SHOWN_EVAL_DEPTH)
+            continue;
+        Text caller = script->eval_caller->info->name;
+        builder_append_ascii(builder, "eval at ");
+        if (caller.length)
+            builder_append_text(builder, caller);
+        else
+            builder_append_ascii(builder, "<anonymous>");
+        builder_append_ascii(builder, " (");
+        depth++;
+    }
     append_script_name(builder, script);
+    append_line_and_column(builder, script, position);
     while (depth--)
         builder_append_unit(builder, ')');
 }
@@ -288,17 +356,16 @@ void builder_append_eval_origin(StringBuilder *builder, const Script *script)
 static void append_location(StringBuilder *builder, const CapturedFrame *frame)
 {
     Script *script = frame->code->script;
-    if (script->eval_origin) {
+    Text url = script_source_url(script);
+    if (url.length) {
+        builder_append_text(builder, url);
+    } else if (script->eval_origin) {
         builder_append_eval_origin(builder, script);
         builder_append_ascii(builder, ", <anonymous>");
     } else {
         append_script_name(builder, script);
     }
-    LineAndColumn place = script_line_and_column(script, captured_position(frame));
-    builder_append_unit(builder, ':');
-    builder_append_number(builder, place.line);
-    builder_append_unit(builder, ':');
-    builder_append_number(builder, place.column);
+    append_line_and_column(builder, script, captured_position(frame));
 }
 
 static void append_name(StringBuilder *builder, Value name)
@@ -313,7 +380,7 @@ static void append_name(StringBuilder *builder, Value name)
 static bool is_single_word(Text name)
 {
     for (uint32_t i = 0; i < name.length; i++)
-        if (text_at(name, i) == ' ' || text_at(name, i) == '.' || text_at(name, i) == '[')
+        if (text_at(name, i) < 0x80 && strchr(" .[#<", text_at(name, i)))
             return false;
     return true;
 }
@@ -352,6 +419,8 @@ static void append_method_call(StringBuilder *builder, const CapturedFrame *fram
 void builder_append_frame(StringBuilder *builder, const CapturedFrame *frame)
 {
     Value name = captured_function_name(builder->iso, frame);
+    if (frame->cell.flags & FRAME_IS_ASYNC)
+        builder_append_ascii(builder, "async ");
     if (frame->cell.flags & FRAME_IS_CONSTRUCT) {
         builder_append_ascii(builder, "new ");
         append_name(builder, name);

@@ -12,7 +12,8 @@ enum { DEFAULT_STACK_TRACE_LIMIT = 10 };
 // In `cell.flags`.
 enum {
     FRAME_IS_CONSTRUCT = 1 << 0,
-    FRAME_IS_STRICT = 1 << 1, // it or a frame inside it is: call sites hide its function and receiver
+    FRAME_IS_ASYNC = 1 << 1,  // it awaits the frame before it
+    FRAME_IS_STRICT = 1 << 2, // it or a frame inside it is: call sites hide its function and receiver
 };
 
 // A record.
@@ -49,7 +50,7 @@ typedef struct {
     int32_t line, column;
 } LineAndColumn;
 
-LineAndColumn script_line_and_column(Script *script, uint32_t position);
+LineAndColumn script_line_and_column(const Script *script, uint32_t position);
 
 // Whether the function was called neither on an object nor with `new`.
 bool captured_is_top_level(const CapturedFrame *frame);
@@ -57,7 +58,9 @@ bool captured_is_top_level(const CapturedFrame *frame);
 Value captured_function_name(Isolate *iso, const CapturedFrame *frame);
 Value captured_method_name(Isolate *iso, const CapturedFrame *frame);
 Value captured_type_name(Isolate *iso, const CapturedFrame *frame);
-// "eval at <anonymous> (file.js)", for a script that has an origin.
+// "eval at load (file.js:3:5)", for a script that has an origin.
 void builder_append_eval_origin(StringBuilder *builder, const Script *script);
+// The name that evaluated code gives itself in a `//# sourceURL=` comment. Empty if it has none.
+Text script_source_url(const Script *script);
 // A line of a stack trace, without its "    at ".
 void builder_append_frame(StringBuilder *builder, const CapturedFrame *frame);

@@ -37,3 +37,19 @@ const {inner, sites} = strict();
 Error.prepareStackTrace = prepare;
 assert(inner.startsWith('Error: inner\n'));
 assertEqual([sites[0].getFunctionName(), sites[0].getFunction(), sites[0].isToplevel()], ['strict', undefined, true]);
+
+function evaluate(source) { const error = (0, eval)(source); return error.stack.split('\n')[1]; }
+assert(/^ {4}at eval \(eval at evaluate \(.*:\d+:\d+\), <anonymous>:1:1\)$/.test(evaluate('new Error()')));
+assertEqual(evaluate('new Error()\n//# sourceURL=named.js'), '    at eval (named.js:1:1)');
+
+// The boundary of a trace is found even where it was inlined, as one of several closures.
+const makeMarker = () => function marker(target) { if (target) Error.captureStackTrace(target, marker); };
+const markers = [makeMarker(), makeMarker()], marked = {};
+function mark(round) { markers[round % 2](round % 100 === 99 && marked); }
+for (let round = 0; round < 3000; round++) mark(round);
+assertEqual(callsOf(marked, 1), ['mark']);
+
+async function fail() { await 0; throw new Error('late'); }
+async function gather() { await Promise.all([fail()]); }
+async function outermost() { await gather().then(value => value); }
+outermost().catch(error => assertEqual(callsOf(error, 3).filter(call => !call.includes('Promise.all')).slice(0, 2), ['fail', 'async gather']));

@@ -108,7 +108,7 @@ Value regexp_exec(Isolate *iso, Object *regexp, String *subject)
     Value result = TRY(CALL(iso, exec, receiver, from_cell(subject)));
     return is_object(result) || is_null(result)
                ? result
-               : throw_type_error(iso, "%V is not an object or null", result);
+               : throw_type_error(iso, "RegExp exec method returned something other than an Object or null");
 }
 
 uint64_t advance_string_index(const String *subject, uint64_t index, RegExpFlags flags)

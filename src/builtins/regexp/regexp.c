@@ -83,7 +83,7 @@ static Value regexp_compile_again(Isolate *iso, Value receiver, Args args)
 
 static Value throw_wrong_getter_receiver(Isolate *iso, Atom name, Value receiver)
 {
-    if (is_object(receiver))
+    if (name != ATOM_flags)
         return throw_type_error(iso, "RegExp.prototype.%K getter called on non-RegExp object",
                                 atom_key(name));
     return throw_type_error(iso, "RegExp.prototype.%K getter called on non-object %V", atom_key(name),

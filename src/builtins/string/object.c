@@ -88,6 +88,8 @@ const ClassInfo StringWrapper_class = {
 // #sec-string.prototype-%symbol.iterator%
 Value string_iterator(Isolate *iso, Value receiver, Args args)
 {
+    if (is_nullish(receiver))
+        return throw_type_error(iso, "String.prototype[Symbol.iterator] called on null or undefined");
     String *string = THIS_STRING();
     StringIterator *iterator =
         builtin_object_new(iso, CLASS_StringIterator, INTRINSIC_StringIteratorPrototype);

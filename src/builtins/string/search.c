@@ -65,8 +65,9 @@ static const Protocol replace_protocol = {SYM_replace, regexp_prototype_replace,
 static const Protocol match_all_protocol = {
     SYM_matchAll, regexp_prototype_match_all, 1,
     "String.prototype.matchAll called with a non-global RegExp argument"};
-static const Protocol replace_all_protocol = {SYM_replace, regexp_prototype_replace, 2,
-                                              "replaceAll must be called with a global RegExp"};
+static const Protocol replace_all_protocol = {
+    SYM_replace, regexp_prototype_replace, 2,
+    "String.prototype.replaceAll called with a non-global RegExp argument"};
 
 static Value require_global(Isolate *iso, Value v, const char *message)
 {

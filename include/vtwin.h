@@ -29,4 +29,5 @@
 #include "vtwin/objects.h"
 #include "vtwin/promises.h"
 #include "vtwin/scripts.h"
+#include "vtwin/templates.h"
 #include "vtwin/values.h"

@@ -15,9 +15,10 @@ typedef struct {
     vt_isolate *isolate;
     const vt_slot *arguments; // where the caller left them
     uint32_t argument_count;
-    vt_value receiver; // `this`, unconverted
-    void *data;        // as given to vt_function_new()
-    vt_slot result;    // undefined at first
+    vt_value receiver;   // `this`, unconverted
+    void *data;          // as given to vt_function_new()
+    vt_value data_value; // as given to its template, or undefined
+    vt_slot result;      // undefined at first
 } vt_call;
 
 // A host function. It throws by leaving an exception: see vt_throw().
@@ -28,6 +29,9 @@ static inline vt_value vt_call_argument(const vt_call *call, uint32_t index)
 {
     return index < call->argument_count ? &call->arguments[index] : vt_undefined();
 }
+
+// `new.target`: undefined unless the function was called with `new`.
+static inline vt_value vt_call_new_target(const vt_call *call) { return call->arguments - 3; }
 
 // Sets the call's result. An empty handle is ignored, so that a failed call can be passed straight in.
 static inline void vt_call_return(vt_call *call, vt_value value)

@@ -69,6 +69,7 @@ static Value enter_host_function(Isolate *iso, Value receiver, Args args)
         .argument_count = args.count,
         .receiver = (vt_value)&receiver,
         .data = function->data,
+        .data_value = vt_undefined(),
         .result = {BITS_UNDEFINED},
     };
     CallOut call_out;

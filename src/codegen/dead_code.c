@@ -57,7 +57,7 @@ static void sweep(IrNode **link)
 {
     IrNode *previous = NULL;
     for (IrNode *node; (node = *link);) {
-        if (!node->use_count && !ir_has(node, IR_EFFECT)) {
+        if (node->op == IR_KEEP_ALIVE ? !node->input_count : !node->use_count && !ir_has(node, IR_EFFECT)) {
             *link = node->next;
             continue;
         }

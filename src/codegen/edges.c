@@ -2,7 +2,7 @@
 #include "codegen/allocator.h"
 
 // Registers left to the values that live within one iteration.
-enum { LOOP_TEMPORARIES = 3, CONSTANT_MARGIN = 2 };
+enum { LOOP_TEMPORARIES = 3, CONSTANT_MARGIN = 2, NODES_PER_TEMPORARY = 16 };
 
 typedef struct {
     LiveValue *value;
@@ -73,6 +73,30 @@ static void consider(Candidate *best, uint32_t *count, LiveValue *value, uint32_
     *count = MIN(*count + 1, REGISTER_COUNT);
 }
 
+// A loop that leaves registers to spare has no reason to spill anything.
+static void keep_passing_values(Allocator *a, const IrBlock *header, RegisterState *entry, uint32_t spare)
+{
+    RegisterSet placed = 0;
+    FOR_EACH_REGISTER(reg, entry->occupied)
+        if (entry->holder[reg]->node->block != header)
+            placed |= bit_or_none(entry->holder[reg]->reg);
+    bool is_crowded = false;
+    FOR_EACH_REGISTER(reg, a->state.occupied & ~placed) {
+        LiveValue *value = a->state.holder[reg];
+        if (!is_live_in(a->live.blocks[header->index].live_in, value))
+            continue;
+        bool fits = !(entry->occupied & REGISTER_BIT(reg)) &&
+                    (uint32_t)__builtin_popcount(registers_for(value) & ~entry->occupied) > spare;
+        if (fits)
+            place(entry, reg, value, false);
+        is_crowded |= !fits;
+    }
+    FOR_EACH_REGISTER(reg, is_crowded ? 0 : entry->occupied)
+        if ((uint32_t)__builtin_popcount(registers_for(entry->holder[reg]) & ~entry->occupied) >= spare &&
+            a->state.dirty & bit_or_none(entry->holder[reg]->reg))
+            entry->dirty |= REGISTER_BIT(reg);
+}
+
 // The values that the loop uses most get registers. All others are spilled before it, so that nothing which
 // the loop leaves unchanged is ever stored inside it.
 static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
@@ -112,6 +136,9 @@ static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
         else
             place(entry, reg, value, false);
     }
+    if (!has_calls)
+        keep_passing_values(a, header, entry,
+                            MIN(LOOP_TEMPORARIES + (end - start) / NODES_PER_TEMPORARY, REGISTER_COUNT));
 }
 
 static void move_into(Allocator *a, const IrBlock *target, const RegisterState *entry)

@@ -162,11 +162,18 @@ static IrNode *fold_with_constant(IrFunction *fn, IrNode *node, IrNode *a, int64
         uint64_t mask = unsigned_value(node->inputs[1]);
         return b == 0 ? node->inputs[1] : !(mask & (mask + 1)) && upper_bound(a) <= mask ? a : NULL;
     }
+    case IR_SAR:
+        if (type == IR_I32 && has_constant_operand(a, IR_SHL) && a->inputs[1]->immediate == b &&
+            a->inputs[0]->op == IR_LOAD &&
+            a->inputs[0]->access == (b == 24   ? MEM_I8
+                                     : b == 16 ? MEM_I16
+                                               : MEM_F64))
+            return a->inputs[0];
+        FALLTHROUGH;
     case IR_OR:
     case IR_XOR:
     case IR_SHL:
     case IR_SHR:
-    case IR_SAR:
     case IR_ROR: return b == 0 ? a : NULL;
     default: return NULL;
     }

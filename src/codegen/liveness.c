@@ -64,8 +64,8 @@ static void note_inputs(Analysis *a, IrNode *node, uint32_t position)
         }
         LiveValue *value = note_use(a, input, node->block, position, node->op != IR_KEEP_ALIVE);
         bool is_float = ir_is_float(input->type);
-        if (node->op == IR_CALL && i > 0)
-            value->preferred = argument_register(is_float, counts[is_float]++);
+        if (node->op == IR_CALL)
+            value->preferred = i ? argument_register(is_float, counts[is_float]++) : CALL_TARGET;
     }
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     Versions *versions;
     bool owns_versions; // blocks share versions until one writes
     uint32_t last_version;
+    IrNode *unseen[6]; // stores and barriers since anything last read memory
+    uint32_t unseen_count;
 } Numbering;
 
 static Entry *find_entry(Numbering *n, Key key)
@@ -194,6 +196,44 @@ static void remove_successors(IrBlock *block)
         ir_remove_edge(block, VECTOR_LAST(&block->successors));
 }
 
+// Whether the two access the same word, given where their bases are among their inputs.
+static bool is_same_word(const IrNode *a, uint32_t a_base, const IrNode *b)
+{
+    return a->input_count == a_base + 1 && b->input_count == 2 && a->inputs[a_base] == b->inputs[1] &&
+           a->immediate == b->immediate;
+}
+
+static void cancel(IrNode *node)
+{
+    node->op = IR_KEEP_ALIVE;
+    node->input_count = 0;
+}
+
+// A store is dead if it is overwritten before anything can see it. Only recent stores are remembered.
+static void remove_overwritten_store(Numbering *n, IrNode *store)
+{
+    for (uint32_t i = 0; i < n->unseen_count; i++) {
+        IrNode *earlier = n->unseen[i];
+        bool is_barrier = earlier->op == IR_BARRIER;
+        if (store->access == MEM_I64 && (is_barrier || earlier->op == IR_STORE) &&
+            is_same_word(earlier, is_barrier ? 2 : 1, store))
+            cancel(earlier);
+    }
+}
+
+static void track_unseen_stores(Numbering *n, IrNode *node)
+{
+    if (node->op == IR_STORE)
+        remove_overwritten_store(n, node);
+    if (node->op == IR_STORE || node->op == IR_BARRIER) {
+        if (n->unseen_count == ARRAY_LENGTH(n->unseen))
+            memmove(n->unseen, n->unseen + 1, --n->unseen_count * sizeof(IrNode *));
+        n->unseen[n->unseen_count++] = node;
+    } else if (!ir_has(node, IR_PURE)) {
+        n->unseen_count = 0;
+    }
+}
+
 static void number_store(Numbering *n, IrNode *store)
 {
     clobber(n, classes_written(store));
@@ -261,10 +301,12 @@ static void number_block(Numbering *n, IrBlock *block)
         add_fact(n, from->successors.items[0] == block ? test : ir_not(test));
     }
     for (IrNode **link = &block->first, *node; (node = *link);) {
-        if (number_node(n, node))
+        if (number_node(n, node)) {
+            track_unseen_stores(n, node);
             link = &node->next;
-        else
+        } else {
             *link = node->next;
+        }
     }
     n->final_versions[block->index] = n->versions;
 }

@@ -35,17 +35,39 @@ static Operation decode(Graph *g)
 static bool is_positive_constant(const IrNode *node) { return ir_is_constant(node) && node->immediate > 0; }
 static uint32_t magnitude_bits(const Term *term) { return term->form == FORM_INT64 ? term->bits : 31; }
 
-// Whether the next instruction only takes the low word of this one's result.
+static bool is_additive(Opcode op)
+{
+    return op == OP_Add || op == OP_Subtract || op == OP_AddInt || op == OP_SubtractInt;
+}
+static bool is_bitwise(Opcode op)
+{
+    return (op >= OP_BitAnd && op <= OP_ShiftRightUnsigned) ||
+           (op >= OP_BitAndInt && op <= OP_ShiftRightUnsignedInt);
+}
+
+// Whether the instructions just ahead only take the low word of this one's result, perhaps after adding to
+// it.
 static bool is_truncated_next(const Graph *g)
 {
-    const CodeUnit *pc = g->scope->pc, *next = pc + instruction_length(pc);
-    Opcode op = instruction_opcode(next);
-    if (op < OP_BitAndInt || op > OP_ShiftRightUnsignedInt || next[2] != pc[1])
-        return false;
-    return next[1] == pc[1] ||
-           !bitset_has(live_before(g->scope->analysis,
-                                   (uint32_t)(next - g->scope->code->bytecode) + instruction_length(next)),
-                       pc[1]);
+    enum { LOOK_AHEAD = 6 };
+    const CodeUnit *pc = g->scope->pc;
+    uint32_t reg = pc[1];
+    for (int i = 0; i < LOOK_AHEAD; i++) {
+        pc += instruction_length(pc);
+        Opcode op = instruction_opcode(pc);
+        if (!is_additive(op) && !is_bitwise(op) && op != OP_LoadInt)
+            return false;
+        if (op == OP_LoadInt || (pc[2] != reg && (op >= OP_AddInt || pc[3] != reg)))
+            continue;
+        Bitset live = live_before(g->scope->analysis,
+                                  (uint32_t)(pc - g->scope->code->bytecode) + instruction_length(pc));
+        if (pc[1] != reg && bitset_has(live, reg))
+            return false;
+        if (is_bitwise(op))
+            return true;
+        reg = pc[1];
+    }
+    return false;
 }
 
 static Term *build_bitwise(Graph *g, Operation o)

@@ -98,14 +98,19 @@ static Term *allocate_receiver(Graph *g, Term *new_target)
 {
     Function *function = constant_object(new_target, CLASS_Function);
     Shape *shape = function ? function->instance_shape : NULL;
-    if (!shape || !may_speculate(g))
+    bool is_watched = shape && watchable_object(g, new_target, KEY(prototype));
+    if (!is_watched && (!shape || !may_speculate(g)))
         return NULL;
     if (shape->slack_countdown) {
         shape->slack_countdown = 0;
         shape_shrink_tree(g->iso, shape);
     }
-    guard(g, ir_test(IR_EQ, load_word(g, FIELD(new_target->node, Function, instance_shape, ALIAS_RUNTIME)),
-                     cell_node(g, shape)));
+    if (is_watched)
+        watch_object(g, &function->callable.object);
+    else
+        guard(g,
+              ir_test(IR_EQ, load_word(g, FIELD(new_target->node, Function, instance_shape, ALIAS_RUNTIME)),
+                      cell_node(g, shape)));
     return allocate_object(g, shape);
 }
 

@@ -99,6 +99,7 @@ typedef struct {
 typedef struct Edge {
     struct Edge *next;
     IrBlock *block;
+    IrNode *last; // of the block, before it was merged
     Knowledge knowledge;
     Term *values[]; // the registers, or one result
 } Edge;
@@ -171,6 +172,11 @@ typedef struct {
     VECTOR(Snapshot) snapshots;
     VECTOR(SnapshotSlot) slots;
     Bitset scratch_registers;
+    struct {
+        Edge *edges;
+        uint32_t index;
+        Term *phi;
+    } last_merge; // if it had just one phi
 } Graph;
 
 #define NODES(...) (IrNode *[]){__VA_ARGS__}, sizeof((IrNode *[]){__VA_ARGS__}) / sizeof(IrNode *)
@@ -306,6 +312,9 @@ void make_cold(Graph *g);
 Edge *end_path(Graph *g, Edge *others, Term *const *values, uint32_t count);
 // Merges the values that `live` names, or all if it is null, into `merged`.
 void merge_edges(Graph *g, Edge *edges, Term **merged, uint32_t count, const Bitset *live);
+// Builds the current jump, which tests `value`, separately on each path that was just merged, if that decides
+// it on some. Otherwise builds it once.
+void build_jump_on_each_path(Graph *g, Term *value, void (*build)(Graph *g));
 IrNode *in_form(Graph *g, Term *term, Form form);
 Level level_of(const Graph *g, const Term *term);
 
@@ -370,11 +379,17 @@ Term *allocate_array(Graph *g, Terms items);
 // properties.c. `key` is null where the instruction has a name.
 Term *build_get_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *receiver);
 void build_set_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *value);
-// The cache's entry for the shape, or null if it has none that can be compiled.
-const CacheEntry *usable_entry(const Graph *g, const PropertyCache *cache, const Shape *shape, bool is_store);
+
 uint8_t property_alias(Key key);
+IrAddress slot_address(Graph *g, IrNode *object, const Shape *shape, uint32_t slot);
 Term *load_slot(Graph *g, IrNode *object, const Shape *shape, uint32_t slot);
 Term *load_array_length(Graph *g, Term *array);
+
+// constant_objects.c. Null or false, with nothing built, unless the term is an object that can be watched.
+Object *watchable_object(Graph *g, Term *term, Key key);
+void watch_object(Graph *g, Object *object);
+Term *load_watched_property(Graph *g, Term *base, Key key);
+bool store_watched_property(Graph *g, Term *base, Key key, Term *value);
 
 // elements.c
 Term *build_get_element(Graph *g);

@@ -54,6 +54,7 @@ static Term *environment_of(Graph *g, Term *closure)
 Term *inline_call(Graph *g, Code *code, CallTerms call)
 {
     Scope *caller = g->scope;
+    g->last_merge.phi = NULL;
     IrExit *caller_exit = snapshot(g, EXIT_INLINING);
     const Function *function = constant_object(call.callee, CLASS_Function);
     Scope *scope = begin_function(g, code,

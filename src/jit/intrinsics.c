@@ -95,8 +95,11 @@ static Term *build_is_array(Graph *g, Term *value)
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
 {
     Atom name = function->name;
-    if (call.new_target)
-        return NULL;
+    if (call.new_target) {
+        bool is_empty_array = &function->callable.object == g->realm->intrinsics[INTRINSIC_Array] &&
+                              call.new_target == call.callee && !call.arguments.count;
+        return is_empty_array ? allocate_array(g, call.arguments) : NULL;
+    }
     Term *primitive = build_primitive_intrinsic(g, function, call);
     if (primitive)
         return primitive;

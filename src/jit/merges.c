@@ -8,7 +8,8 @@ Edge *end_path(Graph *g, Edge *others, Term *const *values, uint32_t count)
     if (!is_reachable(g))
         return others;
     Edge *edge = arena_alloc_uninitialized(g->fn.arena, sizeof(Edge) + count * sizeof(Term *));
-    *edge = (Edge){others, ir_suspend(&g->fn), g->knowledge};
+    IrBlock *block = ir_suspend(&g->fn);
+    *edge = (Edge){others, block, block->last, g->knowledge};
     memcpy(edge->values, values, count * sizeof(Term *));
     return edge;
 }
@@ -191,6 +192,55 @@ void merge_edges(Graph *g, Edge *edges, Term **merged, uint32_t count, const Bit
     restore_knowledge(g, common_knowledge(g, edges));
     for (uint32_t i = 0; i < phi_count; i++)
         finish_phi(g, &phis[i], merged);
+    if (phi_count == 1)
+        g->last_merge = (__typeof__(g->last_merge)){edges, phis[0].index, &phis[0].summary};
+}
+
+static bool can_undo_merge(const Graph *g, const Term *value)
+{
+    const IrBlock *block = g->fn.current;
+    if (value != g->last_merge.phi || value->node->block != block || block->first ||
+        block != VECTOR_LAST(&g->fn.blocks) || value->form > FORM_BOOLEAN)
+        return false;
+    uint32_t undecided = 0, decided = 0;
+    for (const Edge *edge = g->last_merge.edges; edge; edge = edge->next) {
+        const Term *input = edge->values[g->last_merge.index];
+        if (input->form > FORM_BOOLEAN)
+            return false;
+        decided += ir_is_constant(input->node) || input->form == FORM_BOOLEAN;
+        undecided += !ir_is_constant(input->node) && input->form != FORM_BOOLEAN;
+    }
+    return decided && undecided <= 2;
+}
+
+static void reopen(Graph *g, const Edge *edge)
+{
+    IrBlock *block = g->fn.current = edge->block;
+    *(edge->last ? &edge->last->next : &block->first) = NULL;
+    block->last = edge->last;
+    block->successors.count = 0;
+    restore_knowledge(g, edge->knowledge);
+}
+
+void build_jump_on_each_path(Graph *g, Term *value, void (*build)(Graph *g))
+{
+    Scope *scope = g->scope;
+    if (!can_undo_merge(g, value)) {
+        build(g);
+        return;
+    }
+    uint32_t count = scope->code->register_count, index = g->last_merge.index;
+    Term **merged = memcpy(arena_alloc_uninitialized(g->fn.arena, count * sizeof(Term *)), scope->registers,
+                           count * sizeof(Term *));
+    g->fn.blocks.count--;
+    for (const Edge *edge = g->last_merge.edges; edge; edge = edge->next) {
+        reopen(g, edge);
+        for (uint32_t i = 0; i < count; i++)
+            scope->registers[i] = merged[i] == value ? edge->values[index] : merged[i];
+        scope->guard_exit = NULL;
+        build(g);
+        jump_to(g, current_offset(g) + instruction_length(scope->pc));
+    }
 }
 
 Term *meet(Graph *g, Join *paths)

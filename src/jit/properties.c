@@ -32,7 +32,8 @@ static bool is_usable(const CacheEntry *entry)
     }
 }
 
-const CacheEntry *usable_entry(const Graph *g, const PropertyCache *cache, const Shape *shape, bool is_store)
+static const CacheEntry *usable_entry(const Graph *g, const PropertyCache *cache, const Shape *shape,
+                                      bool is_store)
 {
     const CacheEntry *entry = find_entry(g->iso, cache, shape, cache->key, is_store);
     return is_usable(entry) ? entry : NULL;
@@ -82,13 +83,17 @@ static IrNode *load_slots(Graph *g, IrNode *object)
     return load_word(g, FIELD(object, Object, slots, ALIAS_SLOTS));
 }
 
-Term *load_slot(Graph *g, IrNode *object, const Shape *shape, uint32_t slot)
+IrAddress slot_address(Graph *g, IrNode *object, const Shape *shape, uint32_t slot)
 {
     bool is_inline = slot < shape->inline_count;
     uint32_t word = is_inline ? shape->first_inline_word + slot : 1 + slot - shape->inline_count;
-    IrAddress address = ir_at(is_inline ? object : load_slots(g, object), (int32_t)(word * sizeof(Value)),
-                              property_alias(shape_key_at(shape, slot)));
-    return tagged_term(g, load_word(g, address), TYPE_VALUE);
+    return ir_at(is_inline ? object : load_slots(g, object), (int32_t)(word * sizeof(Value)),
+                 property_alias(shape_key_at(shape, slot)));
+}
+
+Term *load_slot(Graph *g, IrNode *object, const Shape *shape, uint32_t slot)
+{
+    return tagged_term(g, load_word(g, slot_address(g, object, shape, slot)), TYPE_VALUE);
 }
 
 Term *load_array_length(Graph *g, Term *array)
@@ -297,23 +302,9 @@ static Term *build_access(Graph *g, Access *access, Term *key)
     return build_cases(g, access);
 }
 
-// A prototype or builtin watches the properties that have never been written.
-static Term *fold_watched_property(Graph *g, Term *base, Key key)
-{
-    Object *object = constant_cell(base, CELL_Object);
-    if (!object || !object->shape->info || shape_has(object->shape, SHAPE_EXOTIC))
-        return NULL;
-    int32_t slot = shape_find(object->shape, key);
-    if (slot == NOT_FOUND || (shape_flags_at(object->shape, (uint32_t)slot) &
-                              (PROPERTY_WATCHED | PROPERTY_INDIRECT)) != PROPERTY_WATCHED)
-        return NULL;
-    depend_on(g, prototype_watchpoint(g->iso, object));
-    return constant(g, object_slot(object, (uint32_t)slot));
-}
-
 Term *build_get_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *receiver)
 {
-    Term *folded = key ? NULL : fold_watched_property(g, base, cache->key);
+    Term *folded = key ? NULL : load_watched_property(g, base, cache->key);
     if (!key && same_key(cache->key, KEY(length)) && is_known(g, base, TYPE_STRING))
         folded = int_term(g, load_string_length(g, base));
     return folded ? folded
@@ -322,5 +313,6 @@ Term *build_get_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Ter
 
 void build_set_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *value)
 {
-    build_access(g, &(Access){.cache = cache, .base = base, .receiver = base, .value = value}, key);
+    if (current_opcode(g) != OP_SetProperty || !store_watched_property(g, base, cache->key, value))
+        build_access(g, &(Access){.cache = cache, .base = base, .receiver = base, .value = value}, key);
 }

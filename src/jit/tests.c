@@ -200,45 +200,62 @@ void build_typeof_test(Graph *g)
 }
 
 // The prototype that `instanceof` looks for, if the constructor is a constant with the ordinary behaviour.
-static Object *expect_instance_prototype(Graph *g, Term *constructor)
+static Object *instance_prototype(Graph *g, Term *constructor)
 {
-    const PropertyCache *cache = operand_cache(g, 3);
-    Object *function = constant_cell(constructor, CELL_Object);
-    const CacheEntry *entry =
-        function && may_speculate(g) ? usable_entry(g, cache, function->shape, false) : NULL;
-    if (!entry || entry->handler != GET_CONSTANT ||
-        !is_builtin(entry->target, INTRINSIC_FunctionPrototype, SYM_hasInstance) ||
-        (object_class(function) != CLASS_Function && object_class(function) != CLASS_NativeFunction))
+    if (!may_speculate(g) || (!constant_object(constructor, CLASS_Function) &&
+                              !constant_object(constructor, CLASS_NativeFunction)))
         return NULL;
-    int32_t slot = shape_find(function->shape, KEY(prototype));
-    if (slot == NOT_FOUND || shape_flags_at(function->shape, (uint32_t)slot) & PROPERTY_INDIRECT ||
-        !is_object(object_slot(function, (uint32_t)slot)))
+    Term *method = load_watched_property(g, constructor, SYMBOL_KEY(hasInstance));
+    Object *known = method ? constant_cell(method, CELL_Object) : NULL;
+    if (!known || !is_builtin(from_cell(known), INTRINSIC_FunctionPrototype, SYM_hasInstance))
         return NULL;
-    Value prototype = object_slot(function, (uint32_t)slot);
-    depend_on(g, entry->watchpoint);
-    expect_shape(g, constructor, function->shape);
-    expect_constant(g, load_slot(g, constructor->node, function->shape, (uint32_t)slot), prototype);
-    return as_object(prototype);
+    Term *prototype = load_watched_property(g, constructor, KEY(prototype));
+    return prototype ? constant_cell(prototype, CELL_Object) : NULL;
+}
+
+static IrNode *load_prototype(Graph *g, IrNode *object)
+{
+    return load_word(
+        g, FIELD(load_word(g, FIELD(object, Object, shape, ALIAS_SHAPE)), Shape, prototype, ALIAS_RUNTIME));
+}
+
+// Null if it takes more than the prototypes, which are watched, to tell.
+static Term *inherits_statically(Graph *g, const Shape *shape, const Object *prototype)
+{
+    if (!shape || shape_has(shape, SHAPE_EXOTIC))
+        return NULL;
+    const Object *o = shape->prototype;
+    for (; o && o != prototype; o = object_prototype(o))
+        if (object_class(o) == CLASS_Proxy)
+            return NULL;
+    depend_on(g, shape_prototype_watchpoint(g->iso, shape));
+    return constant(g, from_bool(o));
 }
 
 void build_instance_of(Graph *g)
 {
     IrFunction *fn = &g->fn;
     Term *value = input(g, 1);
-    Object *prototype = expect_instance_prototype(g, input(g, 2));
+    Object *prototype = instance_prototype(g, input(g, 2));
     if (!prototype) {
         if (((PropertyCache *)operand_cache(g, 3))->first.state & CACHE_RAN || !leave_if_unreached(g))
             give(g, call_slow_path(g));
         return;
     }
     Decision decision = {0};
+    Term *known = inherits_statically(g, known_shape(g, value), prototype);
+    if (known) {
+        give(g, known);
+        return;
+    }
     join_unless_type(g, value, TYPE_OBJECT, &decision.no);
+    join_if(g, ir_test(IR_EQ, load_prototype(g, boxed(g, value)), cell_node(g, prototype)), &decision.yes,
+            NULL);
     IrBlock *step = ir_new_block(fn);
     IrNode *object = ir_phi(fn, step, IR_I64, 2);
     ir_add_phi_input(fn, object, boxed(g, value));
     ir_bind(fn, step);
-    IrNode *next = load_word(
-        g, FIELD(load_word(g, FIELD(object, Object, shape, ALIAS_SHAPE)), Shape, prototype, ALIAS_RUNTIME));
+    IrNode *next = load_prototype(g, object);
     join_if(g, ir_test(IR_EQ, next, cell_node(g, prototype)), &decision.yes, NULL);
     ir_add_phi_input(fn, object, next);
     ir_jump_if(fn, test_with(g, IR_NE, next, 0), step);

@@ -16,16 +16,36 @@ IrTest element_type_test(Graph *g, Term *array, uint32_t type)
                      type);
 }
 
+// The array, if it is a constant whose data and length are too.
+static const TypedArray *fixed_array(Graph *g, const Term *array)
+{
+    const TypedArray *known = constant_object(array, CLASS_TypedArray);
+    Value *root = &g->iso->roots[ROOT_fixed_views];
+    if (!known || known->tracks_length || !known->fast_length || known->fast_length > INT32_MAX)
+        return NULL;
+    if (is_hole(*root))
+        *root = from_cell(watchpoint_new(g->iso));
+    if (!watchpoint_holds(as_pointer(*root)))
+        return NULL;
+    depend_on(g, as_pointer(*root));
+    return known;
+}
+
 static IrNode *load_fast_length(Graph *g, Term *array)
 {
-    return load_word(g, FIELD(boxed(g, array), TypedArray, fast_length, ALIAS_RUNTIME));
+    const TypedArray *fixed = fixed_array(g, array);
+    if (fixed)
+        return ir_i32(&g->fn, (int32_t)fixed->fast_length);
+    IrNode *length = load_word(g, FIELD(boxed(g, array), TypedArray, fast_length, ALIAS_RUNTIME));
+    guard(g, test_with(g, IR_BELOW_EQ, length, INT32_MAX));
+    return ir_convert(&g->fn, IR_WRAP, IR_I32, length);
 }
 
 // A view of a shared buffer may be longer than it last knew, but only if it tracks the buffer's length.
 static IrTest has_fixed_length(Graph *g, Term *array)
 {
-    return test_with(g, IR_EQ,
-                     load_byte(g, FIELD(boxed(g, array), TypedArray, tracks_length, ALIAS_IMMUTABLE)), 0);
+    IrAddress tracks_length = FIELD(boxed(g, array), TypedArray, tracks_length, ALIAS_IMMUTABLE);
+    return test_with(g, IR_EQ, fixed_array(g, array) ? ir_i32(&g->fn, 0) : load_byte(g, tracks_length), 0);
 }
 
 Term *load_typed_length(Graph *g, Term *array)
@@ -33,21 +53,20 @@ Term *load_typed_length(Graph *g, Term *array)
     if (!may_speculate(g) || current_opcode(g) == OP_GetSuper)
         return call_slow_path(g);
     guard(g, has_fixed_length(g, array));
-    IrNode *length = load_fast_length(g, array);
-    guard(g, test_with(g, IR_BELOW_EQ, length, INT32_MAX));
-    return int_term(g, ir_convert(&g->fn, IR_WRAP, IR_I32, length));
+    return int_term(g, load_fast_length(g, array));
 }
 
 static IrAddress element_address(Graph *g, Term *array, uint32_t type, IrNode *index, Join *outside)
 {
-    IrNode *wide_index = ir_convert(&g->fn, IR_SIGN_EXTEND, IR_I64, index);
-    IrTest is_within = ir_test(IR_BELOW, wide_index, load_fast_length(g, array));
+    const TypedArray *fixed = fixed_array(g, array);
+    IrTest is_within = ir_test(IR_BELOW, index, load_fast_length(g, array));
     if (feedback(g) & ACCESSED_MISSING)
         join_rarely_if(g, ir_not(is_within), outside);
     else
         guard(g, is_within);
-    IrNode *data = load_word(g, FIELD(boxed(g, array), TypedArray, data, ALIAS_RUNTIME));
-    return (IrAddress){data, wide_index, 0, (uint8_t)element_shift(type), ALIAS_TYPED_ITEMS};
+    IrNode *data = fixed ? ir_pointer(&g->fn, fixed->data)
+                         : load_word(g, FIELD(boxed(g, array), TypedArray, data, ALIAS_RUNTIME));
+    return (IrAddress){data, index, 0, (uint8_t)element_shift(type), ALIAS_TYPED_ITEMS};
 }
 
 static Term *finish_access(Graph *g, Term *array, Join *outside, Term *result)

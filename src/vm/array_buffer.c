@@ -10,8 +10,9 @@ static const uint64_t no_bytes;
 // Reserved address space brings the next collection closer too, at this fraction of its size.
 enum { RESERVATION_WEIGHT = 256 };
 
-static void update_views(ArrayBuffer *buffer)
+static void update_views(Isolate *iso, ArrayBuffer *buffer)
 {
+    watchpoint_fire(as_pointer(iso->roots[ROOT_fixed_views]));
     if (buffer->first_view)
         view_refresh(buffer->first_view);
     for (TypedArray *view = buffer->more_views; view; view = view->next_view)
@@ -156,7 +157,7 @@ BackingStore *array_buffer_store(Isolate *iso, ArrayBuffer *buffer)
         CHECK(store);
         memcpy(store->data, buffer->data, buffer->byte_length);
         charge_and_use_store(iso, buffer, store);
-        update_views(buffer);
+        update_views(iso, buffer);
     }
     return buffer->store;
 }
@@ -169,7 +170,7 @@ void array_buffer_detach(Isolate *iso, ArrayBuffer *buffer)
     buffer->data = (uint8_t *)&no_bytes;
     buffer->byte_length = 0;
     buffer->is_detached = true;
-    update_views(buffer);
+    update_views(iso, buffer);
 }
 
 ArrayBuffer *array_buffer_move(Isolate *iso, ArrayBuffer *from)
@@ -210,7 +211,7 @@ Value array_buffer_resize(Isolate *iso, ArrayBuffer *buffer, size_t byte_length)
         resized = grow_shared(buffer->store, byte_length);
     else
         backing_store_resize(buffer->store, byte_length);
-    update_views(buffer);
+    update_views(iso, buffer);
     return from_bool(resized);
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     ROOT_async_waiters,
     ROOT_error_being_prepared,
     ROOT_running_reaction, // its target
+    ROOT_fixed_views, // a Watchpoint, which fires when a buffer first changes its views
     ROOT_COUNT
 } Root;
 

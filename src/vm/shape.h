@@ -74,7 +74,7 @@ struct Shape {
     bool is_abandoned;       // a dictionary shape that its object has left
 };
 
-enum { MAX_INLINE_SLOTS = 64, MAX_SHARED_PROPERTIES = 256, NOT_FOUND = -1 };
+enum { MAX_INLINE_SLOTS = 64, MAX_SHARED_PROPERTIES = 1024, NOT_FOUND = -1 };
 
 static ALWAYS_INLINE uint32_t shape_count(const Shape *shape) { return shape->cell.aux; }
 static ALWAYS_INLINE bool shape_has(const Shape *shape, uint8_t flags) { return shape->cell.flags & flags; }

@@ -40,6 +40,12 @@ static void add_reference(Assembler *as, uint32_t at, OperandKind kind, int64_t 
 
 static uint8_t *put_memory_operand(uint8_t *at, uint32_t reg_field, Operand operand)
 {
+    if (operand.base == NO_REGISTER) {
+        *at++ = (uint8_t)(reg_field | RM_SIB);
+        *at++ = (uint8_t)(operand.scale << 6 | (operand.index == NO_REGISTER ? RSP : operand.index & 7) << 3 |
+                          RBP);
+        return put(at, (uint64_t)operand.offset, 4);
+    }
     uint32_t base = operand.base & 7;
     uint32_t mod = !operand.offset && base != RBP ? MOD_INDIRECT
                    : fits_int8(operand.offset)    ? MOD_DISP8

@@ -65,12 +65,12 @@ static void emit_call(Emitter *e, const IrNode *node)
         add_move(a, argument_register(is_float, counts[is_float]++), node->inputs[i]);
     }
     if (!ir_is_constant(target))
-        add_move(a, RAX, target);
+        add_move(a, CALL_TARGET, target);
     prepare_call(a);
     if (ir_is_constant(target))
         asm_call(&e->as, (const void *)target->immediate);
     else
-        asm_op(&e->as, X_INDIRECT, 0, INDIRECT_CALL, in_register(RAX));
+        asm_op(&e->as, X_INDIRECT, 0, INDIRECT_CALL, in_register(CALL_TARGET));
     note_call_site(e, node->tag);
     if (node->use_count)
         define_from_c(e, node, ir_is_float(node->type) ? XMM0 : RAX);

@@ -83,6 +83,10 @@ Operand use_address(Emitter *e, const IrNode *node, uint32_t base_input)
     else if (!indexed && ir_is_constant(base) &&
              code_space_reaches(e->space, (uintptr_t)base->immediate + (uintptr_t)node->immediate))
         return (Operand){OPERAND_ABSOLUTE, NO_REGISTER, NO_REGISTER, 0, base->immediate + node->immediate};
+    else if (ir_is_constant(base) && fits_int32(base->immediate) &&
+             fits_int32(base->immediate + node->immediate))
+        address = (Operand){OPERAND_MEMORY, NO_REGISTER, NO_REGISTER, node->scale,
+                            base->immediate + node->immediate};
     else
         address.base = use_register(&e->allocator, base);
     if (indexed)

@@ -18,6 +18,8 @@ typedef uint32_t RegisterSet;
 #define SCRATCH R11
 #define FLOAT_SCRATCH XMM15
 
+#define CALL_TARGET RAX
+
 #define REGISTER_BIT(reg) ((RegisterSet)1 << (reg))
 #define CALLEE_SAVED (REGISTER_BIT(RBX) | 0xF000U)
 #define INTEGER_REGISTERS (0xFFFFU & ~(REGISTER_BIT(RSP) | REGISTER_BIT(RBP) | REGISTER_BIT(SCRATCH)))

@@ -47,7 +47,7 @@ static void finalize_all(Heap *heap, CellList *list)
 static void free_full_marking(HeapState *state)
 {
     marking_free(state->marking);
-    guard_free(&state->work_guard, state->marking, sizeof(Tracer));
+    guard_free(&state->work_guard, state->marking, sizeof(Marker));
     state->marking = NULL;
 }
 
@@ -62,7 +62,6 @@ void heap_destroy(Heap *heap)
     finalize_all(heap, &state->young_finalizable);
     finalize_all(heap, &state->old_finalizable);
     VECTOR_FREE(&state->work_guard, &state->remembered);
-    VECTOR_FREE(&state->work_guard, &state->mark_stack);
     guard_refund(heap->guard, state->space.block_bytes);
     space_destroy(&state->space, has_marks);
     guard_free(heap->guard, state, sizeof(HeapState));
@@ -189,13 +188,13 @@ static void end_pause(Heap *heap, uint64_t start, const char *what)
 static size_t verify_if_asked(Heap *heap) { return heap->options.verify ? verify_heap(heap) : 0; }
 
 // All that follows marking.
-static void free_dead_cells(Heap *heap, Tracer *tracer)
+static void free_dead_cells(Heap *heap, Marker *marker)
 {
     HeapState *state = heap->state;
-    marking_finish(tracer);
-    run_finalizers(heap, tracer->collection);
+    marking_finish(marker);
+    run_finalizers(heap, marker->collection);
     close_runs(heap);
-    if (tracer->collection == COLLECT_FULL)
+    if (marker->collection == COLLECT_FULL)
         sort_all_blocks(heap);
     else
         sort_young_blocks(heap);
@@ -207,13 +206,13 @@ static void collect_young(Heap *heap)
 {
     uint64_t start = start_pause(heap);
     size_t work = verify_if_asked(heap);
-    Tracer tracer;
-    marking_start(heap, &tracer, COLLECT_YOUNG);
-    marking_advance(&tracer, ALL_WORK);
-    free_dead_cells(heap, &tracer);
-    marking_free(&tracer);
+    Marker marker;
+    marking_start(heap, &marker, COLLECT_YOUNG);
+    marking_advance(&marker, ALL_WORK);
+    free_dead_cells(heap, &marker);
+    marking_free(&marker);
     heap->state->statistics.young_collections++;
-    pacer_update(heap, COLLECT_YOUNG, work + tracer_work(&tracer));
+    pacer_update(heap, COLLECT_YOUNG, work + marker.work);
     end_pause(heap, start, "young");
 }
 
@@ -222,7 +221,7 @@ static void finish_full_collection(Heap *heap)
     HeapState *state = heap->state;
     free_dead_cells(heap, state->marking);
     // A barrier that was missed between the steps has now left a reference to a dead cell.
-    size_t work = tracer_work(state->marking) + verify_if_asked(heap);
+    size_t work = state->marking->work + verify_if_asked(heap);
     free_full_marking(state);
     state->statistics.full_collections++;
     pacer_update(heap, COLLECT_FULL, work);
@@ -235,7 +234,7 @@ void collect_incrementally(Heap *heap, size_t work)
     uint64_t start = start_pause(heap);
     if (!state->marking) {
         verify_if_asked(heap);
-        state->marking = guard_alloc(&state->work_guard, sizeof(Tracer));
+        state->marking = guard_alloc(&state->work_guard, sizeof(Marker));
         marking_start(heap, state->marking, COLLECT_FULL);
     }
     if (marking_advance(state->marking, MIN(work, ALL_WORK)))
@@ -261,7 +260,6 @@ void heap_shrink(Heap *heap)
     heap_collect(heap, COLLECT_FULL);
     space_trim(&state->space, 0);
     VECTOR_FREE(&state->work_guard, &state->remembered);
-    VECTOR_FREE(&state->work_guard, &state->mark_stack);
 }
 
 HeapStatistics heap_statistics(const Heap *heap)

@@ -163,9 +163,39 @@ typedef struct {
 
 HeapStatistics heap_statistics(const Heap *heap);
 
+// The end of the stack of references that marking has yet to follow.
+struct Tracer {
+    uint64_t *top, *limit;
+    uint8_t live_bit;
+};
+
+void trace_slots_slow(Tracer *tracer, const void *first_slot, size_t count);
+
 // For trace functions. A slot is the address of a word.
-void trace_slot(Tracer *tracer, const void *slot);
-void trace_slots(Tracer *tracer, const void *first_slot, size_t count);
+static ALWAYS_INLINE void trace_slots(Tracer *tracer, const void *first_slot, size_t count)
+{
+    uint64_t *top = tracer->top;
+    if (UNLIKELY(count > (size_t)(tracer->limit - top))) {
+        trace_slots_slow(tracer, first_slot, count);
+        return;
+    }
+    for (const uint64_t *slot = first_slot, *end = slot + count; slot < end; slot++) {
+        uint64_t word = *slot;
+        *top = word;
+        top += !(word & NON_REFERENCE_BITS) & !!word;
+    }
+    tracer->top = top;
+}
+
+static ALWAYS_INLINE void trace_slot(Tracer *tracer, const void *slot) { trace_slots(tracer, slot, 1); }
+
+// For a slot that always holds a cell, and most likely one that is in the cache and marked already.
+static ALWAYS_INLINE void trace_familiar_slot(Tracer *tracer, const void *slot)
+{
+    if (UNLIKELY(!((*(const Cell *const *)slot)->gc & tracer->live_bit)))
+        trace_slots_slow(tracer, slot, 1);
+}
+
 // Words that may be stale or hold anything, like those of the native stack.
 void trace_conservatively(Tracer *tracer, const void *from, const void *to);
 // Keeps the value alive while the key is. The owner defers itself, to drop the entries of dead keys.

@@ -25,7 +25,12 @@ enum {
     // A cell this large is traced through its cards, a slice at a time, which bounds both the step and the
     // stack.
     SLICE_SIZE = 16 * 1024,
-    KEPT_STACK_CAPACITY = 16 * 1024,
+    FIRST_STACK_CAPACITY = 1024,
+    // How many cells are on their way into the cache while one is traced.
+    PREFETCH_DISTANCE = 32,
+    LATER_FIELDS = 56, // an offset that may lie in the next cache line
+    // Scanning this many slots that may hold anything counts as following one reference.
+    SLOTS_PER_WORK = 4,
 };
 
 typedef struct AwaitedValue {
@@ -35,97 +40,96 @@ typedef struct AwaitedValue {
 
 static ALWAYS_INLINE uint64_t read_slot(const void *slot) { return *(const uint64_t *)slot; }
 
-static ALWAYS_INLINE void mark(Tracer *tracer, Cell *cell)
+static bool is_live(const Marker *marker, const Cell *cell) { return cell->gc & marker->tracer.live_bit; }
+static size_t stack_depth(const Marker *marker) { return (size_t)(marker->tracer.top - marker->stack); }
+static size_t stack_capacity(const Marker *marker) { return (size_t)(marker->tracer.limit - marker->stack); }
+
+// Dropping the references to marked cells first keeps the stack from growing with the number of references.
+static NOINLINE void make_stack_room(Marker *marker, size_t count)
 {
-    uint8_t gc = cell->gc;
-    if (gc & tracer->live_bit)
-        return;
-    cell->gc = tracer->live_bit | GC_CLEAN | (gc & GC_AWAITED);
-    *mark_word(cell, tracer->epoch) |= mark_bit(cell);
-    VECTOR_PUSH(&tracer->heap->state->work_guard, &tracer->stack, cell);
+    size_t depth = 0, capacity = stack_capacity(marker);
+    for (uint64_t *entry = marker->stack; entry < marker->tracer.top; entry++)
+        if (!is_live(marker, (Cell *)*entry))
+            marker->stack[depth++] = *entry;
+    size_t grown = MAX(capacity, 2 * (depth + count));
+    marker->stack = guard_realloc(marker->arena.guard, marker->stack, capacity * sizeof(uint64_t),
+                                  grown * sizeof(uint64_t));
+    marker->tracer.top = marker->stack + depth;
+    marker->tracer.limit = marker->stack + grown;
 }
 
-// Starts to fetch `cell`, and marks one whose fetch started a while ago.
-static ALWAYS_INLINE void reach(Tracer *tracer, Cell *cell)
+static void push(Marker *marker, const Cell *cell)
 {
-    __builtin_prefetch(cell, 1);
-    Cell **place = &tracer->arriving[tracer->reference_count++ % PREFETCH_DISTANCE];
-    Cell *arrived = *place;
-    *place = cell;
-    if (arrived)
-        mark(tracer, arrived);
+    if (marker->tracer.top == marker->tracer.limit)
+        make_stack_room(marker, 1);
+    *marker->tracer.top++ = (uintptr_t)cell;
 }
 
-static ALWAYS_INLINE void visit_slot(Tracer *tracer, const void *slot)
+void trace_slots_slow(Tracer *tracer, const void *first_slot, size_t count)
 {
-    uint64_t word = read_slot(slot);
-    if (!is_reference(word))
-        return;
-    if (UNLIKELY(tracer->inspect))
-        tracer->inspect(tracer, slot, (Cell *)word);
-    else
-        reach(tracer, (Cell *)word);
+    Marker *marker = (Marker *)tracer;
+    for (const uint64_t *slot = first_slot, *end = slot + count; slot < end; slot++) {
+        if (!is_reference(*slot))
+            continue;
+        if (marker->inspect)
+            marker->inspect(marker, slot, (Cell *)*slot);
+        else
+            push(marker, (Cell *)*slot);
+    }
 }
 
-void trace_slot(Tracer *tracer, const void *slot) { visit_slot(tracer, slot); }
-
-static NOINLINE void reach_awaited_values(Tracer *tracer, Cell *key)
+static NOINLINE void push_awaited_values(Marker *marker, const Cell *key)
 {
-    key->gc &= ~GC_AWAITED;
-    AwaitedValue *list = (AwaitedValue *)*word_map_find(&tracer->awaited_keys, (uintptr_t)key);
-    for (; list; list = list->next)
-        reach(tracer, list->value);
+    for (AwaitedValue *list = (AwaitedValue *)*word_map_find(&marker->awaited_keys, (uintptr_t)key); list;
+         list = list->next)
+        push(marker, list->value);
 }
 
-void trace_slots(Tracer *tracer, const void *first_slot, size_t count)
+static void push_ambiguous_word(Marker *marker, uintptr_t word)
 {
-    const uint64_t *slots = first_slot;
-    tracer->slot_count += count;
-    for (size_t i = 0; i < count; i++)
-        visit_slot(tracer, slots + i);
-}
-
-static void mark_ambiguous_word(Tracer *tracer, uintptr_t word)
-{
-    Cell *cell = find_cell(tracer->heap->state, word);
-    if (cell)
-        mark(tracer, cell);
+    Cell *cell = find_cell(marker->heap->state, word);
+    if (cell && !is_live(marker, cell))
+        push(marker, cell);
     // A loop may keep nothing but a pointer just past the end.
-    if ((!cell || (uintptr_t)cell == word) && (cell = find_cell(tracer->heap->state, word - 1)))
-        mark(tracer, cell);
+    if ((!cell || (uintptr_t)cell == word) && (cell = find_cell(marker->heap->state, word - 1)) &&
+        !is_live(marker, cell))
+        push(marker, cell);
+    marker->work += 2;
 }
 
 READS_ANY_STACK_WORD void trace_conservatively(Tracer *tracer, const void *from, const void *to)
 {
-    if (tracer->inspect)
+    Marker *marker = (Marker *)tracer;
+    if (marker->inspect)
         return;
-    const Space *space = &tracer->heap->state->space;
+    const Space *space = &marker->heap->state->space;
     uintptr_t low = (uintptr_t)VECTOR_LAST(&space->mappings).chunk;
     uintptr_t span = (uintptr_t)space->mappings.items[0].chunk + space->mappings.items[0].size - low;
     for (uintptr_t at = ALIGN_UP((uintptr_t)from, 8); at + 8 <= (uintptr_t)to; at += 8) {
         uintptr_t word = *(const uintptr_t *)at;
-        tracer->slot_count++;
         if (word - low <= span)
-            mark_ambiguous_word(tracer, word);
+            push_ambiguous_word(marker, word);
     }
+    marker->work += ((uintptr_t)to - (uintptr_t)from) / sizeof(uintptr_t) / SLOTS_PER_WORK;
 }
 
-static bool clears_weak_references(const Tracer *tracer)
+static bool clears_weak_references(const Marker *marker)
 {
-    return tracer->collection == COLLECT_FULL && !tracer->inspect;
+    return marker->collection == COLLECT_FULL && !marker->inspect;
 }
 
 void trace_ephemeron(Tracer *tracer, const void *key_slot, const void *value_slot)
 {
+    Marker *marker = (Marker *)tracer;
     Cell *key = (Cell *)read_slot(key_slot);
-    if (!clears_weak_references(tracer)) {
+    if (!clears_weak_references(marker)) {
         trace_slot(tracer, key_slot);
         trace_slot(tracer, value_slot);
-    } else if (!is_reference((uintptr_t)key) || key->gc & tracer->live_bit) {
+    } else if (!is_reference((uintptr_t)key) || is_live(marker, key)) {
         trace_slot(tracer, value_slot);
     } else if (is_reference(read_slot(value_slot))) {
-        AwaitedValue *entry = ARENA_NEW(&tracer->arena, AwaitedValue);
-        uint64_t *list = word_map_insert(&tracer->arena, &tracer->awaited_keys, (uintptr_t)key);
+        AwaitedValue *entry = ARENA_NEW(&marker->arena, AwaitedValue);
+        uint64_t *list = word_map_insert(&marker->arena, &marker->awaited_keys, (uintptr_t)key);
         *entry = (AwaitedValue){(Cell *)read_slot(value_slot), (AwaitedValue *)*list};
         *list = (uintptr_t)entry;
         key->gc |= GC_AWAITED;
@@ -134,10 +138,11 @@ void trace_ephemeron(Tracer *tracer, const void *key_slot, const void *value_slo
 
 bool trace_defer_weak(Tracer *tracer, Cell *cell)
 {
-    if (!clears_weak_references(tracer))
+    Marker *marker = (Marker *)tracer;
+    if (!clears_weak_references(marker))
         return false;
     if (!(cell->gc & GC_DEFERRED))
-        ARENA_PUSH(&tracer->arena, &tracer->weak_cells, cell);
+        ARENA_PUSH(&marker->arena, &marker->weak_cells, cell);
     cell->gc |= GC_DEFERRED;
     return true;
 }
@@ -147,106 +152,122 @@ bool heap_is_live(const Heap *heap, const void *cell)
     return ((const Cell *)cell)->gc & heap->state->live_bit;
 }
 
-READS_ANY_STACK_WORD static NOINLINE void trace_callers_frames(Tracer *tracer)
+READS_ANY_STACK_WORD static NOINLINE void trace_callers_frames(Marker *marker)
 {
-    void **from = __builtin_frame_address(0), **to = (void **)tracer->heap->stack_base;
-    trace_conservatively(tracer, from, to);
+    void **from = __builtin_frame_address(0), **to = (void **)marker->heap->stack_base;
+    trace_conservatively(&marker->tracer, from, to);
 #ifdef HAS_FAKE_STACKS
     // The sanitizer moves locals to frames of its own, to which the real ones point.
     void *fake_stack = __asan_get_current_fake_stack(), *start, *end;
     for (void **word = from; fake_stack && word < to; word++)
         if (__asan_addr_is_in_fake_stack(fake_stack, *word, &start, &end))
-            trace_conservatively(tracer, start, end);
+            trace_conservatively(&marker->tracer, start, end);
 #endif
 }
 
-static NOINLINE void trace_native_stack(Tracer *tracer)
+static NOINLINE void trace_native_stack(Marker *marker)
 {
     __builtin_unwind_init(); // saves every callee-saved register in this frame
-    trace_callers_frames(tracer);
-    KEEP_ALIVE(tracer); // a tail call would pop them again
+    trace_callers_frames(marker);
+    KEEP_ALIVE(marker); // a tail call would pop them again
 }
 
 static void clear_cards(Block *block) { memset(block_cards(block), 0, card_count(block->cell_size)); }
 
-static void trace_next_cards(Tracer *tracer)
+static void trace_next_cards(Marker *marker)
 {
-    Block *block = tracer->carded;
+    Block *block = marker->carded;
     char *cell = block_cells(block);
     uint8_t *cards = block_cards(block), *end = cards + card_count(block->cell_size);
-    uint8_t *first = memchr(cards + tracer->next_card, 1, (size_t)(end - cards) - tracer->next_card),
+    uint8_t *first = memchr(cards + marker->next_card, 1, (size_t)(end - cards) - marker->next_card),
             *card = first;
     if (!first) {
-        tracer->carded = NULL;
+        marker->carded = NULL;
         return;
     }
     while (card < end && *card && card - first < SLICE_SIZE / CARD_SIZE)
         *card++ = 0;
-    tracer->next_card = (size_t)(card - cards);
-    char *to = MIN(cell + tracer->next_card * CARD_SIZE, block_cells_end(block));
-    if (!tracer->heap->client->trace_range((Cell *)cell, cell + (first - cards) * CARD_SIZE, to, tracer)) {
+    marker->next_card = (size_t)(card - cards);
+    marker->work += (size_t)(card - first) * CARD_SIZE / sizeof(uint64_t) / SLOTS_PER_WORK;
+    char *to = MIN(cell + marker->next_card * CARD_SIZE, block_cells_end(block));
+    if (!marker->heap->client->trace_range((Cell *)cell, cell + (first - cards) * CARD_SIZE, to,
+                                           &marker->tracer)) {
         clear_cards(block);
-        tracer->heap->client->trace_cell((Cell *)cell, tracer);
+        marker->heap->client->trace_cell((Cell *)cell, &marker->tracer);
     }
 }
 
-static void trace_next_remembered(Tracer *tracer)
+static void trace_next_remembered(Marker *marker)
 {
-    CellList *set = &tracer->heap->state->remembered;
+    CellList *set = &marker->heap->state->remembered;
     Cell *cell = VECTOR_POP(set);
     if (set->count >= PREFETCH_DISTANCE)
         __builtin_prefetch(set->items[set->count - PREFETCH_DISTANCE], 1);
     Block *block = large_block_of(cell);
     if (block) {
         if (!(cell->gc & GC_CLEAN))
-            remember_all_cards(tracer->heap->state, block);
+            remember_all_cards(marker->heap->state, block);
         block->is_remembered = false;
-        tracer->carded = block;
-        tracer->next_card = 0;
+        marker->carded = block;
+        marker->next_card = 0;
     } else {
-        tracer->heap->client->trace_cell(cell, tracer);
+        marker->heap->client->trace_cell(cell, &marker->tracer);
     }
     cell->gc |= GC_CLEAN;
-    tracer->reference_count++;
+    marker->work += 2;
 }
 
-static void drain_stack(Tracer *tracer, size_t work_limit)
+static ALWAYS_INLINE void mark_and_trace(Marker *marker, Cell *cell, void (*trace_cell)(Cell *, Tracer *))
 {
-    void (*trace_cell)(Cell *, Tracer *) = tracer->heap->client->trace_cell;
-    while (tracer->stack.count && tracer->reference_count < work_limit) {
-        Cell *cell = VECTOR_POP(&tracer->stack);
-        if (UNLIKELY(cell->gc & GC_AWAITED))
-            reach_awaited_values(tracer, cell);
-        Block *block = large_block_of(cell);
-        if (UNLIKELY(block) && block->cell_size > SLICE_SIZE)
-            remember_all_cards(tracer->heap->state, block);
-        else
-            trace_cell(cell, tracer);
-    }
+    if (UNLIKELY(cell->gc & GC_AWAITED))
+        push_awaited_values(marker, cell);
+    cell->gc = marker->tracer.live_bit | GC_CLEAN;
+    *mark_word(cell, marker->epoch) |= mark_bit(cell);
+    Block *block = large_block_of(cell);
+    if (UNLIKELY(block) && block->cell_size > SLICE_SIZE)
+        remember_all_cards(marker->heap->state, block);
+    else
+        trace_cell(cell, &marker->tracer);
 }
 
-// Whether that gave the stack more work.
-static bool mark_arrivals(Tracer *tracer)
+// References pass from the stack through a short queue, during which their cells are fetched.
+static NOINLINE void drain_stack(Marker *marker, size_t work)
 {
-    for (int i = 0; i < PREFETCH_DISTANCE; i++) {
-        if (tracer->arriving[i])
-            mark(tracer, tracer->arriving[i]);
-        tracer->arriving[i] = NULL;
+    void (*trace_cell)(Cell *, Tracer *) = marker->heap->client->trace_cell;
+    Cell *queue[PREFETCH_DISTANCE];
+    size_t entered = 0, left = 0;
+    for (;; left++) {
+        uint64_t *top = marker->tracer.top;
+        for (size_t end = MIN(left + PREFETCH_DISTANCE, work); entered < end && top > marker->stack;
+             entered++) {
+            Cell *cell = queue[entered % PREFETCH_DISTANCE] = (Cell *)*--top;
+            __builtin_prefetch(cell, 1);
+            __builtin_prefetch((char *)cell + LATER_FIELDS, 0);
+            __builtin_prefetch(mark_word(cell, marker->epoch), 1);
+        }
+        marker->tracer.top = top;
+        if (left == entered)
+            break;
+        Cell *cell = queue[left % PREFETCH_DISTANCE];
+        if (!is_live(marker, cell))
+            mark_and_trace(marker, cell, trace_cell);
     }
-    return tracer->stack.count;
+    marker->work += left;
 }
 
 // True if no work is left.
-static bool drain(Tracer *tracer, size_t work_limit)
+static bool drain(Marker *marker, size_t work_limit)
 {
-    while (tracer_work(tracer) < work_limit) {
-        if (tracer->stack.count)
-            drain_stack(tracer, work_limit - tracer->slot_count / 4);
-        else if (tracer->carded)
-            trace_next_cards(tracer);
-        else if (tracer->heap->state->remembered.count)
-            trace_next_remembered(tracer);
-        else if (!mark_arrivals(tracer))
+    while (marker->work < work_limit) {
+        // The stack is topped up early, so that the queue stays full.
+        bool is_low = stack_depth(marker) < FIRST_STACK_CAPACITY / 2;
+        if (is_low && marker->carded)
+            trace_next_cards(marker);
+        else if (is_low && marker->heap->state->remembered.count)
+            trace_next_remembered(marker);
+        else if (stack_depth(marker))
+            drain_stack(marker, work_limit - marker->work);
+        else
             return true;
     }
     return false;
@@ -263,50 +284,47 @@ static void forget_remembered_set(HeapState *state)
     }
 }
 
-void marking_start(Heap *heap, Tracer *tracer, Collection collection)
+void marking_start(Heap *heap, Marker *marker, Collection collection)
 {
     HeapState *state = heap->state;
     unsigned epoch = state->epoch ^ (collection == COLLECT_FULL);
     state->live_bit = epoch_bit(epoch);
-    *tracer = (Tracer){.heap = heap,
+    uint64_t *stack = guard_alloc(&state->work_guard, FIRST_STACK_CAPACITY * sizeof(uint64_t));
+    *marker = (Marker){.tracer = {stack, stack + FIRST_STACK_CAPACITY, state->live_bit},
+                       .stack = stack,
+                       .heap = heap,
                        .collection = collection,
                        .epoch = epoch,
-                       .live_bit = state->live_bit,
-                       .stack = state->mark_stack,
                        .arena = {.guard = &state->work_guard}};
-    state->mark_stack = (CellList){0};
     if (collection == COLLECT_FULL)
         forget_remembered_set(state);
 }
 
-bool marking_advance(Tracer *tracer, size_t work)
+bool marking_advance(Marker *marker, size_t work)
 {
-    size_t before = tracer_work(tracer);
-    if (!drain(tracer, before + work))
+    size_t before = marker->work;
+    if (!drain(marker, before + work))
         return false;
     // The roots do not count, or a deep stack would leave no step enough work to finish.
-    size_t left = work - (tracer_work(tracer) - before);
-    if (tracer->heap->stack_base)
-        trace_native_stack(tracer);
-    tracer->heap->client->trace_roots(tracer->heap, tracer);
-    return drain(tracer, tracer_work(tracer) + left);
+    size_t left = work - (marker->work - before);
+    if (marker->heap->stack_base)
+        trace_native_stack(marker);
+    marker->heap->client->trace_roots(marker->heap, &marker->tracer);
+    return drain(marker, marker->work + left);
 }
 
-void marking_finish(Tracer *tracer)
+void marking_finish(Marker *marker)
 {
-    Heap *heap = tracer->heap;
-    for (uint32_t i = 0; i < tracer->weak_cells.count; i++) {
-        tracer->weak_cells.items[i]->gc &= ~GC_DEFERRED;
-        heap->client->clear_weak_cell(heap, tracer->weak_cells.items[i]);
+    Heap *heap = marker->heap;
+    for (uint32_t i = 0; i < marker->weak_cells.count; i++) {
+        marker->weak_cells.items[i]->gc &= ~GC_DEFERRED;
+        heap->client->clear_weak_cell(heap, marker->weak_cells.items[i]);
     }
-    heap->client->clear_weak_roots(heap, tracer->collection);
+    heap->client->clear_weak_roots(heap, marker->collection);
 }
 
-void marking_free(Tracer *tracer)
+void marking_free(Marker *marker)
 {
-    HeapState *state = tracer->heap->state;
-    arena_free(&tracer->arena);
-    if (tracer->stack.capacity > KEPT_STACK_CAPACITY)
-        VECTOR_FREE(&state->work_guard, &tracer->stack);
-    state->mark_stack = tracer->stack;
+    guard_free(marker->arena.guard, marker->stack, stack_capacity(marker) * sizeof(uint64_t));
+    arena_free(&marker->arena);
 }

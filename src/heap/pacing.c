@@ -1,8 +1,12 @@
 // pacing.c: decides when to collect, and how much.
 //
 // The young generation stays small enough for the processor's caches while little survives, and grows when
-// collections get costly. A full collection comes when the old generation has grown by a share of itself,
-// and marks in steps, in proportion to what is allocated meanwhile.
+// collections get costly. A full collection comes when the old generation has grown by a share of itself, and
+// marks in steps, in proportion to what is allocated meanwhile.
+//
+// Where nearly all cells survive their youth and die later, young collections only mark them one time more.
+// Then one short young collection after each full one checks that this is still so, and the rest are skipped.
+//
 // Nothing here reads a clock, so a run's collections can be repeated.
 #include "heap/state.h"
 
@@ -11,10 +15,11 @@ enum {
     MB = 1024 * KB,
     MIN_YOUNG_BUDGET = 1 * MB,
     MAX_YOUNG_BUDGET = 32 * MB,
+    PROBE_BUDGET = 4 * MB,
     // Bytes allocated for each slot that a young collection traced: below the first the budget doubles, above
     // the second it shrinks.
-    COSTLY_BYTES_PER_SLOT = 1 * KB,
-    CHEAP_BYTES_PER_SLOT = 8 * KB,
+    COSTLY_BYTES_PER_SLOT = 256,
+    CHEAP_BYTES_PER_SLOT = 2 * KB,
     MIN_OLD_GROWTH = 8 * MB,
     SMALL_HEAP = 32 * MB,
     BIG_HEAP = 256 * MB,
@@ -55,13 +60,11 @@ static void set_full_threshold(Heap *heap)
     heap->state->pacer.full_threshold = live + within_limit(heap, MAX(growth, MIN_OLD_GROWTH), 2);
 }
 
-static size_t next_young_budget(const Pacer *pacer, size_t work)
+static size_t next_young_budget(size_t budget, size_t allocated, size_t work)
 {
-    if (work * COSTLY_BYTES_PER_SLOT > pacer->young_bytes)
-        return pacer->young_budget * 2;
-    if (work * CHEAP_BYTES_PER_SLOT < pacer->young_bytes)
-        return pacer->young_budget - pacer->young_budget / 8;
-    return pacer->young_budget;
+    if (work * COSTLY_BYTES_PER_SLOT > allocated)
+        return budget * 2;
+    return work * CHEAP_BYTES_PER_SLOT < allocated ? budget - budget / 8 : budget;
 }
 
 static void plan_next_turn(Heap *heap, size_t bytes)
@@ -98,15 +101,40 @@ static void plan_stress(Heap *heap, size_t work)
     pacer->stress_countdown = next_stress_random(pacer) % (2 * mean_runs);
 }
 
+static void plan_after_young(Heap *heap, size_t allocated, size_t work)
+{
+    Pacer *pacer = &heap->state->pacer;
+    size_t survived = heap->state->old_bytes - pacer->old_bytes;
+    bool was_due = allocated >= pacer->young_budget;
+    set_young_budget(heap,
+                     was_due ? next_young_budget(pacer->young_budget, allocated, work) : pacer->young_budget);
+    pacer->skips_young =
+        was_due && pacer->old_cells_die && survived > allocated / 8 * 7 && !heap->options.stress;
+    if (pacer->skips_young)
+        plan_next_turn(heap, pacer->full_threshold - MIN(footprint(heap), pacer->full_threshold));
+}
+
+static void plan_after_full(Heap *heap, size_t allocated)
+{
+    Pacer *pacer = &heap->state->pacer;
+    size_t added = pacer->old_bytes - pacer->old_bytes_after_full + allocated;
+    pacer->old_cells_die = heap->state->old_bytes < pacer->old_bytes_after_full + added / 2;
+    pacer->old_bytes_after_full = heap->state->old_bytes;
+    set_young_budget(heap, pacer->skips_young ? PROBE_BUDGET : pacer->young_budget);
+    pacer->skips_young = false;
+    set_full_threshold(heap);
+}
+
 void pacer_update(Heap *heap, Collection collection, size_t work)
 {
     Pacer *pacer = &heap->state->pacer;
-    bool was_due = collection == COLLECT_YOUNG && pacer->young_bytes >= pacer->young_budget;
-    size_t budget = was_due ? next_young_budget(pacer, work) : pacer->young_budget;
+    size_t allocated = pacer->young_bytes;
     pacer->young_bytes = 0;
-    set_young_budget(heap, budget);
-    if (collection == COLLECT_FULL)
-        set_full_threshold(heap);
+    if (collection == COLLECT_YOUNG)
+        plan_after_young(heap, allocated, work);
+    else
+        plan_after_full(heap, allocated);
+    pacer->old_bytes = heap->state->old_bytes;
     if (heap->options.stress)
         plan_stress(heap, work);
 }
@@ -114,17 +142,19 @@ void pacer_update(Heap *heap, Collection collection, size_t work)
 size_t pacer_expected_growth(const Heap *heap)
 {
     const Pacer *pacer = &heap->state->pacer;
-    return pacer->full_threshold - footprint(heap) + pacer->young_budget;
+    // The threshold is passed by up to one young generation, and by more while marking catches up.
+    return (pacer->full_threshold - footprint(heap)) / 2 * 3 + 2 * pacer->young_budget;
 }
 
 static size_t step_work(Heap *heap)
 {
     Pacer *pacer = &heap->state->pacer;
     // Marking that does not keep up, or that allocation has left far behind, is finished at once.
-    if (pacer->young_bytes > within_limit(heap, MAX(heap->state->old_bytes / 2, MIN_OLD_GROWTH), 2))
+    if (pacer->young_bytes - pacer->marking_from >
+        within_limit(heap, MAX(heap->state->old_bytes / 2, MIN_OLD_GROWTH), 2))
         return SIZE_MAX;
     if (heap->options.stress)
-        return STRESS_STEP_WORK + (heap->state->marking ? tracer_work(heap->state->marking) / 8 : 0);
+        return STRESS_STEP_WORK + (heap->state->marking ? heap->state->marking->work / 8 : 0);
     return MIN(MAX(pacer->young_bytes - pacer->last_turn, MARKING_INTERVAL), MAX_STEP_WORK);
 }
 
@@ -144,9 +174,12 @@ void collect_if_due(Heap *heap)
     if (!state->marking) {
         if (heap->options.stress && pacer->young_bytes < pacer->young_budget && pacer->stress_countdown--)
             return;
-        heap_collect(heap, COLLECT_YOUNG);
-        if (!wants_full_collection(heap))
-            return;
+        if (!pacer->skips_young) {
+            heap_collect(heap, COLLECT_YOUNG);
+            if (!wants_full_collection(heap))
+                return;
+        }
+        pacer->marking_from = pacer->last_turn = pacer->young_bytes;
     }
     collect_incrementally(heap, step_work(heap));
     if (state->marking)

@@ -15,11 +15,16 @@ typedef struct {
 
 // When to collect. See pacing.c.
 typedef struct {
-    size_t young_bytes; // allocated since the last collection, outside memory included
-    size_t due_at;      // the value of `young_bytes` at which the collector next gets a turn
-    size_t last_turn;   // and the one at which it last had one
+    size_t young_bytes;  // allocated since the last collection, outside memory included
+    size_t due_at;       // the value of `young_bytes` at which the collector next gets a turn
+    size_t last_turn;    // and the one at which it last had one
+    size_t marking_from; // and the one at which the full collection in progress started
     size_t young_budget;
     size_t full_threshold;
+    size_t old_bytes; // after the last collection
+    size_t old_bytes_after_full;
+    bool old_cells_die; // the last full collection freed half as much as was added since the one before
+    bool skips_young;   // the next collection is a full one
     uint64_t stress_random;
     uint64_t stress_countdown;
 } Pacer;
@@ -32,47 +37,37 @@ typedef struct HeapState {
     Space space;
     CellList remembered; // old cells that may refer to young ones
     CellList young_finalizable, old_finalizable;
-    CellList mark_stack;
     // The collector's own memory is in proportion to the heap, and must not trip the limit that it serves.
     Guard work_guard;
     unsigned epoch;
-    Tracer *marking;  // of the full collection in progress, during which there are no young ones
-    uint8_t live_bit; // what the latest marking leaves in live cells
+    struct Marker *marking; // of the full collection in progress, during which there are no young ones
+    uint8_t live_bit;       // what the latest marking leaves in live cells
     bool is_collecting;
     size_t old_bytes;
     HeapStatistics statistics;
 } HeapState;
 
-enum { PREFETCH_DISTANCE = 8 };
-
-struct Tracer {
-    // If set, it sees each reference, and nothing is marked.
-    void (*inspect)(Tracer *tracer, const void *slot, Cell *cell);
+// The whole of every Tracer.
+typedef struct Marker {
+    Tracer tracer;
+    uint64_t *stack;
+    // If set, it sees each reference, the stack never has room, and nothing is marked.
+    void (*inspect)(struct Marker *marker, const void *slot, Cell *cell);
     Heap *heap;
     Collection collection;
     unsigned epoch; // of the bitmap being filled
-    uint8_t live_bit;
-    CellList stack;                    // marked and not yet traced
-    Cell *arriving[PREFETCH_DISTANCE]; // referred to and on their way into the cache, not yet looked at
-    Block *carded;                     // the large cell whose cards are being traced
+    Block *carded;  // the large cell whose cards are being traced
     size_t next_card;
-    size_t reference_count;
-    size_t slot_count; // scanned in bulk, whatever they held
+    size_t work; // a measure of time spent: about one for each reference followed
     Arena arena;
     CellList weak_cells;
     WordMap awaited_keys; // to lists of values
-};
+} Marker;
 
 static inline FreeRun *class_run(Heap *heap, unsigned size_class)
 {
     return size_class < HEAP_INLINE_CLASSES ? &heap->runs[size_class]
                                             : &heap->state->other_runs[size_class - HEAP_INLINE_CLASSES];
-}
-
-// A measure of time spent. A slot that holds no reference costs a small part of one that does.
-static inline size_t tracer_work(const Tracer *tracer)
-{
-    return tracer->reference_count + tracer->slot_count / 4;
 }
 
 // allocate.c
@@ -93,12 +88,12 @@ void remember_all_cards(HeapState *state, Block *block);
 
 // mark.c
 
-void marking_start(Heap *heap, Tracer *tracer, Collection collection);
+void marking_start(Heap *heap, Marker *marker, Collection collection);
 // Marks for about `work`. True if all that is reachable is then marked.
-bool marking_advance(Tracer *tracer, size_t work);
+bool marking_advance(Marker *marker, size_t work);
 // Clears weak references. Nothing may have run since marking_advance() returned true.
-void marking_finish(Tracer *tracer);
-void marking_free(Tracer *tracer);
+void marking_finish(Marker *marker);
+void marking_free(Marker *marker);
 
 // heap.c
 

@@ -7,7 +7,7 @@
 enum { POISON_BYTE = 0xDB };
 
 typedef struct {
-    Tracer tracer;
+    Marker marker;
     Cell *owner; // null for the roots
     Block *owner_block;
 } Verifier;
@@ -43,11 +43,11 @@ static bool will_be_traced(const Verifier *verifier, const void *slot)
     return offset >= block->cell_size || block_cards(block)[offset / CARD_SIZE];
 }
 
-static void verify_reference(Tracer *tracer, const void *slot, Cell *target)
+static void verify_reference(Marker *marker, const void *slot, Cell *target)
 {
-    Verifier *verifier = (Verifier *)tracer;
-    const HeapState *state = tracer->heap->state;
-    tracer->reference_count++;
+    Verifier *verifier = (Verifier *)marker;
+    const HeapState *state = marker->heap->state;
+    marker->work++;
     if (find_cell(state, (uintptr_t)target) != target) {
         if (space_find_mapping(&state->space, (uintptr_t)target))
             fail(verifier, slot, target, "reference to a dead cell, or into a cell");
@@ -61,10 +61,10 @@ static void verify_reference(Tracer *tracer, const void *slot, Cell *target)
 static void verify_block(Block *block, void *context)
 {
     Verifier *verifier = context;
-    Heap *heap = verifier->tracer.heap;
+    Heap *heap = verifier->marker.heap;
     unsigned epoch = heap->state->epoch;
     verifier->owner_block = block;
-    verifier->tracer.slot_count += block->size_class == LARGE_CLASS ? 1 : block->size / block->cell_size;
+    verifier->marker.work += block->cells_end / block->cell_size / 4;
     for (char *cell = block_cells(block); cell < block_cells_end(block); cell += block->cell_size) {
         if (!block_has_cell(block, cell, epoch))
             continue;
@@ -72,16 +72,16 @@ static void verify_block(Block *block, void *context)
         uint8_t expected = is_marked(cell, epoch) ? epoch_bit(epoch) : 0;
         if ((verifier->owner->gc & ~(expected ? GC_CLEAN : 0)) != expected)
             fail(verifier, NULL, NULL, "a cell's `gc` byte was overwritten");
-        heap->client->trace_cell(verifier->owner, &verifier->tracer);
+        heap->client->trace_cell(verifier->owner, &verifier->marker.tracer);
     }
 }
 
 size_t verify_heap(Heap *heap)
 {
-    Verifier verifier = {.tracer = {.inspect = verify_reference, .heap = heap}};
-    heap->client->trace_roots(heap, &verifier.tracer);
+    Verifier verifier = {.marker = {.inspect = verify_reference, .heap = heap}};
+    heap->client->trace_roots(heap, &verifier.marker.tracer);
     space_for_each_block(&heap->state->space, verify_block, &verifier);
-    return tracer_work(&verifier.tracer);
+    return verifier.marker.work;
 }
 
 void poison_dead_cells(Block *block, const char *end, unsigned epoch)

@@ -76,6 +76,7 @@ void elements_drop_front(Isolate *iso, Object *o, uint32_t count)
     *moved = header;
     cell->aux = header.cell.aux;
     o->elements = moved;
+    o->cell.flags |= OBJECT_MOVED_ELEMENTS;
 }
 
 // Moves the items up, and leaves `room` free words before the header.
@@ -105,6 +106,7 @@ Value elements_grow_front(Isolate *iso, Object *o, uint32_t count)
     moved->length = old.length + count;
     moved->capacity = old.capacity + count;
     o->elements = moved;
+    o->cell.flags |= OBJECT_MOVED_ELEMENTS;
     return VALUE_UNDEFINED;
 }
 
@@ -305,14 +307,6 @@ bool prototypes_lack_elements(const Isolate *iso, const Object *o)
         if (prototype->elements->length || exotic_for_key(prototype, key_from_index(0)))
             return false;
     return true;
-}
-
-void trace_elements_of(Object *o, Tracer *tracer)
-{
-    if (is_shared(o->elements))
-        return;
-    Cell *cell = elements_cell(o->elements);
-    trace_slot(tracer, cell == &o->elements->cell ? (void *)&o->elements : &cell);
 }
 
 // After a shift, the cell's own header only says where the moved one is.

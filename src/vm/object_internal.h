@@ -96,7 +96,6 @@ Value elements_make_sparse(Isolate *iso, Object *o);
 Value elements_set_length(Isolate *iso, Object *o, uint32_t length);
 // Appends the indices in order.
 Value elements_append_keys(Isolate *iso, Object *o, ValueList *keys);
-void trace_elements_of(Object *o, Tracer *tracer);
 
 // ordinary.c
 

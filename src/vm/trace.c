@@ -20,9 +20,13 @@ static ALWAYS_INLINE void trace_object(void *cell, Tracer *tracer)
 {
     Object *o = cell;
     const Shape *shape = o->shape;
-    trace_slots(tracer, &o->shape, o->slots == &empty_value_array ? 1 : 2);
-    if (o->elements != &empty_elements)
-        trace_elements_of(o, tracer);
+    trace_familiar_slot(tracer, &o->shape);
+    if (o->slots != &empty_value_array)
+        trace_slot(tracer, &o->slots);
+    if (UNLIKELY(o->cell.flags & OBJECT_MOVED_ELEMENTS))
+        trace_slot(tracer, &(Cell *){elements_cell(o->elements)});
+    else if (o->elements != &empty_elements)
+        trace_slot(tracer, &o->elements);
     trace_slots(tracer, object_inline_slots(o), MIN(shape->inline_count, shape_count(shape)));
 }
 

@@ -61,7 +61,11 @@ enum {
 typedef enum { CELL_NONE, CELL_KINDS(AS_CELL_KIND) CELL_KIND_COUNT } CellKind;
 
 // In the flags of an object's cell.
-enum { OBJECT_CALLABLE = 1 << 0, OBJECT_CONSTRUCTOR = 1 << 1 };
+enum {
+    OBJECT_CALLABLE = 1 << 0,
+    OBJECT_CONSTRUCTOR = 1 << 1,
+    OBJECT_MOVED_ELEMENTS = 1 << 2, // `elements` may point into its cell
+};
 
 static ALWAYS_INLINE bool same_bits(Value a, Value b) { return a.bits == b.bits; }
 static ALWAYS_INLINE bool is_hole(Value v) { return v.bits == BITS_HOLE; }

@@ -33,11 +33,6 @@ enum {
     SLOTS_PER_WORK = 4,
 };
 
-typedef struct AwaitedValue {
-    Cell *value;
-    struct AwaitedValue *next;
-} AwaitedValue;
-
 static ALWAYS_INLINE uint64_t read_slot(const void *slot) { return *(const uint64_t *)slot; }
 
 static bool is_live(const Marker *marker, const Cell *cell) { return cell->gc & marker->tracer.live_bit; }
@@ -52,8 +47,8 @@ static NOINLINE void make_stack_room(Marker *marker, size_t count)
         if (!is_live(marker, (Cell *)*entry))
             marker->stack[depth++] = *entry;
     size_t grown = MAX(capacity, 2 * (depth + count));
-    marker->stack = guard_realloc(marker->arena.guard, marker->stack, capacity * sizeof(uint64_t),
-                                  grown * sizeof(uint64_t));
+    marker->stack =
+        guard_realloc(marker->guard, marker->stack, capacity * sizeof(uint64_t), grown * sizeof(uint64_t));
     marker->tracer.top = marker->stack + depth;
     marker->tracer.limit = marker->stack + grown;
 }
@@ -78,11 +73,38 @@ void trace_slots_slow(Tracer *tracer, const void *first_slot, size_t count)
     }
 }
 
+static uint32_t *bucket_of(const Ephemerons *table, const Cell *key)
+{
+    return &table->buckets[hash_word((uintptr_t)key) & (table->entries.capacity - 1)];
+}
+
+static void link_ephemeron(Ephemerons *table, uint32_t index)
+{
+    uint32_t *bucket = bucket_of(table, table->entries.items[index].key);
+    table->entries.items[index].next = *bucket;
+    *bucket = index + 1;
+}
+
+static void await_key(Marker *marker, Cell *key, Cell *value)
+{
+    Ephemerons *table = &marker->ephemerons;
+    size_t old_size = table->entries.capacity * sizeof(uint32_t);
+    VECTOR_PUSH(marker->guard, &table->entries, (Ephemeron){key, value, 0});
+    size_t size = table->entries.capacity * sizeof(uint32_t);
+    if (size != old_size)
+        table->buckets = memset(guard_realloc(marker->guard, table->buckets, old_size, size), 0, size);
+    for (uint32_t i = size == old_size ? table->entries.count - 1 : 0; i < table->entries.count; i++)
+        link_ephemeron(table, i);
+    key->gc |= GC_AWAITED;
+    marker->work += 2;
+}
+
 static NOINLINE void push_awaited_values(Marker *marker, const Cell *key)
 {
-    for (AwaitedValue *list = (AwaitedValue *)*word_map_find(&marker->awaited_keys, (uintptr_t)key); list;
-         list = list->next)
-        push(marker, list->value);
+    const Ephemeron *entries = marker->ephemerons.entries.items;
+    for (uint32_t i = *bucket_of(&marker->ephemerons, key); i; i = entries[i - 1].next)
+        if (entries[i - 1].key == key)
+            push(marker, entries[i - 1].value);
 }
 
 static void push_ambiguous_word(Marker *marker, uintptr_t word)
@@ -128,11 +150,7 @@ void trace_ephemeron(Tracer *tracer, const void *key_slot, const void *value_slo
     } else if (!is_reference((uintptr_t)key) || is_live(marker, key)) {
         trace_slot(tracer, value_slot);
     } else if (is_reference(read_slot(value_slot))) {
-        AwaitedValue *entry = ARENA_NEW(&marker->arena, AwaitedValue);
-        uint64_t *list = word_map_insert(&marker->arena, &marker->awaited_keys, (uintptr_t)key);
-        *entry = (AwaitedValue){(Cell *)read_slot(value_slot), (AwaitedValue *)*list};
-        *list = (uintptr_t)entry;
-        key->gc |= GC_AWAITED;
+        await_key(marker, key, (Cell *)read_slot(value_slot));
     }
 }
 
@@ -142,7 +160,7 @@ bool trace_defer_weak(Tracer *tracer, Cell *cell)
     if (!clears_weak_references(marker))
         return false;
     if (!(cell->gc & GC_DEFERRED))
-        ARENA_PUSH(&marker->arena, &marker->weak_cells, cell);
+        VECTOR_PUSH(marker->guard, &marker->weak_cells, cell);
     cell->gc |= GC_DEFERRED;
     return true;
 }
@@ -295,7 +313,7 @@ void marking_start(Heap *heap, Marker *marker, Collection collection)
                        .heap = heap,
                        .collection = collection,
                        .epoch = epoch,
-                       .arena = {.guard = &state->work_guard}};
+                       .guard = &state->work_guard};
     if (collection == COLLECT_FULL)
         forget_remembered_set(state);
 }
@@ -325,6 +343,9 @@ void marking_finish(Marker *marker)
 
 void marking_free(Marker *marker)
 {
-    guard_free(marker->arena.guard, marker->stack, stack_capacity(marker) * sizeof(uint64_t));
-    arena_free(&marker->arena);
+    guard_free(marker->guard, marker->stack, stack_capacity(marker) * sizeof(uint64_t));
+    guard_free(marker->guard, marker->ephemerons.buckets,
+               marker->ephemerons.entries.capacity * sizeof(uint32_t));
+    VECTOR_FREE(marker->guard, &marker->ephemerons.entries);
+    VECTOR_FREE(marker->guard, &marker->weak_cells);
 }

@@ -17,7 +17,7 @@ enum {
     CHUNK_SIZE = 2 * 1024 * 1024, // one huge page
     UNIT_SIZE = 512,              // one word of mark bits
     CHUNK_UNITS = CHUNK_SIZE / UNIT_SIZE,
-    CARD_SIZE = 512,
+    CARD_SIZE = 64, // small, since each slot of a dirty card may cost a cache miss
     MAX_SMALL_SIZE = 4096,
     MAX_BLOCK_SIZE = 32 * 1024,
     // Above the inline sizes there are four classes to each doubling.

@@ -47,6 +47,17 @@ typedef struct HeapState {
     HeapStatistics statistics;
 } HeapState;
 
+typedef struct {
+    Cell *key, *value;
+    uint32_t next; // in its bucket, counting from one
+} Ephemeron;
+
+// Those whose keys were unmarked when they were met, hashed by key.
+typedef struct {
+    VECTOR(Ephemeron) entries;
+    uint32_t *buckets; // as many as `entries` has room for
+} Ephemerons;
+
 // The whole of every Tracer.
 typedef struct Marker {
     Tracer tracer;
@@ -59,9 +70,9 @@ typedef struct Marker {
     Block *carded;  // the large cell whose cards are being traced
     size_t next_card;
     size_t work; // a measure of time spent: about one for each reference followed
-    Arena arena;
+    Guard *guard;
     CellList weak_cells;
-    WordMap awaited_keys; // to lists of values
+    Ephemerons ephemerons;
 } Marker;
 
 static inline FreeRun *class_run(Heap *heap, unsigned size_class)

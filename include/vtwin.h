@@ -21,6 +21,7 @@
 #pragma once
 
 #include "vtwin/buffers.h"
+#include "vtwin/builtins.h"
 #include "vtwin/errors.h"
 #include "vtwin/functions.h"
 #include "vtwin/handles.h"
@@ -29,5 +30,7 @@
 #include "vtwin/objects.h"
 #include "vtwin/promises.h"
 #include "vtwin/scripts.h"
+#include "vtwin/serialize.h"
+#include "vtwin/strings.h"
 #include "vtwin/templates.h"
 #include "vtwin/values.h"

@@ -10,6 +10,25 @@ VT_API bool vt_host_install_console(vt_isolate *iso);
 // Gives the current context `performance.now()`. Throws.
 VT_API bool vt_host_install_performance(vt_isolate *iso);
 
+// `TextEncoder`, `TextDecoder`, `atob` and `btoa`. Throws.
+VT_API bool vt_host_install_encoding(vt_isolate *iso);
+// `structuredClone`. Throws.
+VT_API bool vt_host_install_structured_clone(vt_isolate *iso);
+// `queueMicrotask`. Throws.
+VT_API bool vt_host_install_queue_microtask(vt_isolate *iso);
+
+// A copy of a value on its way to another isolate or thread. It belongs to no isolate.
+typedef struct vt_parcel vt_parcel;
+
+// `transfers` is undefined, an iterable of ArrayBuffers, or an object whose `transfer` is one. Those are
+// detached, and their memory moves with no copy; SharedArrayBuffers are shared. Throws a DataCloneError, and
+// gives null.
+VT_API vt_parcel *vt_host_pack(vt_isolate *iso, vt_value value, vt_value transfers);
+// The value, in the current context. Once for each parcel. Throws.
+VT_API vt_value vt_host_unpack(vt_isolate *iso, vt_parcel *parcel);
+// Null is ignored.
+VT_API void vt_parcel_dispose(vt_parcel *parcel);
+
 // Writes `value` as `console.log` shows it inside an array, on one line. Throws.
 VT_API bool vt_host_inspect(vt_isolate *iso, vt_value value, FILE *out);
 // Writes an exception to stderr: where it came from, the source line with a caret, its text and its stack.

@@ -18,6 +18,11 @@ VT_API vt_promise_state vt_promise_get_state(vt_value promise);
 VT_API vt_value vt_promise_get_result(vt_isolate *iso, vt_value promise);
 // Whether something has waited for the promise, with `then` or `await`.
 VT_API bool vt_promise_has_handler(vt_value promise);
+// Makes it count as such, so that its rejection is not reported.
+VT_API void vt_promise_mark_handled(vt_value promise);
+// What the original `then` returns. Either handler may be undefined.
+VT_API vt_value vt_promise_then(vt_isolate *iso, vt_value promise, vt_value on_fulfilled,
+                                vt_value on_rejected);
 
 typedef enum {
     VT_REJECTED_WITHOUT_HANDLER,

@@ -1,4 +1,6 @@
 // values.h: primitives, and the tests and conversions of any value.
+//
+// Primitives and externals can be made and read with no current context.
 #pragma once
 
 #include "handles.h"
@@ -64,6 +66,16 @@ typedef enum {
     VT_SHARED_ARRAY_BUFFER,
     VT_TYPED_ARRAY,
     VT_DATA_VIEW,
+    VT_WEAK_MAP,
+    VT_WEAK_SET,
+    VT_WEAK_REF,
+    VT_MAP_ITERATOR,
+    VT_SET_ITERATOR,
+    VT_GENERATOR, // what a generator function returns, an async one too
+    VT_ARGUMENTS,
+    VT_MODULE_NAMESPACE,
+    VT_WRAPPER, // a primitive as an object: see vt_wrapper_value()
+    VT_EXTERNAL,
 } vt_kind;
 
 // The kind of `value`.
@@ -81,6 +93,20 @@ static inline bool vt_is_object(vt_value value) { return vt_kind_of(value) >= VT
 // `a === b`.
 VT_API bool vt_strict_equals(vt_isolate *iso, vt_value a, vt_value b);
 
+// `Object.is(a, b)`.
+VT_API bool vt_same_value(vt_isolate *iso, vt_value a, vt_value b);
+// `a == b`. Throws.
+VT_API vt_maybe vt_loose_equals(vt_isolate *iso, vt_value a, vt_value b);
+// `value instanceof constructor`. Throws.
+VT_API vt_maybe vt_instance_of(vt_isolate *iso, vt_value value, vt_value constructor);
+// `typeof value`.
+VT_API vt_value vt_type_of(vt_isolate *iso, vt_value value);
+// Whether `value` is a number that the type holds exactly. Neither holds -0.
+VT_API bool vt_is_int32(vt_value value);
+VT_API bool vt_is_uint32(vt_value value);
+// A hash for tables, never zero: of a string's text, or of an object's or a symbol's identity.
+VT_API uint32_t vt_identity_hash(vt_isolate *iso, vt_value value);
+
 // `Boolean(value)`.
 VT_API bool vt_to_boolean(vt_value value);
 // `+value`. Throws.
@@ -89,6 +115,27 @@ VT_API bool vt_to_number(vt_isolate *iso, vt_value value, double *result);
 VT_API bool vt_to_int32(vt_isolate *iso, vt_value value, int32_t *result);
 // `String(value)`. Throws.
 VT_API vt_value vt_to_string(vt_isolate *iso, vt_value value);
+
+// `value >>> 0`. Throws.
+VT_API bool vt_to_uint32(vt_isolate *iso, vt_value value, uint32_t *result);
+// `Math.trunc(value)`, held to the range of the type. NaN gives zero. Throws.
+VT_API bool vt_to_int64(vt_isolate *iso, vt_value value, int64_t *result);
+
+typedef enum {
+    VT_TO_PRIMITIVE,   // with no hint
+    VT_TO_NUMERIC,     // a number or a BigInt
+    VT_TO_INTEGER,     // a whole number or an infinity
+    VT_TO_BIGINT,      // refuses numbers
+    VT_TO_STRING,      // refuses symbols, unlike vt_to_string()
+    VT_TO_DESCRIPTION, // a string for messages, such as `#<Point>`. Runs no script
+    VT_TO_OBJECT,
+    VT_TO_ARRAY_INDEX, // a number if `value` spells an array index; else undefined
+} vt_conversion;
+
+// The language's other conversions. Throws.
+VT_API vt_value vt_convert(vt_isolate *iso, vt_value value, vt_conversion conversion);
+// The primitive inside a value of the kind VT_WRAPPER.
+VT_API vt_value vt_wrapper_value(vt_isolate *iso, vt_value wrapper);
 
 // A string from UTF-8, in which malformed sequences become U+FFFD. Throws if it is too long.
 VT_API vt_value vt_string_from_utf8(vt_isolate *iso, const char *bytes, size_t length);
@@ -114,10 +161,37 @@ VT_API void vt_utf8_dispose(vt_utf8 text);
 VT_API vt_value vt_bigint_new(vt_isolate *iso, int64_t number);
 // What a BigInt holds, modulo 2^64.
 VT_API int64_t vt_bigint_value(vt_value bigint);
+// A BigInt from its magnitude, least significant word first. Throws if it is too large.
+VT_API vt_value vt_bigint_from_words(vt_isolate *iso, bool is_negative, size_t count, const uint64_t *words);
+// Writes up to `capacity` words of the magnitude, and returns how many it has: none for zero.
+VT_API size_t vt_bigint_words(vt_value bigint, bool *is_negative, size_t capacity, uint64_t *words);
+
 // `Symbol(description)`, where `description` is a string or undefined.
 VT_API vt_value vt_symbol_new(vt_isolate *iso, vt_value description);
+// `symbol.description`, of a private symbol too.
+VT_API vt_value vt_symbol_description(vt_isolate *iso, vt_value symbol);
+// `Symbol[name]` for a name such as "iterator". Empty if there is no such symbol.
+VT_API vt_value vt_symbol_well_known(vt_isolate *iso, const char *name);
+// A private symbol: a key that scripts and proxies never see. Use it only with vt_object_get_private() and
+// its siblings. `description` is a string or undefined.
+VT_API vt_value vt_private_new(vt_isolate *iso, vt_value description);
+
+typedef enum {
+    VT_SCRIPT_REGISTRY, // that of `Symbol.for`
+    VT_HOST_REGISTRY,   // one that scripts cannot reach
+    VT_PRIVATE_REGISTRY // another, of private symbols
+} vt_registry;
+
+// The isolate's one symbol for the string `name`, which is never collected. Throws if memory is short.
+VT_API vt_value vt_symbol_for(vt_isolate *iso, vt_registry registry, vt_value name);
+
+// An object with no prototype that carries a pointer.
+VT_API vt_value vt_external_new(vt_isolate *iso, void *pointer);
+VT_API void *vt_external_value(vt_value external);
 
 // `JSON.parse(string)`. Throws.
 VT_API vt_value vt_json_parse(vt_isolate *iso, vt_value string);
 // `JSON.stringify(value)`. Throws.
 VT_API vt_value vt_json_stringify(vt_isolate *iso, vt_value value);
+// `JSON.stringify(value, null, gap)`. Throws.
+VT_API vt_value vt_json_stringify_indented(vt_isolate *iso, vt_value value, vt_value gap);

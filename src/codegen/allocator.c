@@ -136,7 +136,7 @@ static uint32_t distance_to_use(const Allocator *a, LiveValue *value)
     while (value->next_use && value->next_use->position < a->position)
         value->next_use = value->next_use->next;
     uint32_t next = value->next_use ? value->next_use->position : NEVER;
-    const IrBlock *loop = a->block->loop_end ? a->block : a->block->loop;
+    const IrBlock *loop = ir_innermost_loop(a->block);
     if (loop && !a->block->cold) {
         uint32_t start = a->live.blocks[loop->index].start, end = a->live.blocks[loop->loop_end->index].end;
         if (next > end && value->start < start && !is_floating(value)) {

@@ -15,12 +15,20 @@ typedef struct MachineCode MachineCode;
 
 // Where a value lies at an exit: the kind is in the low bits, under a register, slot or constant number.
 typedef uint16_t ValueLocation;
-enum { LOCATION_REGISTER, LOCATION_SLOT, LOCATION_CONSTANT, LOCATION_KIND_BITS = 2 };
+enum { LOCATION_REGISTER, LOCATION_SLOT, LOCATION_CONSTANT, LOCATION_ELIDED, LOCATION_KIND_BITS = 2 };
+
+enum { MAX_ELIDED_CELLS = 96 };
+
+// One store to an elided cell. In a recipe each is followed by the value, and one with no size is the end.
+typedef struct {
+    uint8_t cell, cell_size, offset, size;
+} RecipeStep;
 
 typedef struct {
     uint32_t first_location;
-    uint32_t id;  // of the IrExit
-    uint32_t tag; // of the check
+    uint32_t id;     // of the IrExit
+    uint16_t tag;    // of the check
+    uint16_t recipe; // where among the locations it starts, or zero
 } CodeExit;
 
 typedef struct {
@@ -33,6 +41,7 @@ typedef struct {
     uint32_t id, tag;
     const ValueLocation *locations;
     const SavedRegisters *registers;
+    void **elided_cells;
 } TakenExit;
 
 // Its result is what the compiled function returns. It may free the code once it has read the values.
@@ -52,6 +61,7 @@ struct MachineCode {
     ValueLocation *locations;
     ExitHandler *on_exit;
     void *owner;
+    struct Heap *heap; // of its elided cells
 };
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "base/os.h"
 #include "base/os_code.h"
 #include "codegen/code.h"
+#include "heap/heap.h"
 
 enum { WORD_AREA_SIZE = 2 * 1024 * 1024, CODE_ALIGNMENT = 32 };
 
@@ -189,8 +190,38 @@ uint64_t exit_value(const TakenExit *exit, uint32_t index)
     switch (location & ((1 << LOCATION_KIND_BITS) - 1)) {
     case LOCATION_REGISTER: return exit->registers->of[number];
     case LOCATION_SLOT: return *(uint64_t *)(saved_frame_pointer(exit->registers) + slot_offset(number));
+    case LOCATION_ELIDED: return (uintptr_t)exit->elided_cells[number];
     default: return exit->code->constants[number];
     }
+}
+
+static RecipeStep step_at(const TakenExit *exit, uint32_t index)
+{
+    RecipeStep step;
+    return *(RecipeStep *)memcpy(&step, &(uint64_t){exit_value(exit, index)}, sizeof step);
+}
+
+// The cells may refer to each other, so all are allocated before any is filled.
+static void make_elided_cells(const TakenExit *exit, uint32_t recipe)
+{
+    Heap *heap = exit->code->heap;
+    RecipeStep step;
+    heap->collection_holds++;
+    for (uint32_t i = recipe; (step = step_at(exit, i)).size; i += 2)
+        if (!exit->elided_cells[step.cell])
+            exit->elided_cells[step.cell] = heap_alloc(heap, step.cell_size);
+    heap->collection_holds--;
+    for (uint32_t i = recipe; (step = step_at(exit, i)).size; i += 2)
+        memcpy((char *)exit->elided_cells[step.cell] + step.offset, &(uint64_t){exit_value(exit, i + 1)},
+               step.size);
+}
+
+static NOINLINE uint64_t exit_with_cells(TakenExit exit, uint32_t recipe)
+{
+    void *cells[MAX_ELIDED_CELLS] = {0};
+    exit.elided_cells = cells;
+    make_elided_cells(&exit, recipe);
+    return exit.code->on_exit(&exit);
 }
 
 uint64_t code_space_take_exit(CodeSpace *space, SavedRegisters *registers)
@@ -199,8 +230,8 @@ uint64_t code_space_take_exit(CodeSpace *space, SavedRegisters *registers)
     MachineCode *code = code_space_find(space, stub);
     const CodeExit *exit = &code->exits[(stub - (uintptr_t)code->entry - code->exit_offset) / EXIT_STUB_SIZE];
     RegisterSet saved = code->saved;
-    uint64_t result = code->on_exit(
-        &(TakenExit){code, exit->id, exit->tag, code->locations + exit->first_location, registers});
+    TakenExit taken = {code, exit->id, exit->tag, code->locations + exit->first_location, registers, NULL};
+    uint64_t result = exit->recipe ? exit_with_cells(taken, exit->recipe) : code->on_exit(&taken);
     // The stub returns on the compiled function's behalf, with these registers.
     const uint64_t *pushed = (const uint64_t *)saved_frame_pointer(registers);
     FOR_EACH_REGISTER(reg, saved)

@@ -13,8 +13,10 @@ PreparedCode *codegen_prepare(const CodeSpace *space, IrFunction *fn, FILE *list
 {
     verify_in_debug_builds(fn);
     ir_remove_redundant_phis(fn);
-    if (ir_analyze_flow(fn))
+    if (ir_analyze_flow(fn)) {
         ir_number_values(fn);
+        ir_elide_allocations(fn);
+    }
     verify_in_debug_builds(fn);
     ir_remove_dead_code(fn);
     ir_split_critical_edges(fn);

@@ -2,7 +2,7 @@
 #include "codegen/allocator.h"
 
 // Registers left to the values that live within one iteration.
-enum { LOOP_TEMPORARIES = 3, CONSTANT_MARGIN = 2, NODES_PER_TEMPORARY = 16 };
+enum { LOOP_TEMPORARIES = 3, CONSTANT_MARGIN = 1, NODES_PER_TEMPORARY = 16 };
 
 typedef struct {
     LiveValue *value;
@@ -121,7 +121,9 @@ static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
         LiveValue *value = best[i].value;
         bool is_phi = value->node->block == header;
         RegisterSet free = registers_for(value) & ~entry->occupied;
-        if (__builtin_popcount(free) <= LOOP_TEMPORARIES + (value->node->block ? 0 : CONSTANT_MARGIN))
+        if (__builtin_popcount(free) <=
+            LOOP_TEMPORARIES +
+                (value->node->block ? 0 : CONSTANT_MARGIN + (int)((end - start) / NODES_PER_TEMPORARY)))
             continue;
         if (has_calls && (!is_phi || (free & CALLEE_SAVED)))
             free &= CALLEE_SAVED;

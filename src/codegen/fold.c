@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "codegen/passes.h"
+#include "heap/heap.h"
 
 static uint64_t unsigned_value(const IrNode *constant)
 {
@@ -64,6 +65,15 @@ static bool compare_constants(IrCondition condition, const IrNode *a, const IrNo
 static TestOutcome compare_by_bounds(IrCondition condition, const IrNode *a, const IrNode *constant)
 {
     uint64_t bound = upper_bound(a), limit = unsigned_value(constant);
+    if (a->op == IR_ENCODE_NUMBER && a->inputs[1] == constant &&
+        (condition == IR_NO_BITS || condition == IR_BELOW))
+        return condition == IR_BELOW;
+    if (a->op == IR_ALLOCATE) {
+        if ((condition == IR_NO_BITS && !(limit & ~NON_REFERENCE_BITS)) ||
+            (condition == IR_ABOVE && limit < HEAP_MIN_CELL_SIZE) || (condition == IR_BELOW && limit >> 63))
+            return TEST_HOLDS;
+        return condition == IR_EQ ? TEST_FAILS : TEST_UNKNOWN;
+    }
     if (a->op == IR_OR && ir_is_constant(a->inputs[1])) {
         uint64_t set_bits = unsigned_value(a->inputs[1]);
         if ((condition == IR_BELOW && set_bits >= limit) || (condition == IR_NO_BITS && (set_bits & limit)) ||
@@ -291,13 +301,20 @@ static IrNode *fold_decoding(IrFunction *fn, IrNode *node)
     if (ir_is_constant(word))
         return unsigned_value(word) >= tag ? ir_f64(fn, (int32_t)word->immediate)
                                            : ir_constant(fn, IR_F64, (int64_t)(unsigned_value(word) + tag));
-    bool is_encoded_float = has_constant_operand(word, IR_ADD) && unsigned_value(word->inputs[1]) == -tag &&
-                            word->inputs[0]->op == IR_BITCAST;
-    return is_encoded_float ? word->inputs[0]->inputs[0] : NULL;
+    if (word->op == IR_OR && word->inputs[1] == node->inputs[1] && word->inputs[0]->op == IR_ZERO_EXTEND) {
+        rewrite(node, IR_INT_TO_FLOAT, word->inputs[0]->inputs[0], NULL);
+        node->input_count = 1;
+        node->operand_type = IR_I32;
+    }
+    return word->op == IR_ENCODE_NUMBER ? word->inputs[0] : NULL;
 }
 
 IrNode *ir_fold(IrFunction *fn, IrNode *node)
 {
+    if (node->op == IR_ENCODE_NUMBER)
+        return ir_is_constant(node->inputs[0])
+                   ? ir_i64(fn, unsigned_value(node->inputs[0]) - unsigned_value(node->inputs[1]))
+                   : NULL;
     if (node->op == IR_DECODE_NUMBER)
         return fold_decoding(fn, node);
     if (ir_has(node, IR_COMPARES))

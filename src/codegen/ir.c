@@ -145,6 +145,13 @@ IrNode *ir_decode_number(IrFunction *fn, IrNode *word, uint64_t tag)
     return add_folded(fn, node);
 }
 
+IrNode *ir_encode_number(IrFunction *fn, IrNode *number, uint64_t tag)
+{
+    IrNode *node = new_binary(fn, IR_ENCODE_NUMBER, number, ir_i64(fn, tag));
+    node->type = IR_I64;
+    return add_folded(fn, node);
+}
+
 IrTest ir_test_immediate(IrFunction *fn, IrCondition condition, IrNode *a, int64_t b)
 {
     return (IrTest){condition, a, ir_constant(fn, a->type, b)};
@@ -272,6 +279,7 @@ IrNode *ir_allocate(IrFunction *fn, uint32_t size)
 {
     IrNode *node = ir_new_node(fn, IR_ALLOCATE, IR_I64, 1);
     node->inputs[0] = fn->heap_base;
+    fn->allocates = true;
     node->immediate = size;
     return add(fn, node);
 }

@@ -22,6 +22,7 @@ typedef struct IrExit {
     IrNode **values;
     uint32_t count;
     uint32_t id;      // the client's
+    bool is_recipe;   // it holds the steps that make the elided cells of its parents
     uint32_t visited; // lets a pass see a shared exit once
 } IrExit;
 
@@ -42,6 +43,7 @@ struct IrNode {
     };
     uint8_t alias;
     bool initializing; // a store to memory that no earlier load can have read
+    bool is_shared;    // an allocation that may be reached through other pointers by now
     bool folded;       // a load that its one user performs as a memory operand
     uint32_t id;
     uint32_t input_count;
@@ -79,6 +81,7 @@ typedef struct {
     IrBlock *current; // null where code is unreachable
     uint32_t node_count;
     uint32_t stack_area_size;
+    bool allocates;
     uint32_t visit; // the last mark used for IrExit.visited
     WordMap constants[IR_F64 + 1], stack_addresses;
     // For ir_allocate() and ir_barrier(): the Heap lies `heap_offset` bytes past this constant.
@@ -146,6 +149,8 @@ TestOutcome ir_fold_test(IrFunction *fn, IrTest *test);
 // The IR_F64 in a NaN-boxed word: its low half if it is at least `tag`, unsigned, and else its sum with
 // `tag`.
 IrNode *ir_decode_number(IrFunction *fn, IrNode *word, uint64_t tag);
+// The reverse, for a float whose word is below `tag` and shares a bit with it.
+IrNode *ir_encode_number(IrFunction *fn, IrNode *number, uint64_t tag);
 // An IR_I32 that is one or zero.
 IrNode *ir_set(IrFunction *fn, IrTest test);
 // For integers, without a branch.
@@ -158,7 +163,7 @@ void ir_initialize(IrFunction *fn, IrAccess access, IrAddress address, IrNode *v
 
 // Its `count` values are for the caller to fill in.
 IrExit *ir_new_exit(IrFunction *fn, IrExit *parent, uint32_t count, uint32_t id);
-// Takes the exit unless the test holds. An exit ends the function: see ExitHandler.
+// Takes the exit unless the test holds. An exit ends the function: see ExitHandler. The tag has 16 bits.
 void ir_guard(IrFunction *fn, IrTest test, IrExit *exit, uint32_t tag);
 // Takes the exit on signed overflow. It is removed if the result is unused.
 IrNode *ir_checked(IrFunction *fn, IrOp op, IrNode *a, IrNode *b, IrExit *exit, uint32_t tag);
@@ -176,7 +181,8 @@ enum { IR_MAX_PRESERVING_ARGUMENTS = 3 };
 IrNode *ir_call(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
 // A slower but shorter call that disturbs no register, for rare paths. Only integers pass either way.
 IrNode *ir_call_preserving(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
-// heap_alloc(), for a multiple of 8 up to HEAP_MAX_INLINE_SIZE.
+// heap_alloc(), for a multiple of 8 up to HEAP_MAX_INLINE_SIZE. The cell is stored to before any exit names
+// it.
 IrNode *ir_allocate(IrFunction *fn, uint32_t size);
 // heap_barrier().
 void ir_barrier(IrFunction *fn, IrNode *owner, IrAddress slot, IrNode *value);

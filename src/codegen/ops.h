@@ -33,6 +33,7 @@ enum {
 #define IR_OPS(X)                                        \
     X(CONSTANT, IR_FLOATING, 0)                          \
     X(STACK_ADDRESS, IR_FLOATING, 0)                     \
+    X(ELIDED, IR_FLOATING, 0)                            \
     X(PARAMETER, 0, 0)                                   \
     X(PHI, 0, IR_ANY)                                    \
     X(ADD, IR_PURE | IR_COMMUTATIVE, IR_ANY)             \
@@ -64,6 +65,7 @@ enum {
     X(FLOAT_TO_INT, IR_PURE, IR_FLOATS)                  \
     X(CONVERT_FLOAT, IR_PURE, IR_FLOATS)                 \
     X(BITCAST, IR_PURE, IR_ANY)                          \
+    X(ENCODE_NUMBER, IR_PURE, 1 << IR_F64)               \
     X(DECODE_NUMBER, IR_PURE, 1 << IR_I64)               \
     X(SET, IR_PURE | IR_COMPARES, IR_ANY)                \
     X(SELECT, IR_PURE | IR_COMPARES, IR_ANY)             \

@@ -31,6 +31,11 @@ static inline IrTest ir_test_of(const IrNode *node)
     return (IrTest){node->condition, node->inputs[0], node->inputs[1]};
 }
 
+static inline const IrBlock *ir_innermost_loop(const IrBlock *block)
+{
+    return block->loop_end ? block : block->loop;
+}
+
 // ir.c
 IrNode *ir_new_node(IrFunction *fn, IrOp op, IrType type, uint32_t input_count);
 void ir_append(IrBlock *block, IrNode *node);
@@ -50,6 +55,9 @@ void ir_split_critical_edges(IrFunction *fn);
 // value_numbering.c
 void ir_remove_redundant_phis(IrFunction *fn);
 void ir_number_values(IrFunction *fn);
+
+// escape.c
+void ir_elide_allocations(IrFunction *fn);
 
 // dead_code.c. Applies replacements, removes unused nodes, counts uses and marks folded loads.
 void ir_remove_dead_code(IrFunction *fn);

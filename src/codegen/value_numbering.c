@@ -234,13 +234,50 @@ static void track_unseen_stores(Numbering *n, IrNode *node)
     }
 }
 
+// Whether the access is to a cell that nothing else can reach yet. Within a loop that began after the cell
+// was made, a later instruction may have shared it.
+static bool is_private(const Numbering *n, const IrNode *access, uint32_t base)
+{
+    const IrNode *cell = access->inputs[base];
+    return cell->op == IR_ALLOCATE && !cell->is_shared &&
+           ir_innermost_loop(cell->block) == ir_innermost_loop(n->block);
+}
+
+// A private cell has no need of versions: each store replaces the entry for its field.
+static Key private_key(Key key)
+{
+    key.version = UINT32_MAX;
+    return key;
+}
+
+static void share_inputs(const Numbering *n, const IrNode *node)
+{
+    bool is_plain_store = node->op == IR_STORE && node->input_count == 2 &&
+                          (node->access >= MEM_I32 || node->initializing) && is_private(n, node, 1);
+    if ((node->op == IR_LOAD && node->input_count == 1) || node->op == IR_BARRIER)
+        return;
+    for (uint32_t i = 0; i < (is_plain_store ? 1 : node->input_count); i++)
+        ir_resolve(node->inputs[i])->is_shared = true;
+}
+
+static IrNode *number_load(Numbering *n, IrNode *load)
+{
+    Key key = memory_key(n, load, 0);
+    return load->alias == ALIAS_VOLATILE
+               ? load
+               : find_or_add(n, is_private(n, load, 0) ? private_key(key) : key, load);
+}
+
 static void number_store(Numbering *n, IrNode *store)
 {
-    clobber(n, classes_written(store));
+    bool is_alone = is_private(n, store, 1);
+    clobber(n, is_alone ? 0 : classes_written(store));
     if (store->access < MEM_I32 || store->alias == ALIAS_VOLATILE)
         return;
     Key key = memory_key(n, store, 1);
     *find_entry(n, key) = (Entry){key, n->block, store->inputs[0]};
+    if (is_alone)
+        *find_entry(n, private_key(key)) = (Entry){private_key(key), n->block, store->inputs[0]};
 }
 
 static bool number_guard(Numbering *n, IrNode *guard)
@@ -273,11 +310,11 @@ static bool number_node(Numbering *n, IrNode *node)
 {
     for (uint32_t i = 0; i < node->input_count; i++)
         node->inputs[i] = ir_resolve(node->inputs[i]);
+    if (n->fn->allocates && (!ir_has(node, IR_COMPARES) || node->op == IR_SELECT))
+        share_inputs(n, node);
     IrNode *same = node;
     switch (node->op) {
-    case IR_LOAD:
-        same = node->alias == ALIAS_VOLATILE ? node : find_or_add(n, memory_key(n, node, 0), node);
-        break;
+    case IR_LOAD: same = number_load(n, node); break;
     case IR_STORE: number_store(n, node); break;
     case IR_CALL:
     case IR_CALL_PRESERVING: clobber(n, node->writes); break;
@@ -295,6 +332,8 @@ static bool number_node(Numbering *n, IrNode *node)
 static void number_block(Numbering *n, IrBlock *block)
 {
     remove_redundant_phis(block);
+    IR_FOR_EACH(phi, n->fn->allocates ? block->phis : NULL)
+        share_inputs(n, phi);
     IrBlock *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
     if (from && from->last->op == IR_BRANCH) {
         IrTest test = ir_test_of(from->last);
@@ -320,7 +359,7 @@ void ir_number_values(IrFunction *fn)
     IR_FOR_EACH_BLOCK(block, fn) {
         IR_FOR_EACH(node, block->first) {
             n.writes[block->index] |= classes_written(node);
-            entries += !ir_has(node, IR_TERMINATOR);
+            entries += !ir_has(node, IR_TERMINATOR) + (node->op == IR_STORE && fn->allocates);
         }
     }
     n.mask = next_power_of_two(entries + entries / 8 + 1) - 1;

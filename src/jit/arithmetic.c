@@ -100,6 +100,9 @@ static Term *build_wide(Graph *g, Operation o)
 // Guards that neither `a` nor `b` is negative wherever `result` is zero.
 static void rule_out_negative_zero(Graph *g, IrNode *result, IrNode *a, IrNode *b)
 {
+    IrTest signs[] = {test_with(g, IR_GE, a, 0), test_with(g, IR_GE, b, 0)};
+    if (ir_fold_test(&g->fn, &signs[0]) == TEST_HOLDS && ir_fold_test(&g->fn, &signs[1]) == TEST_HOLDS)
+        return;
     Join zero = {0}, done = {0};
     join_rarely_if(g, test_with(g, IR_EQ, result, 0), &zero);
     join(g, &done, NULL);
@@ -117,6 +120,22 @@ static IrNode *build_int32_remainder(Graph *g, IrNode *left, IrNode *right)
     return result;
 }
 
+// Whether the next instruction is the last to use this one's result, and takes -0 as it does 0.
+static bool is_sign_of_zero_lost(const Graph *g)
+{
+    const Scope *scope = g->scope;
+    const CodeUnit *next = scope->pc + instruction_length(scope->pc);
+    Opcode op = instruction_opcode(next);
+    uint32_t reg = scope->pc[1], after = (uint32_t)(next - scope->code->bytecode) + instruction_length(next);
+    if ((op != OP_Add && op != OP_AddInt && !is_bitwise(op)) ||
+        (next[1] != reg && bitset_has(live_before(scope->analysis, after), reg)))
+        return false;
+    if (op >= OP_AddInt)
+        return next[2] == reg;
+    return (next[2] == reg) != (next[3] == reg) &&
+           is_known(g, scope->registers[next[2] == reg ? next[3] : next[2]], TYPE_INT32);
+}
+
 static IrNode *build_int32(Graph *g, Operation o)
 {
     IrFunction *fn = &g->fn;
@@ -127,7 +146,8 @@ static IrNode *build_int32(Graph *g, Operation o)
         return expect_whole_int32(g,
                                   ir_binary(fn, IR_DIV, expect_double(g, o.left), expect_double(g, o.right)));
     IrNode *result = ir_checked(fn, IR_CHECKED_ADD + o.op, left, right, guard_exit(g), 0);
-    if (o.op == OPERATOR_MULTIPLY && !is_positive_constant(left) && !is_positive_constant(right))
+    if (o.op == OPERATOR_MULTIPLY && !is_positive_constant(left) && !is_positive_constant(right) &&
+        !is_sign_of_zero_lost(g))
         rule_out_negative_zero(g, result, left, right);
     return result;
 }

@@ -238,6 +238,17 @@ Term *build_call_instruction(Graph *g)
     return build_call(g, call);
 }
 
+static void build_one_call(Graph *g) { give(g, build_call_instruction(g)); }
+
+// Where the methods were only just merged, each path still knows its own, and the receiver's shape.
+void build_method_call(Graph *g)
+{
+    if (is_worth_dispatching(g, (CallTerms){input(g, 1), input(g, 2), NULL, list_operand(g)}))
+        build_on_each_path(g, input(g, 1), build_one_call);
+    else
+        build_one_call(g);
+}
+
 Term *build_apply_arguments(Graph *g)
 {
     const NativeFunction *apply = constant_object(input(g, 1), CLASS_NativeFunction);

@@ -312,9 +312,9 @@ void make_cold(Graph *g);
 Edge *end_path(Graph *g, Edge *others, Term *const *values, uint32_t count);
 // Merges the values that `live` names, or all if it is null, into `merged`.
 void merge_edges(Graph *g, Edge *edges, Term **merged, uint32_t count, const Bitset *live);
-// Builds the current jump, which tests `value`, separately on each path that was just merged, if that decides
-// it on some. Otherwise builds it once.
-void build_jump_on_each_path(Graph *g, Term *value, void (*build)(Graph *g));
+// Builds the current instruction separately on each path that was just merged, if `value` is known on some.
+// Otherwise builds it once.
+void build_on_each_path(Graph *g, Term *value, void (*build)(Graph *g));
 IrNode *in_form(Graph *g, Term *term, Form form);
 Level level_of(const Graph *g, const Term *term);
 
@@ -415,6 +415,7 @@ IrTest element_type_test(Graph *g, Term *array, uint32_t type);
 
 // calls.c
 Term *build_call_instruction(Graph *g);
+void build_method_call(Graph *g);
 Term *build_apply_arguments(Graph *g);
 Term *build_call(Graph *g, CallTerms call);
 bool is_known_callable(const Term *term);

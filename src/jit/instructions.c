@@ -192,16 +192,17 @@ void build_instruction(Graph *g)
     case OP_InstanceOf: build_instance_of(g); break;
     case OP_Not: build_truth_test(g); break;
     case OP_JumpIfTrue:
-    case OP_JumpIfFalse: build_jump_on_each_path(g, input(g, 0), build_truth_test); break;
+    case OP_JumpIfFalse: build_on_each_path(g, input(g, 0), build_truth_test); break;
     case OP_Equal ... OP_GreaterEqual:
     case OP_JumpIfEqual ... OP_JumpIfNotGreaterEqualInt: build_comparison(g); break;
     case OP_Jump: jump_to(g, current_offset(g) + (uint32_t)operand(g, 0)); break;
     case OP_JumpIfUndefined ... OP_JumpIfNotObject:
-    case OP_JumpIfScriptFunction: build_jump_on_each_path(g, input(g, 0), build_type_test); break;
+    case OP_JumpIfScriptFunction: build_on_each_path(g, input(g, 0), build_type_test); break;
     case OP_JumpIfTypeOf:
     case OP_JumpIfNotTypeOf: build_typeof_test(g); break;
     case OP_JumpIfNotPlainArray: build_plain_array_test(g); break;
     case OP_JumpIfResumedToReturn: build_resumed_test(g); break;
+    case OP_CallMethod: build_method_call(g); break;
     case OP_Switch: build_switch(g); break;
     case OP_Return: build_return(g, input(g, 0)); break;
     case OP_ReturnUndefined: build_return(g, g->undefined); break;

@@ -222,7 +222,7 @@ static void reopen(Graph *g, const Edge *edge)
     restore_knowledge(g, edge->knowledge);
 }
 
-void build_jump_on_each_path(Graph *g, Term *value, void (*build)(Graph *g))
+void build_on_each_path(Graph *g, Term *value, void (*build)(Graph *g))
 {
     Scope *scope = g->scope;
     if (!can_undo_merge(g, value)) {

@@ -135,10 +135,7 @@ static IrNode *box_int32(Graph *g, IrNode *value)
 {
     return apply(g, IR_OR, ir_convert(&g->fn, IR_ZERO_EXTEND, IR_I64, value), INT_TAG);
 }
-static IrNode *box_double(Graph *g, IrNode *value)
-{
-    return apply(g, IR_ADD, ir_convert(&g->fn, IR_BITCAST, IR_I64, value), DOUBLE_OFFSET);
-}
+static IrNode *box_double(Graph *g, IrNode *value) { return ir_encode_number(&g->fn, value, INT_TAG); }
 
 IrNode *pure_double(Graph *g, Term *term)
 {

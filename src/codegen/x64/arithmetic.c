@@ -157,21 +157,25 @@ static void emit_conversion(Emitter *e, const IrNode *node)
     }
 }
 
+static void emit_encode_number(Emitter *e, const IrNode *node)
+{
+    Register number = use_register(&e->allocator, node->inputs[0]);
+    Operand tag = use_operand(e, node->inputs[1]);
+    Register word = define_register(&e->allocator, node);
+    asm_op(&e->as, X_MOVQ_FROM_FLOAT, WIDE, number, in_register(word));
+    asm_op(&e->as, X_SUB, WIDE, word, tag);
+}
+
 static void emit_decode_number(Emitter *e, const IrNode *node)
 {
     Assembler *as = &e->as;
     Register word = use_register(&e->allocator, node->inputs[0]);
-    Operand tag = use_operand(e, node->inputs[1]);
+    Register tag = use_register(&e->allocator, node->inputs[1]);
     Register result = define_register(&e->allocator, node);
-    asm_op(as, X_CMP, WIDE, word, tag);
+    asm_op(as, X_CMP, WIDE, word, in_register(tag));
     SlowPath *path = add_slow_path(e, node, CC_AE, result);
     path->value = in_register(word);
-    if (tag.kind == OPERAND_REGISTER) {
-        asm_op(as, X_LEA, WIDE, SCRATCH, (Operand){OPERAND_MEMORY, word, tag.base, 0, 0});
-    } else {
-        asm_op(as, X_LOAD, WIDE, SCRATCH, tag);
-        asm_op(as, X_ADD, WIDE, SCRATCH, in_register(word));
-    }
+    asm_op(as, X_LEA, WIDE, SCRATCH, (Operand){OPERAND_MEMORY, word, tag, 0, 0});
     asm_op(as, X_MOVQ_TO_FLOAT, WIDE, result, in_register(SCRATCH));
     asm_bind(as, path->resume);
 }
@@ -181,6 +185,7 @@ void emit_arithmetic(Emitter *e, const IrNode *node)
     switch (node->op) {
     case IR_DIV ... IR_UREM: (ir_is_float(node->type) ? emit_binary : emit_integer_division)(e, node); break;
     case IR_SHL ... IR_ROR: emit_shift(e, node); break;
+    case IR_ENCODE_NUMBER: emit_encode_number(e, node); break;
     case IR_DECODE_NUMBER: emit_decode_number(e, node); break;
     case IR_CLZ: emit_count_leading_zeros(e, node); break;
     case IR_NEG:

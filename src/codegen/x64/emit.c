@@ -12,6 +12,8 @@ static ValueLocation locate(Emitter *e, const IrNode *value)
         return is_register(at) ? at << LOCATION_KIND_BITS | LOCATION_REGISTER
                                : (at - REGISTER_COUNT) << LOCATION_KIND_BITS | LOCATION_SLOT;
     }
+    if (value->op == IR_ELIDED)
+        return (ValueLocation)(value->immediate << LOCATION_KIND_BITS | LOCATION_ELIDED);
     ASSERT(ir_is_constant(value));
     uint32_t *number = &e->exit_constant_numbers[value->id];
     if (!*number) {
@@ -41,7 +43,8 @@ Label exit_label(Emitter *e, const IrNode *node)
         e->locations.count = first;
         first -= count;
     }
-    CodeExit exit = {first, node->exit->id, node->tag};
+    CodeExit exit = {first, node->exit->id, (uint16_t)node->tag,
+                     (uint16_t)(node->exit->is_recipe ? count - node->exit->count : 0)};
     if (!e->exits.count || memcmp(&VECTOR_LAST(&e->exits).exit, &exit, sizeof exit) != 0)
         ARENA_PUSH(e->as.arena, &e->exits, (PendingExit){exit, asm_new_label(&e->as)});
     return VECTOR_LAST(&e->exits).label;
@@ -226,6 +229,8 @@ static bool finish(Emitter *e)
         return false;
     emit_frame(e, saved, (uint32_t)frame_size);
     e->layout = (CodeLayout){.size = asm_lay_out(as), .frame_size = (uint32_t)frame_size, .saved = saved};
+    const IrFunction *fn = e->allocator.fn;
+    e->layout.heap = fn->allocates ? (struct Heap *)(fn->heap_base->immediate + fn->heap_offset) : NULL;
     e->layout.exit_offset = asm_offset(as, exits);
     return true;
 }
@@ -241,6 +246,7 @@ MachineCode *install_emitted_code(CodeSpace *space, const Emitter *e)
     code->instruction_size = e->as.instruction_size;
     code->frame_size = e->layout.frame_size;
     code->saved = e->layout.saved;
+    code->heap = e->layout.heap;
     code->exit_offset = e->layout.exit_offset;
     return code;
 }

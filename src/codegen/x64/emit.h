@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint32_t size, frame_size, exit_offset;
     RegisterSet saved;
+    struct Heap *heap;
 } CodeLayout;
 
 typedef struct Emitter {

@@ -84,13 +84,12 @@ bool vt_object_define(vt_isolate *isolate, vt_value object, vt_value key, vt_val
                                     define_value(iso, o, key_, UNWRAP(value), (uint8_t)attributes)));
 }
 
-vt_maybe vt_object_get_own(vt_isolate *isolate, vt_value object, vt_value key, vt_property *property)
+typedef Value DescribeOwn(Isolate *iso, Object *o, Key key, PropertyDescriptor *descriptor);
+
+static vt_maybe describe_own(Isolate *iso, DescribeOwn *describe, Object *o, Value key, vt_property *property)
 {
-    API_ENTER_CONTEXT(isolate);
-    Object *o = UNWRAP_OBJECT(object);
     PropertyDescriptor own = {0};
-    vt_maybe found = api_maybe(
-        iso, WITH_KEY(to_property_key(iso, UNWRAP(key)), object_get_own_property(iso, o, key_, &own)));
+    vt_maybe found = api_maybe(iso, WITH_KEY(to_property_key(iso, key), describe(iso, o, key_, &own)));
     if (found != VT_YES)
         return found;
     *property = (vt_property){.attributes = own.attributes & ALL_ATTRIBUTES};
@@ -101,6 +100,21 @@ vt_maybe vt_object_get_own(vt_isolate *isolate, vt_value object, vt_value key, v
         property->value = wrap(iso, own.value);
     }
     return VT_YES;
+}
+
+vt_maybe vt_object_get_own(vt_isolate *isolate, vt_value object, vt_value key, vt_property *property)
+{
+    API_ENTER_CONTEXT(isolate);
+    return describe_own(iso, object_get_own_property, UNWRAP_OBJECT(object), UNWRAP(key), property);
+}
+
+vt_maybe vt_object_get_stored(vt_isolate *isolate, vt_value object, vt_value key, vt_property *property)
+{
+    API_ENTER_CONTEXT(isolate);
+    Object *o = UNWRAP_OBJECT(object);
+    return describe_own(
+        iso, object_class(o) == CLASS_GuardedObject ? ordinary_get_own_property : object_get_own_property, o,
+        UNWRAP(key), property);
 }
 
 static Value own_keys_array(Isolate *iso, Object *o)

@@ -1,5 +1,6 @@
 // global.c: the properties that a global object starts with. #sec-global-object
 #include "builtins/builtins.h"
+#include "vm/host_object.h"
 
 #include <math.h>
 
@@ -81,4 +82,12 @@ static const PropertySpec properties[] = {
     GLOBAL(SharedArrayBuffer),
 };
 
-const IntrinsicSpec Global_spec = {PROPERTIES(properties)};
+static void finish_global(Isolate *iso, Object *object)
+{
+    HostObject *global = (HostObject *)object;
+    global->iso = iso;
+    STORE(iso, global, callable.realm, iso->realm);
+}
+
+const IntrinsicSpec Global_spec = {PROPERTIES(properties), .class_id = CLASS_GuardedObject,
+                                   .finish = finish_global};

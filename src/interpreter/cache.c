@@ -67,6 +67,16 @@ void cache_note_key(Isolate *iso, PropertyCache *cache, Key key)
     }
 }
 
+// Whether an access by this entry depends on the realm: through a primitive's prototype, or a global's guard.
+static bool depends_on_realm(const CacheEntry *entry)
+{
+    bool is_inherited = entry->watchpoint != &unbreakable_watchpoint;
+    const Shape *shape = entry->shape;
+    while (is_inherited && shape->prototype && !shape_has(shape, SHAPE_BINDINGS))
+        shape = shape->prototype->shape;
+    return shape->cell.gc & GC_STATIC || shape_has(shape, SHAPE_BINDINGS);
+}
+
 void cache_remember(Isolate *iso, PropertyCache *cache, Key key, const CacheEntry *entry, AccessKind access)
 {
     if (!(cache->first.state & CACHE_MEGAMORPHIC) && same_key(cache->key, key)) {
@@ -79,8 +89,7 @@ void cache_remember(Isolate *iso, PropertyCache *cache, Key key, const CacheEntr
         become_megamorphic(iso, cache);
     }
     MegamorphicCache *shared = iso->megamorphic_cache;
-    // The table serves all realms, and a primitive's prototype depends on the realm.
-    if (!shared || access == ACCESS_UNSHARED || entry->shape->cell.gc & GC_STATIC)
+    if (!shared || access == ACCESS_UNSHARED || depends_on_realm(entry))
         return;
     (access == ACCESS_STORE ? shared->stores : shared->loads)[megamorphic_index(entry->shape, key)] =
         (MegamorphicEntry){key, *entry};

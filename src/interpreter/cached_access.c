@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "interpreter/cache_hit.h"
 #include "interpreter/cache_update.h"
+#include "vm/host_object.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
 
@@ -54,7 +55,9 @@ static void choose_inherited_load(CacheEntry *entry, Lookup found, Value start, 
 {
     entry->handler = GET_CONSTANT;
     entry->target = found.holder ? object_slot(found.holder, (uint32_t)found.slot) : VALUE_UNDEFINED;
-    if (found.flags & PROPERTY_ACCESSOR) {
+    if (found.flags & PROPERTY_ACCESSOR && is_native_data(as_pointer(entry->target))) {
+        entry->handler = HANDLER_NONE;
+    } else if (found.flags & PROPERTY_ACCESSOR) {
         entry->target = ((Accessor *)as_pointer(entry->target))->getter;
         if (!is_undefined(entry->target))
             entry->handler = GET_ACCESSOR;
@@ -93,7 +96,8 @@ static CacheEntry choose_load(Isolate *iso, Value start, Key key, Value receiver
 
 static ALWAYS_INLINE Value try_load(Isolate *iso, const CacheEntry *entry, Value start, Value receiver)
 {
-    if (!entry || UNLIKELY(entry->handler == GET_TYPED_LENGTH && !same_bits(start, receiver)))
+    if (!entry || UNLIKELY(!same_bits(start, receiver) &&
+                           (entry->handler == GET_TYPED_LENGTH || entry->handler == GET_OWN_ACCESSOR)))
         return VALUE_HOLE;
     Value value = load_by_entry(entry, start);
     if (LIKELY(!is_hole(value)))
@@ -108,7 +112,9 @@ static NOINLINE Value get_after_miss(Isolate *iso, PropertyCache *cache, Value s
     CacheEntry entry = is_nullish(start) ? (CacheEntry){0} : choose_load(iso, start, key, receiver);
     if (entry.handler != HANDLER_NONE) {
         cache_remember(iso, cache, key, &entry, ACCESS_LOAD);
-        return try_load(iso, &entry, start, receiver);
+        Value value = try_load(iso, &entry, start, receiver);
+        if (!is_hole(value))
+            return value;
     }
     cache->first.state |= CACHE_INCOMPLETE;
     return is_object(start) ? object_get_with_receiver(iso, as_object(start), key, receiver)

@@ -9,6 +9,7 @@
 #define OBJECT_CLASSES(X) \
     X(Object) X(Array) X(Arguments) X(MappedArguments) \
     X(Function) X(NativeFunction) X(BoundFunction) X(HostFunction) X(Proxy) \
+    X(Template) X(TemplateFunction) X(HostObject) X(GuardedObject) \
     X(Error) X(CallSite) X(BooleanWrapper) X(NumberWrapper) X(StringWrapper) X(SymbolWrapper) X(BigIntWrapper) \
     X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \
     X(Map) X(Set) X(WeakMap) X(WeakSet) X(WeakRef) X(FinalizationRegistry) \
@@ -57,6 +58,8 @@ typedef struct {
     // The keyed methods are used only for keys that this accepts; other keys are ordinary, and cached. The
     // answer depends on the key alone. Private symbols never get here. Null accepts none.
     bool (*claims_key)(Key key);
+    // In its place, where the answer also depends on the object's template or on the running realm.
+    bool (*claims_key_of)(const Object *o, Key key);
     Value (*get_own_property)(Isolate *iso, Object *o, Key key, PropertyDescriptor *descriptor);
     Value (*define_own_property)(Isolate *iso, Object *o, Key key, const PropertyDescriptor *descriptor,
                                  OnRefusal refusal);

@@ -154,7 +154,8 @@ static Value make_dense_if_worthwhile(Isolate *iso, Object *o)
     const Shape *shape = dictionary->shape;
     uint32_t count = shape_count(shape);
     if (count & (count - 1) || shape->table->deleted || shape_has(shape, SHAPE_IRREGULAR) || o->shape->info ||
-        shape_has(o->shape, SHAPE_NOT_EXTENSIBLE) || elements_have(sparse, ELEMENTS_FIXED_LENGTH))
+        object_class(o) == CLASS_GuardedObject || shape_has(o->shape, SHAPE_NOT_EXTENSIBLE) ||
+        elements_have(sparse, ELEMENTS_FIXED_LENGTH))
         return VALUE_TRUE;
     uint32_t bound = 0;
     for (uint32_t slot = 0; slot < count; slot++)
@@ -195,8 +196,8 @@ Value elements_add(Isolate *iso, Object *o, uint32_t index, Value value, uint8_t
 {
     if (o->shape->info && o->shape->info->realm)
         break_assumptions(o->shape->info, key_from_index(index));
-    if (flags == ALL_ATTRIBUTES && !elements_have(o->elements, ELEMENTS_SPARSE) &&
-        elements_can_reach(o->elements, index)) {
+    if (flags == ALL_ATTRIBUTES && object_class(o) != CLASS_GuardedObject &&
+        !elements_have(o->elements, ELEMENTS_SPARSE) && elements_can_reach(o->elements, index)) {
         TRY(elements_reserve(iso, o, (uint64_t)index + 1));
         Elements *e = o->elements;
         if (index > e->length)

@@ -64,7 +64,9 @@ static ALWAYS_INLINE const ExoticMethods *exotic_for_key(const Object *o, Key ke
     if (LIKELY(!shape_has(o->shape, SHAPE_EXOTIC)))
         return NULL;
     const ExoticMethods *exotic = object_classes[object_class(o)]->exotic;
-    return exotic->claims_key && !key_is_private(key) && exotic->claims_key(key) ? exotic : NULL;
+    bool is_claimed =
+        exotic->claims_key ? exotic->claims_key(key) : exotic->claims_key_of && exotic->claims_key_of(o, key);
+    return is_claimed && !key_is_private(key) ? exotic : NULL;
 }
 
 // Where a look-up of a name along the prototypes ends: at a property, at an object whose class claims the key
@@ -96,6 +98,12 @@ Value elements_make_sparse(Isolate *iso, Object *o);
 Value elements_set_length(Isolate *iso, Object *o, uint32_t length);
 // Appends the indices in order.
 Value elements_append_keys(Isolate *iso, Object *o, ValueList *keys);
+
+// property.c
+
+// #sec-ordinarysetwithowndescriptor
+Value set_with_descriptor(Isolate *iso, const PropertyDescriptor *descriptor, Key key, Value value,
+                          Value receiver, OnRefusal refusal);
 
 // ordinary.c
 

@@ -1,4 +1,5 @@
 // ordinary.c: the internal methods of ordinary objects that concern only the object itself.
+#include "vm/host_object.h"
 #include "vm/object_internal.h"
 #include "vm/operators.h"
 
@@ -20,6 +21,15 @@ static Place find_place(Isolate *iso, Object *o, Key key)
     return (Place){slot == NOT_FOUND ? NULL : o, slot};
 }
 
+static const Accessor *native_data_at(Place place)
+{
+    if (place.slot == NOT_FOUND || !(shape_flags_at(place.owner->shape, place.slot) & PROPERTY_ACCESSOR))
+        return NULL;
+    const Accessor *accessor = as_pointer(object_slot(place.owner, place.slot));
+    return is_native_data(accessor) ? accessor : NULL;
+}
+
+// Leaves the value of a native data property undefined.
 static PropertyDescriptor describe(Place place, Key key)
 {
     if (place.slot == NOT_FOUND)
@@ -29,15 +39,22 @@ static PropertyDescriptor describe(Place place, Key key)
     if (!(flags & PROPERTY_ACCESSOR))
         return data_descriptor(object_read(place.owner, place.slot), flags & ALL_ATTRIBUTES);
     const Accessor *accessor = as_pointer(object_slot(place.owner, place.slot));
+    if (is_native_data(accessor))
+        return data_descriptor(VALUE_UNDEFINED,
+                               (flags & ALL_ATTRIBUTES) |
+                                   (accessor->cell.flags & NATIVE_DATA_WRITABLE ? WRITABLE : 0));
     return accessor_descriptor(accessor->getter, accessor->setter, flags & (ENUMERABLE | CONFIGURABLE));
 }
 
 Value ordinary_get_own_property(Isolate *iso, Object *o, Key key, PropertyDescriptor *descriptor)
 {
     Place place = find_place(iso, o, key);
-    if (place.owner)
-        *descriptor = describe(place, key);
-    return from_bool(place.owner);
+    if (!place.owner)
+        return VALUE_FALSE;
+    *descriptor = describe(place, key);
+    if (native_data_at(place))
+        descriptor->value = TRY(CALL(iso, native_data_at(place)->getter, from_cell(o)));
+    return VALUE_TRUE;
 }
 
 static bool keeps_function(Value wanted, Value current)
@@ -106,11 +123,24 @@ Value ordinary_define_own_property(Isolate *iso, Object *o, Key key, const Prope
     if (!place.owner)
         return define_new(iso, o, key, descriptor, refusal);
     PropertyDescriptor current = describe(place, key);
+    const Accessor *native = native_data_at(place);
+    if (native) {
+        bool only_stores = !is_hole(descriptor->value) &&
+                           !(descriptor->present & (descriptor->attributes ^ current.attributes));
+        if (only_stores && current.attributes & WRITABLE && !is_undefined(native_data_setter(native)))
+            return CALL(iso, native_data_setter(native), from_cell(o), descriptor->value,
+                        from_bool(refusal == OR_THROW));
+        // Any other change makes it a plain property. The getter may itself change the object.
+        current.value = TRY(CALL(iso, native->getter, from_cell(o)));
+        place = find_place(iso, o, key);
+        if (!place.owner || native_data_at(place) != native)
+            return TRY(check_stack(iso)), ordinary_define_own_property(iso, o, key, descriptor, refusal);
+    }
     if (!TRY_BOOL(is_compatible_descriptor(iso, false, descriptor, &current)))
         return REFUSE(iso, refusal, "Cannot redefine property: %K", key);
     uint8_t flags;
     Value word = merge(iso, descriptor, &current, &flags);
-    if (flags == current.attributes && !is_accessor_descriptor(&current)) {
+    if (!native && flags == current.attributes && !is_accessor_descriptor(&current)) {
         if (place.slot == NOT_FOUND)
             elements_store(iso, o->elements, key_index(key), word);
         else

@@ -1,4 +1,5 @@
 // property.c: sends each internal method to the object's class, and walks the prototypes.
+#include "vm/host_object.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
 
@@ -107,9 +108,11 @@ Value object_get_with_receiver(Isolate *iso, Object *o, Key key, Value receiver)
 {
     for (Lookup found = lookup_key(iso, o, key); found.holder;
          found = lookup_key(iso, object_prototype(found.holder), key)) {
-        if (found.flags & PROPERTY_ACCESSOR)
-            return call_getter(iso, ((Accessor *)as_pointer(object_slot(found.holder, found.slot)))->getter,
-                               receiver);
+        if (found.flags & PROPERTY_ACCESSOR) {
+            const Accessor *accessor = as_pointer(object_slot(found.holder, found.slot));
+            return call_getter(iso, accessor->getter,
+                               is_native_data(accessor) ? from_cell(found.holder) : receiver);
+        }
         if (found.slot != NOT_FOUND)
             return object_read(found.holder, found.slot);
         const ExoticMethods *exotic = exotic_for_key(found.holder, key);
@@ -149,9 +152,8 @@ static Value set_on_receiver(Isolate *iso, Value receiver, Key key, Value value,
     return object_define_own_property(iso, o, key, &(PropertyDescriptor){.value = value}, refusal);
 }
 
-// #sec-ordinarysetwithowndescriptor
-static Value set_with_descriptor(Isolate *iso, const PropertyDescriptor *descriptor, Key key, Value value,
-                                 Value receiver, OnRefusal refusal)
+Value set_with_descriptor(Isolate *iso, const PropertyDescriptor *descriptor, Key key, Value value,
+                          Value receiver, OnRefusal refusal)
 {
     if (!is_accessor_descriptor(descriptor))
         return descriptor->attributes & WRITABLE ? set_on_receiver(iso, receiver, key, value, refusal)
@@ -182,6 +184,12 @@ Value object_set_with_receiver(Isolate *iso, Object *o, Key key, Value value, Va
             object_write(iso, o, (uint32_t)found.slot, value);
             return VALUE_TRUE;
         }
+        const Accessor *accessor = found.holder == o && found.flags & PROPERTY_ACCESSOR
+                                       ? as_pointer(object_slot(o, found.slot))
+                                       : NULL;
+        if (accessor && accessor->cell.flags & NATIVE_DATA_WRITABLE &&
+            !is_undefined(native_data_setter(accessor)))
+            return CALL(iso, native_data_setter(accessor), receiver, value, from_bool(refusal == OR_THROW));
         if (!found.holder && !key_is_index(key) && !shape_has(o->shape, SHAPE_NOT_EXTENSIBLE))
             return object_add_property(iso, o, key, value, ALL_ATTRIBUTES);
     }
@@ -332,10 +340,26 @@ Value object_peek(Isolate *iso, Object *o, Key key)
                                                                       : object_read(found.holder, found.slot);
 }
 
+static void freeze_native_data(Isolate *iso, Object *o)
+{
+    for (uint32_t slot = 0; slot < shape_count(o->shape); slot++) {
+        if ((shape_flags_at(o->shape, slot) & (PROPERTY_ACCESSOR | PROPERTY_LAZY)) != PROPERTY_ACCESSOR)
+            continue;
+        const Accessor *accessor = as_pointer(object_slot(o, slot));
+        if (accessor->cell.flags & NATIVE_DATA_WRITABLE) {
+            Accessor *frozen = accessor_new(iso, accessor->getter, VALUE_UNDEFINED);
+            frozen->cell.flags = NATIVE_DATA;
+            object_store_slot(iso, o, slot, from_cell(frozen));
+        }
+    }
+}
+
 static void restrict_storage(Isolate *iso, Object *o, IntegrityLevel level)
 {
     uint8_t removed = CONFIGURABLE | (level == INTEGRITY_FROZEN ? WRITABLE : 0);
     bool is_array = object_class(o) == CLASS_Array;
+    if (level == INTEGRITY_FROZEN && shape_has(o->shape, SHAPE_IRREGULAR))
+        freeze_native_data(iso, o);
     object_restrict(iso, o, removed);
     uint8_t flags = ELEMENTS_GUARDED;
     if (is_array || o->elements->length)

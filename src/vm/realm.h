@@ -39,6 +39,8 @@ typedef enum {
     CACHE_set_iterator_shape,
     CACHE_modules,
     CACHE_host_data,
+    CACHE_templates,
+    CACHE_security_token,
     REALM_CACHE_COUNT
 } RealmCache;
 

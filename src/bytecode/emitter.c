@@ -4,7 +4,8 @@
 void emitter_reset(Emitter *e)
 {
     e->code.count = e->constants.count = e->constant_names.count = e->labels.count = e->fixups.count = 0;
-    e->handlers.count = e->eval_sites.count = e->registers.count = e->places.bytes.count = 0;
+    e->handlers.count = e->eval_sites.count = e->registers.count = 0;
+    e->places.bytes.count = e->places.checkpoints.count = 0;
     e->places.last = e->place = (Place){0};
     e->register_count = e->longest_list = e->last_instruction = e->last_boundary = e->throw_count = 0;
     e->starts_undefined = e->written = e->read_unwritten = 0;

@@ -272,6 +272,8 @@ static Reg gen_plain_assignment(Generator *g, Node *node, Reg hint)
                        gen_named(g, right, name_from_identifier(left), variable));
         return variable;
     }
+    if (left->kind == NODE_MEMBER && right->kind == NODE_FUNCTION && !right->function->name)
+        right->function->assigned_to = left;
     Target target = gen_target(g, left, node->end);
     Reg value = gen_named(g, right, name_from_identifier(left), hint_before_store(g, hint));
     locate(g, node);

@@ -1,5 +1,8 @@
 // generate_function.c: closures, and what a function does before and after its statements.
+#include "base/text_search.h"
 #include "bytecode/generator.h"
+
+enum { MAX_INFERRED_NAME_LENGTH = 128 };
 
 bool generator_must_stop(Generator *g)
 {
@@ -12,6 +15,24 @@ bool generator_must_stop(Generator *g)
 
 // Closures
 
+// The names in a chain of members, without "prototype". It is built from its end.
+static Text infer_name(Generator *g, const Node *target)
+{
+    uint8_t buffer[MAX_INFERRED_NAME_LENGTH], *end = buffer + sizeof buffer, *start = end;
+    while (target && (target->kind == NODE_MEMBER || target->kind == NODE_IDENTIFIER)) {
+        Text part = target->kind == NODE_MEMBER ? target->member.name->text : target->identifier.name->text;
+        target = target->kind == NODE_MEMBER ? target->member.object : NULL;
+        if (text_equals_ascii(part, "prototype"))
+            continue;
+        if (part.length >= (size_t)(start - buffer) || !text_fits_latin1(part))
+            break;
+        if (start < end)
+            *--start = '.';
+        text_copy(start -= part.length, false, part);
+    }
+    return string_constant(&g->out, text_latin1(start, (size_t)(end - start))).text;
+}
+
 UnitFunction *gen_function_info(Generator *g, FunctionNode *node, Text name, bool is_hoisted)
 {
     if (node->traits.form == FORM_ARROW)
@@ -20,6 +41,7 @@ UnitFunction *gen_function_info(Generator *g, FunctionNode *node, Text name, boo
     outer.is_hoisted |= is_hoisted;
     UnitFunction *function =
         unit_function_new(g->parse->lasting, node, string_constant(&g->out, name).text, outer);
+    function->info.inferred_name = infer_name(g, node->assigned_to);
     if (node->scope)
         ARENA_PUSH(g->out.arena, &g->kept, (KeptFunction){function, node});
     return function;

@@ -1,11 +1,10 @@
 // places.c: encodes and decodes the table of places.
 //
-// The table starts with the shift of its offsets and a position for whatever precedes its entries. An entry
-// is (offset delta + 1) * 2 + whether it has an operand, the position's delta, and maybe the operand's start,
-// relative to the position, and its length. A zero ends the table.
+// An entry is (offset delta + 1) * 2 + whether it has an operand, the position's delta, and maybe the
+// operand's start, relative to the position, and its length. A zero ends the table.
 #include "bytecode/places.h"
 
-enum { MAX_NUMBER_BYTES = 5, MAX_ENTRY_BYTES = 4 * MAX_NUMBER_BYTES };
+enum { MAX_NUMBER_BYTES = 5, MAX_ENTRY_BYTES = 4 * MAX_NUMBER_BYTES, BYTES_PER_CHECKPOINT = 512 };
 
 static uint8_t *write_number(uint8_t *out, uint32_t number)
 {
@@ -35,6 +34,9 @@ void places_add(Arena *arena, PlaceWriter *writer, Place place)
     bool has_operand = place.operand_end > place.operand_start;
     if (!has_operand && place.position == writer->last.position && writer->bytes.count)
         return;
+    if (writer->bytes.count / BYTES_PER_CHECKPOINT > writer->checkpoints.count)
+        ARENA_PUSH(arena, &writer->checkpoints,
+                   (PlaceCheckpoint){writer->last.offset, writer->last.position, writer->bytes.count});
     ARENA_RESERVE(arena, &writer->bytes, MAX_ENTRY_BYTES);
     uint8_t *out = writer->bytes.items + writer->bytes.count;
     out = write_number(out, (place.offset - writer->last.offset + 1) * 2 + has_operand);
@@ -47,29 +49,47 @@ void places_add(Arena *arena, PlaceWriter *writer, Place place)
     writer->last = place;
 }
 
-const uint8_t *places_finish(Arena *lasting, const PlaceWriter *writer, uint32_t shift,
-                             uint32_t first_position)
+const PlaceTable *places_finish(Arena *lasting, const PlaceWriter *writer, uint32_t shift,
+                                uint32_t first_position)
 {
-    uint8_t header[2 * MAX_NUMBER_BYTES];
-    size_t header_size = (size_t)(write_number(write_number(header, shift), first_position) - header);
-    uint8_t *table = arena_alloc(lasting, header_size + writer->bytes.count + 1);
-    memcpy(table, header, header_size);
+    uint32_t count = writer->checkpoints.count;
+    PlaceTable *table =
+        arena_alloc(lasting, sizeof(PlaceTable) + count * sizeof(PlaceCheckpoint) + writer->bytes.count + 1);
+    *table = (PlaceTable){shift, first_position, count};
+    for (uint32_t i = 0; i < count; i++)
+        table->checkpoints[i] = writer->checkpoints.items[i];
     if (writer->bytes.count)
-        memcpy(table + header_size, writer->bytes.items, writer->bytes.count);
+        memcpy(table->checkpoints + count, writer->bytes.items, writer->bytes.count);
     return table;
 }
 
-Place places_find(const uint8_t *table, uint32_t offset)
+// The last one that comes before `offset`, or zeros.
+static PlaceCheckpoint checkpoint_before(const PlaceTable *table, uint32_t offset)
 {
-    Place next = {.offset = read_number(&table)};
-    Place found = {.position = read_number(&table)};
-    for (uint32_t head; (head = read_number(&table)); found = next) {
+    uint32_t count = 0;
+    for (uint32_t high = table->checkpoint_count; count < high;) {
+        uint32_t middle = (count + high) / 2;
+        if (table->checkpoints[middle].offset + table->shift < offset)
+            count = middle + 1;
+        else
+            high = middle;
+    }
+    return count ? table->checkpoints[count - 1] : (PlaceCheckpoint){0};
+}
+
+Place places_find(const PlaceTable *table, uint32_t offset)
+{
+    PlaceCheckpoint start = checkpoint_before(table, offset);
+    const uint8_t *in = (const uint8_t *)(table->checkpoints + table->checkpoint_count) + start.index;
+    Place next = {.offset = start.offset + table->shift, .position = start.position};
+    Place found = {.position = start.index ? start.position : table->first_position};
+    for (uint32_t head; (head = read_number(&in)); found = next) {
         next.offset += head / 2 - 1;
         if (next.offset > offset)
             break;
-        next.position += unfold_sign(read_number(&table));
-        next.operand_start = head & 1 ? next.position + unfold_sign(read_number(&table)) : 0;
-        next.operand_end = head & 1 ? next.operand_start + read_number(&table) : 0;
+        next.position += unfold_sign(read_number(&in));
+        next.operand_start = head & 1 ? next.position + unfold_sign(read_number(&in)) : 0;
+        next.operand_end = head & 1 ? next.operand_start + read_number(&in) : 0;
     }
     return found;
 }

@@ -13,16 +13,29 @@ typedef struct {
     uint32_t operand_start, operand_end;
 } Place;
 
+// Where decoding can start, so that a search in a huge function is short.
+typedef struct {
+    uint32_t offset, position; // of the entry before it
+    uint32_t index;            // in the bytes
+} PlaceCheckpoint;
+
+typedef struct PlaceTable {
+    uint32_t shift;          // to add to every offset
+    uint32_t first_position; // for what precedes all entries
+    uint32_t checkpoint_count;
+    PlaceCheckpoint checkpoints[]; // then the bytes
+} PlaceTable;
+
 // A zeroed writer is empty.
 typedef struct {
     VECTOR(uint8_t) bytes;
+    VECTOR(PlaceCheckpoint) checkpoints;
     Place last;
 } PlaceWriter;
 
 // Offsets must rise.
 void places_add(Arena *arena, PlaceWriter *writer, Place place);
-// Adds `shift` to every offset.
-const uint8_t *places_finish(Arena *lasting, const PlaceWriter *writer, uint32_t shift,
-                             uint32_t first_position);
+const PlaceTable *places_finish(Arena *lasting, const PlaceWriter *writer, uint32_t shift,
+                                uint32_t first_position);
 // The last place at or before `offset`.
-Place places_find(const uint8_t *table, uint32_t offset);
+Place places_find(const PlaceTable *table, uint32_t offset);

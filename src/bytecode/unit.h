@@ -51,7 +51,7 @@ typedef struct Bytecode {
     uint16_t register_count;  // the fixed registers and parameters included
     uint16_t parameter_count; // registers that the caller fills, with undefined if need be
     uint16_t longest_list;    // of any LIST operand
-    const uint8_t *places;    // see bytecode/places.h
+    const struct PlaceTable *places;
     const struct EvalSite *eval_sites;
 } Bytecode;
 
@@ -66,6 +66,7 @@ typedef enum {
 
 struct FunctionInfo {
     Text name;           // the value of the `name` property
+    Text inferred_name;  // for stack traces: "Foo.bar" for a function assigned to Foo.prototype.bar
     uint32_t start, end; // in the source, for toString()
     uint16_t length;     // the value of the `length` property
     uint8_t kind;

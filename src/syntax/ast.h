@@ -115,6 +115,7 @@ typedef struct FunctionNode {
     FunctionTraits traits;
     SourceName *name;
     uint32_t start, end;            // what toString() shows
+    const Node *assigned_to;        // set by the generator, for an anonymous function
     Node *next_hoisted;             // the next function declaration in its scope
     const FunctionSummary *summary; // null if no text of its own stands for it
     // The rest is set only if the tree was kept, which `scope` tells.

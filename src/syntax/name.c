@@ -69,34 +69,53 @@ static NOINLINE void grow(NameTable *table)
     }
 }
 
-static uint32_t hash_of(Text text)
+static NOINLINE SourceName *add_name(NameTable *table, SourceName **entry, Text text, uint32_t hash,
+                                     WindowWords packed)
 {
-    return text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
-}
-
-static NOINLINE SourceName *new_name(NameTable *table, Text text, uint32_t hash)
-{
-    SourceName *name = ARENA_NEW(table->arena, SourceName);
+    SourceName *name = *entry = ARENA_NEW(table->arena, SourceName);
+    memcpy(name->packed, &packed, sizeof name->packed);
     name->text = text;
     name->hash = hash;
     classify(name);
+    table->count++;
     return name;
+}
+
+// `packed` is zero unless the name is short.
+static ALWAYS_INLINE SourceName *intern(NameTable *table, Text text, uint32_t hash, WindowWords packed,
+                                        bool is_short)
+{
+    if (UNLIKELY(table->count * 2 >= table->capacity))
+        grow(table);
+    for (uint32_t index = hash;; index++) {
+        SourceName **entry = &table->entries[index & (table->capacity - 1)], *name = *entry;
+        if (!name)
+            return add_name(table, entry, text, hash, packed);
+        if (is_short ? name->packed[0] == packed[0] && name->packed[1] == packed[1]
+                     : name->hash == hash && text_equals(name->text, text))
+            return name;
+    }
+}
+
+SourceName *name_intern_short(NameTable *table, Text text, Window packed)
+{
+    WindowWords words = (WindowWords)packed;
+    return intern(
+        table, text,
+        (uint32_t)hash_mix(words[0] ^ hash_seed, hash_mix(words[1] ^ hash_seed, 0x9E3779B97F4A7C15ULL)),
+        words, true);
 }
 
 SourceName *name_intern(NameTable *table, Text text)
 {
-    if (UNLIKELY(table->count * 2 >= table->capacity))
-        grow(table);
-    uint32_t hash = hash_of(text);
-    for (uint32_t index = hash;; index++) {
-        SourceName **entry = &table->entries[index & (table->capacity - 1)];
-        if (!*entry) {
-            table->count++;
-            return *entry = new_name(table, text, hash);
-        }
-        if ((*entry)->hash == hash && text_equals((*entry)->text, text))
-            return *entry;
+    if (text.length > 0 && text.length <= WINDOW_SIZE) {
+        Window packed = window_at(text, 0);
+        if (first_set((packed == 0) | (packed == 0xFF)) == text.length)
+            return name_intern_short(table, text, packed);
     }
+    uint32_t hash =
+        text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
+    return intern(table, text, hash, (WindowWords){0}, false);
 }
 
 SourceName *name_of_word(NameTable *table, Word word)

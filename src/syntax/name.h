@@ -3,8 +3,11 @@
 
 #include "base/arena.h"
 #include "syntax/token.h"
+#include "syntax/window.h"
 
 struct SourceName {
+    // The characters of a short name, padded with zeros, which identify it. Zero for any other name.
+    uint64_t packed[2];
     Text text; // in the source or in the table's arena
     uint32_t hash;
     TokenKind token;
@@ -25,6 +28,8 @@ typedef struct {
 
 // `text` must outlive the table.
 SourceName *name_intern(NameTable *table, Text text);
+// The same for one to sixteen ASCII identifier characters, which `packed` holds as well.
+SourceName *name_intern_short(NameTable *table, Text text, Window packed);
 SourceName *name_of_word(NameTable *table, Word word);
 
 static inline bool name_is_private(const SourceName *name) { return text_at(name->text, 0) == '#'; }

@@ -6,14 +6,6 @@
 #include "unicode/unicode.h"
 
 enum { END_OF_SOURCE = 0x110000, MAX_FAST_DIGITS = 9 };
-enum { IDENTIFIER_PART = 1, ENDS_PLAIN_STRING = 2 };
-
-static const uint8_t char_class[256] = {
-    ['a' ... 'z'] = IDENTIFIER_PART, ['A' ... 'Z'] = IDENTIFIER_PART, ['0' ... '9'] = IDENTIFIER_PART,
-    ['_'] = IDENTIFIER_PART,         ['$'] = IDENTIFIER_PART,         ['"'] = ENDS_PLAIN_STRING,
-    ['\''] = ENDS_PLAIN_STRING,      ['\\'] = ENDS_PLAIN_STRING,      ['\n'] = ENDS_PLAIN_STRING,
-    ['\r'] = ENDS_PLAIN_STRING,
-};
 
 static ALWAYS_INLINE uint32_t unit_at(Text source, uint32_t position, bool wide)
 {
@@ -22,7 +14,16 @@ static ALWAYS_INLINE uint32_t unit_at(Text source, uint32_t position, bool wide)
     return wide ? source.utf16[position] : source.latin1[position];
 }
 
-static ALWAYS_INLINE bool has_class(uint32_t c, uint8_t class) { return c < 256 && char_class[c] & class; }
+Window window_near_end(Text text, uint32_t position)
+{
+    union {
+        uint8_t bytes[WINDOW_SIZE];
+        Window window;
+    } result = {{0}};
+    for (uint32_t i = 0; position + i < text.length; i++)
+        result.bytes[i] = (uint8_t)MIN(text_at(text, position + i), 0xFF);
+    return result.window;
+}
 
 void scanner_halt(Scanner *scanner)
 {
@@ -44,43 +45,58 @@ static ALWAYS_INLINE void finish_token(Scanner *scanner, TokenKind kind, uint32_
     scanner->token.end = scanner->position = end;
 }
 
+// What may be a line terminator, or the end of the source.
+static ALWAYS_INLINE WindowMask may_end_line(Window window) { return (window <= '\r') | (window == 0xFF); }
+
 // Returns the position of the line terminator.
 static NOINLINE uint32_t skip_line(Text source, uint32_t position)
 {
-    while (position < source.length && !unicode_is_line_terminator(text_at(source, position)))
-        position++;
-    return position;
+    for (;; position++) {
+        ADVANCE_UNTIL(source, position, window, may_end_line(window));
+        if (position >= source.length || unicode_is_line_terminator(text_at(source, position)))
+            return position;
+    }
 }
 
 // Returns the position after the comment, or zero if it has no end.
 static NOINLINE uint32_t skip_block_comment(Scanner *scanner, uint32_t position)
 {
     Text source = scanner->source;
-    for (; position + 1 < source.length; position++) {
+    for (;; position++) {
+        ADVANCE_UNTIL(source, position, window, (window == '*') | may_end_line(window));
+        if (position + 1 >= source.length)
+            return 0;
         uint16_t c = text_at(source, position);
         if (c == '*' && text_at(source, position + 1) == '/')
             return position + 2;
         if (unicode_is_line_terminator(c))
             scanner->token.newline_before = true;
     }
-    return 0;
 }
 
-// The end of a run of ASCII identifier characters, or zero if an escape or another alphabet may follow.
-static ALWAYS_INLINE uint32_t plain_identifier_end(Text source, uint32_t position, bool wide)
+static ALWAYS_INLINE WindowMask ends_plain_identifier(Window window)
 {
-    uint32_t c;
-    while (has_class(c = unit_at(source, position, wide), IDENTIFIER_PART))
-        position++;
-    return UNLIKELY(c == '\\' || (c >= 0x80 && c != END_OF_SOURCE)) ? 0 : position;
+    return ((window | 0x20) - 'a' >= 26) & (window - '0' >= 10) & (window != '_') & (window != '$');
+}
+
+// Whether an escape or a letter of another alphabet may start with `c`.
+static ALWAYS_INLINE bool may_continue_identifier(uint32_t c)
+{
+    return c == '\\' || (c >= 0x80 && c != END_OF_SOURCE);
 }
 
 static ALWAYS_INLINE void scan_identifier(Scanner *scanner, Text source, uint32_t start, bool wide)
 {
-    uint32_t end = plain_identifier_end(source, start + 1, wide);
-    if (UNLIKELY(!end))
+    Window first = window_at(source, start);
+    uint32_t end = start + first_set(ends_plain_identifier(first));
+    if (end == start + WINDOW_SIZE)
+        ADVANCE_UNTIL(source, end, window, ends_plain_identifier(window));
+    if (UNLIKELY(may_continue_identifier(unit_at(source, end, wide))))
         return scan_escaped_identifier(scanner);
-    SourceName *name = name_intern(scanner->names, text_slice(source, start, end));
+    Text text = text_slice(source, start, end);
+    SourceName *name = text.length <= WINDOW_SIZE
+                           ? name_intern_short(scanner->names, text, window_prefix(first, text.length))
+                           : name_intern(scanner->names, text);
     scanner->token.name = name;
     scanner->token.word = name->word;
     finish_token(scanner, name->token, end);
@@ -89,19 +105,13 @@ static ALWAYS_INLINE void scan_identifier(Scanner *scanner, Text source, uint32_
 static ALWAYS_INLINE void scan_string(Scanner *scanner, Text source, uint32_t start, uint32_t quote,
                                       bool wide)
 {
+    uint32_t end = start + 1;
+    ADVANCE_UNTIL(source, end, window, (window == (uint8_t)quote) | (window == '\\') | (window <= '\r'));
+    if (unit_at(source, end, wide) != quote)
+        return scan_escaped_string(scanner);
     scanner->token.flaw = NULL;
-    for (uint32_t position = start + 1; position < source.length; position++) {
-        uint32_t c = unit_at(source, position, wide);
-        if (!has_class(c, ENDS_PLAIN_STRING))
-            continue;
-        if (c == quote) {
-            scanner->token.text = text_slice(source, start + 1, position);
-            return finish_token(scanner, TOKEN_STRING, position + 1);
-        }
-        if (c != '"' && c != '\'')
-            break;
-    }
-    scan_escaped_string(scanner);
+    scanner->token.text = text_slice(source, start + 1, end);
+    finish_token(scanner, TOKEN_STRING, end + 1);
 }
 
 static ALWAYS_INLINE void scan_digits(Scanner *scanner, Text source, uint32_t start, bool wide)
@@ -110,8 +120,8 @@ static ALWAYS_INLINE void scan_digits(Scanner *scanner, Text source, uint32_t st
     for (; ascii_is_digit(c = unit_at(source, end, wide)); end++)
         value = value * 10 + (c - '0');
     bool has_leading_zero = end - start > 1 && unit_at(source, start, wide) == '0';
-    if (end - start > MAX_FAST_DIGITS || has_leading_zero || has_class(c, IDENTIFIER_PART) || c == '.' ||
-        c == '\\' || c >= 0x80)
+    if (end - start > MAX_FAST_DIGITS || has_leading_zero || ascii_is_letter(c) || c == '.' || c == '_' ||
+        c == '$' || may_continue_identifier(c))
         return scan_number(scanner);
     scanner->token.flaw = NULL;
     scanner->token.number = value;
@@ -185,9 +195,8 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
     scanner->token.newline_before = false;
     scanner->token.word = WORD_NONE;
     for (;;) {
-        uint32_t c;
-        while ((c = AHEAD(0)) == ' ')
-            position++;
+        position += AHEAD(0) == ' ';
+        uint32_t c = AHEAD(0);
         scanner->token.start = position;
         switch (c) {
         case 'a' ... 'z':
@@ -196,9 +205,13 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
         case '$': return scan_identifier(scanner, source, position, wide);
         case '\n':
         case '\r': scanner->token.newline_before = true; FALLTHROUGH;
+        case ' ':
         case '\t':
         case '\v':
-        case '\f': position++; continue;
+        case '\f':
+            position++;
+            ADVANCE_UNTIL(source, position, window, (window != ' ') & (window != '\t'));
+            continue;
         case '0' ... '9': return scan_digits(scanner, source, position, wide);
         case '"':
         case '\'': return scan_string(scanner, source, position, c, wide);

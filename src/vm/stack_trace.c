@@ -240,7 +240,8 @@ Value captured_function_name(Isolate *iso, const CapturedFrame *frame)
         if (is_object(frame->callee))
             name = null_if_empty(iso, function_debug_name(iso, as_object(frame->callee)));
         if (is_null(name))
-            name = null_if_empty(iso, intern_text(iso, code->info->name));
+            name = null_if_empty(iso, intern_text(iso, code->info->name.length ? code->info->name
+                                                                               : code->info->inferred_name));
     }
     return is_null(name) && code->script->eval_origin ? ATOM_STRING(eval) : name;
 }

@@ -33,4 +33,5 @@
 #include "vtwin/serialize.h"
 #include "vtwin/strings.h"
 #include "vtwin/templates.h"
+#include "vtwin/units.h"
 #include "vtwin/values.h"

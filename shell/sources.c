@@ -55,7 +55,8 @@ static vt_script compile_strict(vt_isolate *iso, vt_utf8 text, const char *path)
     memcpy(source + added, text.bytes, text.length);
     if (starts_with(text, "#!"))
         memset(source + added, '/', 2);
-    vt_script script = vt_script_compile_utf8(iso, source, added + text.length, &(vt_origin){path, -1});
+    vt_script script = vt_script_compile_utf8(iso, source, added + text.length,
+                                              &(vt_origin){.name = path, .line_offset = -1});
     free(source);
     return script;
 }

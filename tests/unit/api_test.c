@@ -45,7 +45,8 @@ static int tear_down(void **state)
 
 static vt_value run_in(vt_isolate *isolate, const char *source)
 {
-    vt_script script = vt_script_compile_utf8(isolate, source, strlen(source), &(vt_origin){"test.js", 10});
+    vt_script script = vt_script_compile_utf8(isolate, source, strlen(source),
+                                              &(vt_origin){.name = "test.js", .line_offset = 10});
     return script ? vt_script_run(isolate, script) : NULL;
 }
 

@@ -58,7 +58,7 @@ test-sanitized: ## the script tests with assertions, ASan and UBSan, in build-sa
 	build-sanitize/tests/api_test
 	tools/test-scripts.js --shell=build-sanitize/vtwin --own --modes=compiled,default --flags=--verify-heap
 
-bench: all ## Octane, five libraries and start-up, beside each peer; ARGS='...' goes to bench/run.js
+bench: all ## Octane, libraries, modern-style programs and start-up, beside each peer; ARGS='...' goes to bench/run.js
 	@tools/need-packages bench
 	bench/run.js $(ARGS)
 

@@ -36,8 +36,8 @@ const firstLine = (program, ...args) => spawnSync(program, args, { encoding: 'ut
  */
 function findEngine(name, { shell, flags, peers }) {
   const [family, variant] = name.split('-');
-  if (variant !== undefined && variant !== 'jitless') return undefined;
-  const tier = variant ? ['--jitless'] : [];
+  if (variant !== undefined && variant !== 'jitless' && name !== 'vtwin-eager') return undefined;
+  const tier = variant ? [variant === 'jitless' ? '--jitless' : '--jit-threshold=0'] : [];
   if (family === 'vtwin') {
     return { name, command: [shell, ...flags, ...tier], beforeFile: [], version: firstLine(shell, '--version') };
   }

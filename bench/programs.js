@@ -4,11 +4,19 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
+const GROUPS = {
+  octane: 'Octane',
+  libraries: 'Libraries',
+  // These are timed and never profiled, so they show what a program that nobody tuned for can expect.
+  'kept-aside': 'Libraries kept aside',
+  modern: 'Modern style',
+};
+
 /**
  * @typedef {object} Program
  * @property {string} name
- * @property {'octane' | 'libraries'} group
- * @property {string[]} scripts paths under node_modules, run in order
+ * @property {keyof typeof GROUPS} group
+ * @property {string[]} [scripts] paths under node_modules, run in order; a workload with imports is bundled instead
  * @property {string[]} [texts] paths under node_modules, which the workload finds in TEXTS by base name
  */
 
@@ -20,6 +28,13 @@ const path = require('node:path');
 function octane(name, files = [name]) {
   return { name, group: 'octane', scripts: ['base', ...files].map(file => `benchmark-octane/lib/octane/${file}.js`) };
 }
+
+/**
+ * @param {Program['group']} group
+ * @param {Record<string, string[]>} textsByName
+ * @returns {Program[]}
+ */
+const programsIn = (group, textsByName) => Object.entries(textsByName).map(([name, texts]) => ({ name, group, texts }));
 
 /** @type {Program[]} */
 const PROGRAMS = [
@@ -54,7 +69,53 @@ const PROGRAMS = [
     group: 'libraries',
     scripts: ['react/umd/react.production.min.js', 'react-dom/umd/react-dom-server-legacy.browser.production.min.js'],
   },
+  ...programsIn('libraries', {
+    babel: ['marked/lib/marked.esm.js', 'acorn/dist/acorn.js'],
+    prettier: ['acorn/dist/acorn.js', 'katex/dist/katex.css'],
+    terser: ['marked/lib/marked.umd.js', 'acorn/dist/acorn.js'],
+    'js-yaml': [],
+    immutable: [],
+    rxjs: [],
+    handlebars: [],
+    highlight: ['acorn/dist/acorn.js', 'typescript/lib/lib.es5.d.ts', 'katex/dist/katex.css', 'terser/README.md'],
+    pako: ['react-dom/umd/react-dom.development.js'],
+    decimal: [],
+    zod: [],
+    'date-fns': [],
+    immer: [],
+    semver: [],
+  }),
+  ...programsIn('kept-aside', {
+    postcss: ['katex/dist/katex.css'],
+    'markdown-it': ['terser/README.md', 'acorn/CHANGELOG.md'],
+    graphql: [],
+    mobx: [],
+    three: [],
+    katex: [],
+    ajv: [],
+  }),
+  ...fs
+    .readdirSync(path.join(__dirname, 'workloads/modern'))
+    .map(file => /** @type {Program} */ ({ name: path.basename(file, '.js'), group: 'modern' })),
 ];
+
+/**
+ * A workload, with all that it imports.
+ * @param {string} stem its path under workloads/, with no extension
+ * @param {string} modules the node_modules folder
+ */
+function readWorkload(stem, modules) {
+  const file = path.join(__dirname, 'workloads', stem);
+  if (fs.existsSync(`${file}.js`)) return fs.readFileSync(`${file}.js`, 'utf8');
+  return require(path.resolve(modules, 'esbuild')).buildSync({
+    stdin: { contents: fs.readFileSync(`${file}.mjs`, 'utf8'), resolveDir: path.resolve(modules) },
+    absWorkingDir: path.resolve(modules),
+    bundle: true,
+    define: { 'process.env.NODE_ENV': '"production"' },
+    logLevel: 'error',
+    write: false,
+  }).outputFiles[0].text;
+}
 
 /**
  * The whole source of a program. With `isFixed`, one of Octane's does a set amount of work, not a set time's.
@@ -62,14 +123,13 @@ const PROGRAMS = [
  * @param {string} modules the node_modules folder
  * @param {boolean} isFixed
  */
-function assemble({ name, group, scripts, texts = [] }, modules, isFixed) {
+function assemble({ name, group, scripts = [], texts = [] }, modules, isFixed) {
   /** @param {string} file */
   const input = file => fs.readFileSync(path.join(modules, file), 'utf8');
-  /** @param {string} workload */
-  const own = workload => fs.readFileSync(path.join(__dirname, 'workloads', `${workload}.js`), 'utf8');
   const named = Object.fromEntries(texts.map(file => [path.basename(file), input(file)]));
   const data = `var FIXED_WORK = ${isFixed}, TEXTS = ${JSON.stringify(named)};`;
-  return [data, own('prelude'), ...scripts.map(input), own(group === 'octane' ? 'octane' : name)].join('\n;\n');
+  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${name}`, modules);
+  return [data, readWorkload('prelude', modules), ...scripts.map(input), workload].join('\n;\n');
 }
 
-module.exports = { PROGRAMS, assemble };
+module.exports = { GROUPS, PROGRAMS, assemble };

@@ -7,15 +7,15 @@ const fs = require('node:fs');
 const path = require('node:path');
 const common = require('../tools/lib/common');
 const { findEngine } = require('./engines');
-const { PROGRAMS, assemble } = require('./programs');
+const { GROUPS, PROGRAMS, assemble } = require('./programs');
 
 const USAGE = `Usage: bench/run.js [OPTION]... [PROGRAM | GROUP]...
 
-Groups: octane, libraries, startup. The default is all three.
+Groups: ${Object.keys(GROUPS).join(', ')}, startup. The default is all of them.
 Programs: ${PROGRAMS.map(program => program.name).join(' ')}
 
-  --engines=A,B    of vtwin, vtwin-jitless, v8, v8-jitless, qjs and jsc. Ratios are the first one's speed
-                   over each other's (vtwin,vtwin-jitless,v8,qjs,jsc)
+  --engines=A,B    of vtwin, vtwin-jitless, vtwin-eager (all compiled at once), v8, v8-jitless, qjs and jsc.
+                   Ratios are the first one's speed over each other's (vtwin,vtwin-jitless,v8,qjs,jsc)
   --shell=FILE     vtwin's shell (build/vtwin)
   --flags='...'    more flags for it
   --peers=FOLDER   where node, qjs and jsc are, before PATH ($VTWIN_PEERS)
@@ -94,7 +94,7 @@ async function runScript({ command, beforeFile }, file) {
  * @param {Engine} engine
  * @param {Program} program
  * @param {string} file
- * @param {string | undefined} expected the output, for a library
+ * @param {string | undefined} expected the output, for all but Octane
  */
 async function measure(engine, program, file, expected) {
   /** @type {Measurement | undefined} */
@@ -194,7 +194,7 @@ async function runGroup(title, programs, engines) {
   const rows = [];
   for (const program of programs) {
     const file = writeProgram(program, options.fixed);
-    const expected = program.group === 'libraries' ? await expectedOutput(file) : undefined;
+    const expected = program.group === 'octane' ? undefined : await expectedOutput(file);
     /** @type {Row} */
     const row = { name: program.name, results: [] };
     for (const engine of engines) row.results.push(await measure(engine, program, file, expected));
@@ -218,23 +218,25 @@ function findEngines() {
 }
 
 async function main() {
-  const names = options.names.length > 0 ? options.names : ['octane', 'libraries', 'startup'];
+  const names = options.names.length > 0 ? options.names : [...Object.keys(GROUPS), 'startup'];
   /** @param {string} name */
   const programsOf = name => PROGRAMS.filter(program => program.name === name || program.group === name);
   const unknown = names.find(name => name !== 'startup' && programsOf(name).length === 0);
   if (unknown) common.refuse(`There is no program or group ${unknown}\n\n${USAGE}`);
   const programs = names.flatMap(programsOf);
   if (options.prepare) {
-    for (const program of programs) for (const isFixed of [false, true]) writeProgram(program, isFixed);
+    for (const program of programs) {
+      for (const isFixed of program.group === 'octane' ? [false, true] : [false]) writeProgram(program, isFixed);
+    }
     return;
   }
 
   const engines = findEngines();
   const timed = `milliseconds of ${options.cpu ? 'processor time for ' : ''}the whole process`;
-  /** @param {string} group */
-  const inGroup = group => programs.filter(program => program.group === group);
-  await runGroup(`Octane: ${options.fixed ? timed : 'score, higher is better'}; peak memory`, inGroup('octane'), engines);
-  await runGroup(`Libraries: ${timed}; peak memory`, inGroup('libraries'), engines);
+  for (const [group, title] of Object.entries(GROUPS)) {
+    const figure = group === 'octane' && !options.fixed ? 'score, higher is better' : timed;
+    await runGroup(`${title}: ${figure}; peak memory`, programs.filter(program => program.group === group), engines);
+  }
   if (names.includes('startup')) {
     printHeading('Start-up: milliseconds', engines);
     const results = [];

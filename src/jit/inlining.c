@@ -5,9 +5,11 @@
 
 enum {
     TINY_UNITS = 40,
+    SMALL_UNITS = 130,
     MAX_UNITS = 260,
     MAX_UNITS_IN_LOOP = 500,
     BUDGET_UNITS = 900,
+    SMALL_BUDGET_UNITS = 3000,
     TINY_BUDGET_UNITS = 6000,
     MAX_DEPTH = 6,
     MAX_INLINED_ARGUMENTS = 32,
@@ -33,11 +35,13 @@ bool should_inline(Graph *g, const Code *code, CallTerms call)
     uint32_t units = bytecode->length;
     if (bytecode->handler_count || count_activations(scope, code) > (units <= TINY_UNITS))
         return false;
-    bool fits = units <= TINY_UNITS ? g->inlined_units < TINY_BUDGET_UNITS
-                                    : units <= (scope->loop_depth ? MAX_UNITS_IN_LOOP : MAX_UNITS) &&
-                                          g->inlined_units + units <= BUDGET_UNITS &&
-                                          (code->warmth || code->compiled || code->budget < BUDGET_SLICE / 2);
-    return fits && analysis_of(g, code);
+    if (units <= TINY_UNITS)
+        return g->inlined_units < TINY_BUDGET_UNITS && analysis_of(g, code);
+    bool is_warm = code->warmth || code->compiled || code->budget < BUDGET_SLICE / 2;
+    // The smaller the callee, the more of its time is the call.
+    uint32_t budget = units <= SMALL_UNITS ? SMALL_BUDGET_UNITS : BUDGET_UNITS;
+    return is_warm && units <= (scope->loop_depth ? MAX_UNITS_IN_LOOP : MAX_UNITS) &&
+           g->inlined_units + units <= budget && analysis_of(g, code);
 }
 
 static Term *environment_of(Graph *g, Term *closure)

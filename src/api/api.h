@@ -32,6 +32,7 @@ typedef struct {
     vt_import_callback on_import;
     vt_import_meta_callback on_import_meta;
     void *data[VT_ISOLATE_DATA_COUNT];
+    struct ExternalText *lingering_texts; // see externals.c
     Isolate engine;
 } ApiIsolate;
 
@@ -57,6 +58,13 @@ COLD _Noreturn void api_misuse(const char *function, const char *cause);
     })
 #define UNWRAP_OBJECT(handle) as_object(UNWRAP_IF(is_object, handle, "an object"))
 #define UNWRAP_STRING(handle) as_string(UNWRAP_IF(is_string, handle, "a string"))
+
+#define UNWRAP_CLASS(Class, handle)                                    \
+    ({                                                                 \
+        void *instance_ = as_object_of(UNWRAP(handle), CLASS_##Class); \
+        API_REQUIRE(instance_, "'" #handle "' is no " #Class);         \
+        instance_;                                                     \
+    })
 
 // A local handle of any type.
 static inline const void *wrap(Isolate *iso, Value value)
@@ -158,6 +166,16 @@ void api_report_uncaught(Isolate *iso);
 // Throws the error of a source that did not compile. The error remembers its place, for messages.
 Value api_throw_compile_error(Isolate *iso, const CompileError *error, Text source, Value name,
                               int32_t line_offset);
+
+// externals.c: after the heap is destroyed.
+void api_release_external_texts(ApiIsolate *api);
+
+// builtins.c: between the public flags and the engine's. The second throws for a set that is not valid.
+unsigned api_regexp_flags(Value regexp);
+Value api_regexp_new(Isolate *iso, Value source, unsigned flags);
+
+// buffers.c. Checks the bounds. `length` may be TRACK_LENGTH for a resizable buffer.
+Value api_view_new(Isolate *iso, vt_view_type type, Value buffer, size_t byte_offset, size_t length);
 
 // values.c. Both can fail. The second gives a key as a word.
 Value api_string(Isolate *iso, const char *utf8);

@@ -91,6 +91,7 @@ void vt_isolate_dispose(vt_isolate *isolate)
     api_free_handles(api);
     VECTOR_FREE(&api->engine.guard, &api->saved_realms);
     isolate_destroy(&api->engine);
+    api_release_external_texts(api);
     free(api);
 }
 

@@ -20,3 +20,6 @@ static inline Object *as_prototype(Value prototype)
 
 Value object_prototype_has_own_property(Isolate *iso, Value receiver, Args args);
 Value object_prototype_to_string(Isolate *iso, Value receiver, Args args);
+
+// #sec-proxycreate
+Value proxy_new(Isolate *iso, Value target, Value handler);

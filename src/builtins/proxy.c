@@ -1,6 +1,6 @@
 // proxy.c: proxies, their internal methods, and the invariants that those enforce on traps.
 // #sec-proxy-object-internal-methods-and-internal-slots
-#include "builtins/builtins.h"
+#include "builtins/object.h"
 
 #include "vm/collection.h"
 
@@ -384,7 +384,7 @@ const ClassInfo Proxy_class = {
 };
 
 // #sec-proxycreate
-static Value proxy_new(Isolate *iso, Value target, Value handler)
+Value proxy_new(Isolate *iso, Value target, Value handler)
 {
     if (!is_object(target) || !is_object(handler))
         return throw_type_error(iso, "Cannot create proxy with a non-object as target or handler");

@@ -18,7 +18,7 @@ static Value symbol_constructor(Isolate *iso, Value receiver, Args args)
 
 static Value symbol_for_method(Isolate *iso, Value receiver, Args args)
 {
-    return symbol_for(iso, as_string(TRY(to_string(iso, arg(args, 0)))));
+    return symbol_for(iso, ROOT_symbol_registry, as_string(TRY(to_string(iso, arg(args, 0)))));
 }
 
 static Value symbol_key_for(Isolate *iso, Value receiver, Args args)

@@ -11,7 +11,7 @@
     X(Function) X(NativeFunction) X(BoundFunction) X(HostFunction) X(Proxy) \
     X(Template) X(TemplateFunction) X(HostObject) X(GuardedObject) \
     X(Error) X(CallSite) X(BooleanWrapper) X(NumberWrapper) X(StringWrapper) X(SymbolWrapper) X(BigIntWrapper) \
-    X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \
+    X(External) X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \
     X(Map) X(Set) X(WeakMap) X(WeakSet) X(WeakRef) X(FinalizationRegistry) \
     X(ArrayBuffer) X(SharedArrayBuffer) X(TypedArray) X(DataView) \
     X(Promise) X(Generator) X(AsyncGenerator) X(AsyncFunctionState) X(AsyncFromSyncIterator) \

@@ -101,7 +101,9 @@ Value throw_error(Isolate *iso, ErrorKind kind, const char *format, ...)
     va_start(list, format);
     Value message = format_list(iso, format, list);
     va_end(list);
-    return throw_value(iso, from_cell(error_new(iso, kind, TRY(message))));
+    TRY(message);
+    // A host may make strings with no realm, and so with nothing to make an error from.
+    return throw_value(iso, iso->realm ? from_cell(error_new(iso, kind, message)) : message);
 }
 
 Value throw_incompatible_receiver(Isolate *iso, const char *method, Value receiver)

@@ -6,6 +6,8 @@
 // Values that a part of the engine keeps for the whole isolate. Each is a hole until its owner makes it.
 typedef enum {
     ROOT_symbol_registry,
+    ROOT_host_symbol_registry,
+    ROOT_private_symbol_registry,
     ROOT_regexp_cache,
     ROOT_eval_cache,
     ROOT_null_prototype_shapes,
@@ -17,7 +19,7 @@ typedef enum {
     ROOT_async_waiters,
     ROOT_error_being_prepared,
     ROOT_running_reaction, // its target
-    ROOT_fixed_views, // a Watchpoint, which fires when a buffer first changes its views
+    ROOT_fixed_views,      // a Watchpoint, which fires when a buffer first changes its views
     ROOT_COUNT
 } Root;
 

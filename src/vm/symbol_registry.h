@@ -3,5 +3,5 @@
 
 #include "vm/string.h"
 
-// Can fail.
-Value symbol_for(Isolate *iso, String *description);
+// `registry` is ROOT_symbol_registry, or one of the two that only the host uses. Can fail.
+Value symbol_for(Isolate *iso, Root registry, String *description);

@@ -38,7 +38,7 @@ static double time_of(Isolate *iso, const double *fields, bool is_utc)
     return time_clip(is_utc ? time : local_to_utc(time_zone(iso), time));
 }
 
-static Value time_to_string(Isolate *iso, double time, DateFormat format)
+Value time_to_string(Isolate *iso, double time, DateFormat format)
 {
     if (isnan(time))
         return string_from_ascii(iso, "Invalid Date");

@@ -8,6 +8,10 @@
 
 // A block with less than this share free is left alone: its runs would be too short to pay for the search.
 enum { REUSE_DIVISOR = 8 };
+// So is one with fewer free bytes than this for each old cell, while the pacer can spare the memory.
+// Scattered survivors would otherwise pile up in the same few blocks, and send most allocations to the slow
+// path.
+enum { GOOD_RUN_SIZE = 512 };
 
 #define ALL_WORK (SIZE_MAX / 4)
 
@@ -102,18 +106,25 @@ static uint32_t mark_word_count(const Block *block)
     return block->size_class == LARGE_CLASS ? 1 : block->size / UNIT_SIZE;
 }
 
+// The baseline instruction set has no instruction for this, and the library's function is slow.
+static uint32_t count_bits(uint64_t word)
+{
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    return (uint32_t)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
 static uint32_t count_marks(const Block *block, unsigned epoch)
 {
     const uint64_t *words = mark_word(block, epoch);
     uint32_t count = 0;
     for (uint32_t i = 0, end = mark_word_count(block); i < end; i++)
-        if (words[i])
-            count += (uint32_t)__builtin_popcountll(words[i]);
+        count += count_bits(words[i]);
     return count;
 }
 
 // Frees the block if it is empty, or offers its free cells to the allocator.
-static void sort_block(Heap *heap, Block *block)
+static void sort_block(Heap *heap, Block *block, Collection collection)
 {
     HeapState *state = heap->state;
     uint32_t count = count_marks(block, state->epoch);
@@ -126,11 +137,13 @@ static void sort_block(Heap *heap, Block *block)
         return;
     }
     uint32_t free_bytes = block->cells_end - (uint32_t)sizeof(Block) - count * block->cell_size;
-    if (free_bytes >= block->size / REUSE_DIVISOR) {
-        SizeClass *class = &state->classes[block->size_class];
-        block->next = class->with_room;
-        class->with_room = block;
-    }
+    if (free_bytes < block->size / REUSE_DIVISOR ||
+        (collection == COLLECT_YOUNG && free_bytes / count < GOOD_RUN_SIZE &&
+         pacer_set_aside(heap, free_bytes)))
+        return;
+    SizeClass *class = &state->classes[block->size_class];
+    block->next = class->with_room;
+    class->with_room = block;
 }
 
 static void sort_young_blocks(Heap *heap)
@@ -139,7 +152,7 @@ static void sort_young_blocks(Heap *heap)
         next = block->next;
         if (heap->options.verify)
             poison_dead_cells(block, (char *)block + block->allocated_end, heap->state->epoch);
-        sort_block(heap, block);
+        sort_block(heap, block, COLLECT_YOUNG);
     }
 }
 
@@ -150,7 +163,7 @@ static void sort_block_of_new_epoch(Block *block, void *context)
         memset(mark_word(block, !heap->state->epoch), 0, mark_word_count(block) * sizeof(uint64_t));
     if (heap->options.verify)
         poison_dead_cells(block, block_cells_end(block), heap->state->epoch);
-    sort_block(heap, block);
+    sort_block(heap, block, COLLECT_FULL);
 }
 
 static void sort_all_blocks(Heap *heap)

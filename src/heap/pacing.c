@@ -21,6 +21,10 @@ enum {
     COSTLY_BYTES_PER_SLOT = 256,
     CHEAP_BYTES_PER_SLOT = 2 * KB,
     MIN_OLD_GROWTH = 8 * MB,
+    // Free memory that fragmented blocks may hold. Past it, a full collection cleans them if the program has
+    // allocated so many times the size of the heap since the last one that this costs next to nothing.
+    MAX_SET_ASIDE = 4 * MB,
+    CLEANING_PERIOD = 32,
     SMALL_HEAP = 32 * MB,
     BIG_HEAP = 256 * MB,
     // Even next to the limit, so that a collection is never due at every allocation.
@@ -105,6 +109,7 @@ static void plan_after_young(Heap *heap, size_t allocated, size_t work)
 {
     Pacer *pacer = &heap->state->pacer;
     size_t survived = heap->state->old_bytes - pacer->old_bytes;
+    pacer->allocated_since_full += allocated;
     bool was_due = allocated >= pacer->young_budget;
     set_young_budget(heap,
                      was_due ? next_young_budget(pacer->young_budget, allocated, work) : pacer->young_budget);
@@ -120,6 +125,7 @@ static void plan_after_full(Heap *heap, size_t allocated)
     size_t added = pacer->old_bytes - pacer->old_bytes_after_full + allocated;
     pacer->old_cells_die = heap->state->old_bytes < pacer->old_bytes_after_full + added / 2;
     pacer->old_bytes_after_full = heap->state->old_bytes;
+    pacer->allocated_since_full = pacer->set_aside = 0;
     set_young_budget(heap, pacer->skips_young ? PROBE_BUDGET : pacer->young_budget);
     pacer->skips_young = false;
     set_full_threshold(heap);
@@ -137,6 +143,15 @@ void pacer_update(Heap *heap, Collection collection, size_t work)
     pacer->old_bytes = heap->state->old_bytes;
     if (heap->options.stress)
         plan_stress(heap, work);
+}
+
+bool pacer_set_aside(Heap *heap, size_t size)
+{
+    Pacer *pacer = &heap->state->pacer;
+    if (pacer->set_aside >= within_limit(heap, MAX_SET_ASIDE, 8))
+        return false;
+    pacer->set_aside += size;
+    return true;
 }
 
 size_t pacer_expected_growth(const Heap *heap)
@@ -162,6 +177,8 @@ static bool wants_full_collection(Heap *heap)
 {
     Pacer *pacer = &heap->state->pacer;
     return footprint(heap) >= pacer->full_threshold ||
+           (pacer->set_aside >= MAX_SET_ASIDE &&
+            pacer->allocated_since_full / CLEANING_PERIOD > footprint(heap)) ||
            (heap->options.stress && next_stress_random(pacer) % STRESS_FULL_PERIOD == 0);
 }
 

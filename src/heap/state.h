@@ -23,6 +23,8 @@ typedef struct {
     size_t full_threshold;
     size_t old_bytes; // after the last collection
     size_t old_bytes_after_full;
+    size_t allocated_since_full;
+    size_t set_aside;   // free bytes in fragmented blocks, which wait for the next full collection
     bool old_cells_die; // the last full collection freed half as much as was added since the one before
     bool skips_young;   // the next collection is a full one
     uint64_t stress_random;
@@ -117,6 +119,8 @@ void pacer_init(Heap *heap);
 // Gives the collector its turn, if that is due.
 void collect_if_due(Heap *heap);
 void pacer_update(Heap *heap, Collection collection, size_t work);
+// Whether this much more free memory may go unused until the next full collection. If so, counts it.
+bool pacer_set_aside(Heap *heap, size_t size);
 // The free memory that the heap expects to use before its next full collection.
 size_t pacer_expected_growth(const Heap *heap);
 

@@ -103,7 +103,9 @@ Term *allocate_array(Graph *g, Terms items)
     }
     for (uint32_t i = 0; i < items.count; i++)
         initialize(g, item_address(elements, ir_i32(fn, (int32_t)i)), items.items[i]);
-    return allocate_with_elements(g, shape_object_size(shape), shape, 0, elements);
+    Term *array = allocate_with_elements(g, shape_object_size(shape), shape, 0, elements);
+    *(array->items = ARENA_NEW(fn->arena, Terms)) = items;
+    return array;
 }
 
 static Term *build_new_environment(Graph *g)

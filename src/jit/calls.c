@@ -82,7 +82,7 @@ Term *enter_unknown(Graph *g, CallTerms call)
     return result;
 }
 
-static Code *known_code(const Term *callee)
+Code *known_code(const Term *callee)
 {
     const Function *function = constant_object(callee, CLASS_Function);
     return function ? function->code : callee->code;
@@ -93,10 +93,24 @@ static Term *enter_script_function(Graph *g, Code *code, CallTerms call)
     return should_inline(g, code, call) ? inline_call(g, code, call) : enter(g, NULL, NULL, call);
 }
 
+// For super(), which subclasses share. With the shape at hand, making the receiver runs no script.
+static Term *allocate_for_any_target(Graph *g, Term *new_target)
+{
+    expect_class(g, new_target, CLASS_Function);
+    guard(g,
+          test_with(g, IR_NE,
+                    load_word(g, FIELD(boxed(g, new_target), Function, instance_shape, ALIAS_RUNTIME)), 0));
+    IrNode *object = call_helper(g, create_this, IR_I64, 0, NODES(isolate_node(g), boxed(g, new_target)));
+    g->knowledge.newest = object;
+    return tagged_term(g, object, TYPE_OBJECT);
+}
+
 // Null if the receiver's shape is not known.
 static Term *allocate_receiver(Graph *g, Term *new_target)
 {
     Function *function = constant_object(new_target, CLASS_Function);
+    if (!ir_is_constant(new_target->node) && may_speculate(g))
+        return allocate_for_any_target(g, new_target);
     Shape *shape = function ? function->instance_shape : NULL;
     bool is_watched = shape && watchable_object(g, new_target, KEY(prototype));
     if (!is_watched && (!shape || !may_speculate(g)))

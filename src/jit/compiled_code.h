@@ -49,7 +49,8 @@ typedef struct {
     uint32_t offset;
     uint16_t slot_count, frame;
     uint16_t feedback_digest; // of the instruction, when it was compiled
-    uint8_t kind;
+    uint8_t kind : 4;
+    uint8_t walk : 4; // a WalkKind, if it holds the state of the array method that its parent calls
     bool was_taken;
 } Snapshot;
 

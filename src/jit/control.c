@@ -35,22 +35,23 @@ static void feed_phi(Graph *g, Term *phi, Term *value)
                      phi->form == FORM_DOUBLE ? pure_double(g, value) : in_form(g, value, phi->form));
 }
 
+void close_loop_phi(Graph *g, Term *phi, Term *value, LoopHint *hint)
+{
+    Level level = level_of(g, value), hope = MIN(value->hope, level);
+    hint->hope = MAX(hint->hope, hope);
+    if (level > level_of_form(phi->form)) {
+        hint->level = MAX(hint->level, level);
+        g->must_retry = true;
+        value = phi;
+    }
+    feed_phi(g, phi, value);
+}
+
 static void close_loop(Graph *g, const OpenLoop *loop)
 {
-    for (uint32_t reg = 0; reg < g->scope->code->register_count; reg++) {
-        Term *phi = loop->phis[reg], *value = g->scope->registers[reg];
-        if (!phi)
-            continue;
-        Level level = level_of(g, value);
-        LoopHint *hint = &loop->hints[reg];
-        hint->hope = MAX(hint->hope, MIN(value->hope, level));
-        if (level > level_of_form(phi->form)) {
-            hint->level = MAX(hint->level, level);
-            g->must_retry = true;
-            value = phi;
-        }
-        feed_phi(g, phi, value);
-    }
+    for (uint32_t reg = 0; reg < g->scope->code->register_count; reg++)
+        if (loop->phis[reg])
+            close_loop_phi(g, loop->phis[reg], g->scope->registers[reg], &loop->hints[reg]);
     ir_jump(&g->fn, loop->header);
 }
 
@@ -112,12 +113,12 @@ static void build_iteration(Graph *g, uint32_t header, const Loop *loop)
     jump_to(g, loop->end);
 }
 
-static LoopHint *hints_for_loop(Graph *g)
+LoopHint *loop_hints(Graph *g, const void *key, uint32_t count)
 {
     Compilation *c = g->compilation;
-    uint64_t *hints = word_map_insert(&c->arena, &c->loop_hints, (uintptr_t)g->scope->pc);
+    uint64_t *hints = word_map_insert(&c->arena, &c->loop_hints, (uintptr_t)key);
     if (!*hints)
-        *hints = (uintptr_t)ARENA_ARRAY(&c->arena, LoopHint, g->scope->code->register_count);
+        *hints = (uintptr_t)ARENA_ARRAY(&c->arena, LoopHint, count);
     return (LoopHint *)*hints;
 }
 
@@ -138,16 +139,10 @@ static Level level_in_frame(const Graph *g, uint32_t reg)
                                               : LEVEL_TAGGED;
 }
 
-static Term *new_loop_phi(Graph *g, const OpenLoop *loop, uint32_t reg)
+Term *new_loop_phi(Graph *g, IrBlock *header, Level level, Term *entering)
 {
-    Term *entering = g->scope->registers[reg];
-    LoopHint *hint = &loop->hints[reg];
-    Level level = level_of(g, entering);
-    hint->hope = MAX(hint->hope, level_in_frame(g, reg));
-    if (hint->speculates && may_speculate_on_entry(g, entering))
-        level = hint->hope;
-    level = g->compilation->attempt < MAX_GUESSING_ATTEMPTS ? MAX(level, hint->level) : LEVEL_TAGGED;
-    IrNode *node = ir_phi(&g->fn, loop->header,
+
+    IrNode *node = ir_phi(&g->fn, header,
                           level == LEVEL_INT32    ? IR_I32
                           : level == LEVEL_DOUBLE ? IR_F64
                                                   : IR_I64,
@@ -155,9 +150,6 @@ static Term *new_loop_phi(Graph *g, const OpenLoop *loop, uint32_t reg)
     Term *phi = level == LEVEL_INT32    ? int_term(g, node)
                 : level == LEVEL_DOUBLE ? double_term(g, node)
                                         : tagged_term(g, node, TYPE_ANY);
-    phi->hope = hint->level == LEVEL_TAGGED || !may_be(g, entering, TYPE_NUMBER) ? LEVEL_TAGGED
-                : level == LEVEL_TAGGED                                          ? LEVEL_NONE
-                                                                                 : level;
     phi->often_whole = level == LEVEL_DOUBLE && (entering->form != FORM_DOUBLE || entering->often_whole);
     if (level < level_of(g, entering) && !g->scope->guard_exit)
         g->scope->guard_exit = snapshot(g, EXIT_LOOP_TYPES);
@@ -165,8 +157,26 @@ static Term *new_loop_phi(Graph *g, const OpenLoop *loop, uint32_t reg)
     return phi;
 }
 
-static void poll(Graph *g)
+static Term *new_variable_phi(Graph *g, const OpenLoop *loop, uint32_t reg)
 {
+    Term *entering = g->scope->registers[reg];
+    LoopHint *hint = &loop->hints[reg];
+    Level level = level_of(g, entering), running = level_in_frame(g, reg);
+    hint->hope = MAX(hint->hope, running);
+    if (hint->speculates && may_speculate_on_entry(g, entering))
+        level = hint->hope;
+    level = g->compilation->attempt < MAX_GUESSING_ATTEMPTS ? MAX(level, hint->level) : LEVEL_TAGGED;
+    bool is_hopeless = hint->level == LEVEL_TAGGED || !may_be(g, entering, TYPE_NUMBER);
+    Term *phi = new_loop_phi(g, loop->header, level, entering);
+    phi->hope = is_hopeless ? LEVEL_TAGGED : level == LEVEL_TAGGED ? LEVEL_NONE : level;
+    return phi;
+}
+
+void enter_loop_header(Graph *g, IrBlock *header)
+{
+    ir_bind(&g->fn, header);
+    forget_shapes(g);
+    g->knowledge.newest = NULL;
     IrNode *interrupts = load_int(g, FIELD(isolate_node(g), Isolate, guard.interrupts, ALIAS_VOLATILE));
     ir_guard(&g->fn, test_with(g, IR_EQ, interrupts, 0), snapshot(g, EXIT_POLL), 0);
 }
@@ -189,21 +199,18 @@ static void build_open_loop(Graph *g, uint32_t header, const Loop *loop)
     uint32_t count = scope->code->register_count;
     go_to_instruction(g, header);
     OpenLoop open = {scope->loop, header, ir_new_block(&g->fn), ARENA_ARRAY(g->fn.arena, Term *, count),
-                     hints_for_loop(g)};
+                     loop_hints(g, scope->pc, count)};
     bool *could_speculate = ARENA_ARRAY(g->fn.arena, bool, count);
     BITSET_FOR_EACH(reg, live_before(scope->analysis, header)) {
         if (bitset_has(loop->assigned, reg)) {
             could_speculate[reg] = may_speculate_on_entry(g, scope->registers[reg]);
-            open.phis[reg] = new_loop_phi(g, &open, reg);
+            open.phis[reg] = new_variable_phi(g, &open, reg);
         }
     }
     for (uint32_t reg = 0; reg < count; reg++)
         if (open.phis[reg])
             scope->registers[reg] = open.phis[reg];
-    ir_bind(&g->fn, open.header);
-    forget_shapes(g);
-    g->knowledge.newest = NULL;
-    poll(g);
+    enter_loop_header(g, open.header);
     scope->loop = &open;
     build_iteration(g, header, loop);
     scope->loop = open.outer;

@@ -97,6 +97,23 @@ void add_element(Graph *g, Term *array, IrNode *index, Term *value)
     meet(g, &done);
 }
 
+void append_element(Graph *g, Term *array, Term *value)
+{
+    Join no_room = {0}, done = {0};
+    IrNode *elements = load_elements(g, array->node);
+    IrAddress length_field = FIELD(elements, Elements, length, ALIAS_LENGTH);
+    IrNode *length = load_int(g, length_field);
+    join_rarely_if(g, ir_not(within_capacity(g, elements, length)), &no_room);
+    ir_store(&g->fn, MEM_I32, length_field, apply(g, IR_ADD, length, 1));
+    store_item(g, elements, length, value);
+    join(g, &done, NULL);
+    meet(g, &no_room);
+    call_fallible(g, array_append_slow, WRITES_ELEMENTS,
+                  NODES(isolate_node(g), array->node, boxed(g, value)));
+    join(g, &done, NULL);
+    meet(g, &done);
+}
+
 IrNode *load_string_length(Graph *g, Term *string)
 {
     const String *known = constant_cell(string, CELL_String);

@@ -10,6 +10,7 @@
 #include "interpreter/entry.h"
 #include "interpreter/slow_paths.h"
 #include "jit/analysis.h"
+#include "jit/array_walk.h"
 #include "jit/compiled_code.h"
 
 // Code is discarded after this many failures, and one more for so many bytes, which took longer to compile.
@@ -21,7 +22,9 @@ typedef struct {
     CompiledCode *compiled;
     const FrameArea *area;
     uint32_t next_value;
-    Frame *entry; // the outermost frame that was pushed
+    Frame *entry; // the outermost frame that was pushed since the last array method
+    const Snapshot *innermost;
+    Value result; // of the innermost call; a hole if the exit is not after one
 } Rebuilder;
 
 uint16_t feedback_digest(CodeUnit *pc)
@@ -140,11 +143,9 @@ static Frame *push_source_frame(Rebuilder *r, const Snapshot *snapshot)
     return frame;
 }
 
-// Outermost first. Null after throwing.
+// Null after throwing.
 static Frame *rebuild(Rebuilder *r, const Snapshot *snapshot)
 {
-    if (snapshot->parent && !rebuild(r, &r->compiled->snapshots[snapshot->parent - 1]))
-        return NULL;
     Frame *frame = push_source_frame(r, snapshot);
     if (!frame)
         return NULL;
@@ -177,7 +178,8 @@ static Frame *rebuild(Rebuilder *r, const Snapshot *snapshot)
 static void complete_instruction(Frame *frame, Value result, Value constructed)
 {
     CodeUnit *pc = frame->pc;
-    if (instruction_opcode(pc) == OP_Construct && !is_object(result))
+    if ((instruction_opcode(pc) == OP_Construct || instruction_opcode(pc) == OP_ConstructSpread) &&
+        !is_object(result))
         result = constructed;
     if (defines_register(pc))
         frame->registers[pc[1]] = result;
@@ -197,50 +199,85 @@ static uint32_t count_values(const CompiledCode *compiled, const Snapshot *snaps
            (snapshot->parent ? count_values(compiled, &compiled->snapshots[snapshot->parent - 1]) : 0);
 }
 
-// A loop's own frame belongs to the interpreter that entered the loop, and is left for it to go on with.
-static Value run_frames(Rebuilder *r, bool throwing)
+// The snapshot that lies within `outer`, or the outermost if that is null. Null within the innermost.
+static const Snapshot *next_inwards(const Rebuilder *r, const Snapshot *outer)
 {
-    if (r->compiled->entry_kind != ENTRY_LOOP)
-        return interpreter_run(r->iso, r->entry, throwing);
-    if (!r->entry)
+    const Snapshot *inner = NULL;
+    for (const Snapshot *s = r->innermost; s != outer;
+         s = s->parent ? &r->compiled->snapshots[s->parent - 1] : NULL)
+        inner = s;
+    return inner;
+}
+
+static Value run_from(Rebuilder *r, const Snapshot *snapshot);
+
+// `frames` are those that wait for the method, and have no interpreter yet. Stack walks must find them.
+static Value run_array_walk(Rebuilder *r, const Snapshot *snapshot, Frame *frames)
+{
+    Isolate *iso = r->iso;
+    Value state[WALK_STATE_SIZE];
+    for (uint32_t i = 0; i < WALK_STATE_SIZE; i++)
+        state[i] = next_value(r, r->compiled->slots[snapshot->first_slot + i].form);
+    Activation waiting = {iso->activation, frames};
+    iso->activation = frames ? &waiting : iso->activation;
+    Value result = snapshot == r->innermost ? r->result : run_from(r, next_inwards(r, snapshot));
+    if (!is_exception(result))
+        result = finish_array_walk(iso, snapshot->walk, state, result);
+    iso->activation = waiting.outer;
+    return result;
+}
+
+// A loop's own frame belongs to the interpreter that entered the loop, and is left for it to go on with.
+static Value run_frames(Rebuilder *r, Frame *entry, Frame *loop_frame, bool throwing)
+{
+    if (!loop_frame)
+        return interpreter_run(r->iso, entry, throwing);
+    if (!entry)
         return throwing ? VALUE_EXCEPTION : VALUE_HOLE;
-    Frame *frame = r->area->interpreted;
-    Value receiver = r->entry->registers[REG_THIS];
-    complete_instruction(frame, TRY(interpreter_run(r->iso, r->entry, throwing)), receiver);
+    Value receiver = entry->registers[REG_THIS];
+    complete_instruction(loop_frame, TRY(interpreter_run(r->iso, entry, throwing)), receiver);
     return VALUE_HOLE;
 }
 
-static Value leave(Rebuilder *r, const Snapshot *snapshot)
+// Rebuilds the frames from `snapshot` inwards, and runs them. An array method among them is a call in C,
+// which divides them into two runs of the interpreter.
+static Value run_from(Rebuilder *r, const Snapshot *snapshot)
 {
     Isolate *iso = r->iso;
-    bool is_after_call = snapshot->kind == EXIT_AFTER_CALL;
-    Value result =
-        is_after_call ? (Value){exit_value(r->taken, count_values(r->compiled, snapshot))} : VALUE_UNDEFINED;
-    bool throwing = is_exception(result);
-    if (throwing && !may_be_caught(r->compiled, snapshot))
-        return VALUE_EXCEPTION;
-    Frame *before = iso->frame, *innermost = rebuild(r, snapshot);
-    if (!innermost) {
-        iso->frame = before;
-        return VALUE_EXCEPTION;
+    Frame *before = iso->frame, *frame = NULL;
+    Frame *loop_frame =
+        !snapshot->parent && r->compiled->entry_kind == ENTRY_LOOP ? r->area->interpreted : NULL;
+    for (r->entry = NULL; snapshot && !snapshot->walk; snapshot = next_inwards(r, snapshot)) {
+        if (!(frame = rebuild(r, snapshot))) {
+            iso->frame = before;
+            return VALUE_EXCEPTION;
+        }
     }
-    if (is_after_call && !throwing)
-        complete_instruction(innermost, result, r->area->outgoing[ARGS_HEADER_WORDS + ARGS_RECEIVER]);
-    if (snapshot->kind == EXIT_POLL)
-        throwing = is_exception(poll_interrupts(iso));
-    return run_frames(r, throwing);
+    Frame *entry = r->entry;
+    Value result = snapshot ? run_array_walk(r, snapshot, entry) : r->result;
+    if (!snapshot && r->innermost->kind == EXIT_POLL && is_exception(poll_interrupts(iso)))
+        result = VALUE_EXCEPTION;
+    if (!is_exception(result) && (snapshot || r->innermost->kind == EXIT_AFTER_CALL))
+        complete_instruction(frame, result, r->area->outgoing[ARGS_HEADER_WORDS + ARGS_RECEIVER]);
+    return run_frames(r, entry, loop_frame, is_exception(result));
+}
+
+static Value leave(Rebuilder *r)
+{
+    if (r->innermost->kind == EXIT_AFTER_CALL)
+        r->result.bits = exit_value(r->taken, count_values(r->compiled, r->innermost));
+    if (is_exception(r->result) && !may_be_caught(r->compiled, r->innermost))
+        return VALUE_EXCEPTION;
+    return run_from(r, next_inwards(r, NULL));
 }
 
 uint64_t take_exit(const TakenExit *taken)
 {
     CompiledCode *compiled = taken->code->owner;
     Snapshot *snapshot = &compiled->snapshots[taken->id];
-    Rebuilder r = {compiled->iso,
-                   taken,
-                   compiled,
+    Rebuilder r = {compiled->iso, taken, compiled,
                    machine_code_stack_area(taken->code, saved_frame_pointer(taken->registers)),
-                   0,
-                   NULL};
+                   .innermost = snapshot};
     learn_from(r.iso, compiled, snapshot);
-    return (snapshot->kind == EXIT_ENTRY ? leave_at_entry(&r) : leave(&r, snapshot)).bits;
+    return (snapshot->kind == EXIT_ENTRY ? leave_at_entry(&r) : leave(&r)).bits;
 }

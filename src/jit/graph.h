@@ -62,10 +62,11 @@ enum { MAX_CANDIDATES = 1 + POLYMORPHIC_ENTRIES };
 typedef struct Term {
     IrNode *node;
     uint8_t form;
-    uint8_t bits;     // of a FORM_INT64: its magnitude is at most two to this power
-    uint8_t hope;     // the Level that it would need if tagged loop variables were numbers
-    bool often_whole; // a double that is boxed as an int32 where it can be
-    bool is_impure;   // a double that may be any NaN
+    uint8_t bits;           // of a FORM_INT64: its magnitude is at most two to this power
+    uint8_t hope;           // the Level that it would need if tagged loop variables were numbers
+    bool often_whole;       // a double that is boxed as an int32 where it can be
+    bool is_array_iterator; // made here for a for-of, so no script can see it
+    bool is_impure;         // a double that may be any NaN
     uint8_t candidate_count;
     TypeSet type;
     uint16_t saved_in;  // plus one: the coroutine's register that it was loaded from, and still lies in
@@ -74,6 +75,7 @@ typedef struct Term {
         IrNode *low_word;  // of a FORM_INT64
         Value *candidates; // it is one of these
     };
+    struct Terms *items;      // of an array made here, when it was
     Code *code;               // of a closure made here
     struct Term *environment; // that closure's, or the parent of an environment made here
     IrNode *for_in;           // the ForInState whose latest name it is
@@ -109,7 +111,7 @@ typedef struct {
     Edge *edges;
 } Join;
 
-typedef struct {
+typedef struct Terms {
     uint32_t count;
     Term **items;
 } Terms;
@@ -132,6 +134,7 @@ typedef struct Scope {
     IrExit *guard_exit; // of this instruction, once it has one
     IrExit *caller_exit;
     uint16_t frame, depth, loop_depth;
+    uint8_t walk;   // a WalkKind, if the scope is that of an array method
     CallTerms call; // if inlined
     Join returns;
 } Scope;
@@ -323,6 +326,11 @@ void jump_to(Graph *g, uint32_t offset);
 // Builds all that the pending jumps of the scope reach, from its start on.
 void build_body(Graph *g);
 void build_switch(Graph *g);
+// For loops that are not in the bytecode. `key` names the loop across attempts.
+LoopHint *loop_hints(Graph *g, const void *key, uint32_t count);
+Term *new_loop_phi(Graph *g, IrBlock *header, Level level, Term *entering);
+void enter_loop_header(Graph *g, IrBlock *header);
+void close_loop_phi(Graph *g, Term *phi, Term *value, LoopHint *hint);
 
 // instructions.c
 void build_instruction(Graph *g);
@@ -351,6 +359,9 @@ void conclude(Graph *g, Decision *decision, IrTest test);
 void conclude_with(Graph *g, Decision *decision, bool outcome);
 // By a slow path's result, to which any negation has been applied.
 void conclude_by_slow_path(Graph *g, Decision *decision);
+// Ends the path at one of the two joins, with no guard.
+void decide_truth(Graph *g, Decision *decision, Term *value);
+IrNode *load_prototype(Graph *g, IrNode *object);
 void build_truth_test(Graph *g);
 void build_type_test(Graph *g);
 void build_typeof_test(Graph *g);
@@ -400,6 +411,8 @@ IrAddress item_address(IrNode *elements, IrNode *index);
 bool expect_plain_array(Graph *g, Term *array);
 // For a plain array, at an index up to its length.
 void add_element(Graph *g, Term *array, IrNode *index, Term *value);
+// For an array that no script has seen. Has no guard.
+void append_element(Graph *g, Term *array, Term *value);
 IrNode *load_string_length(Graph *g, Term *string);
 // At an index within the string.
 IrNode *load_code_unit(Graph *g, Term *string, IrNode *index);
@@ -418,6 +431,7 @@ Term *build_call_instruction(Graph *g);
 void build_method_call(Graph *g);
 Term *build_apply_arguments(Graph *g);
 Term *build_call(Graph *g, CallTerms call);
+Code *known_code(const Term *callee);
 bool is_known_callable(const Term *term);
 // A call that assumes nothing of its callee.
 Term *enter_unknown(Graph *g, CallTerms call);
@@ -449,6 +463,19 @@ void try_bigint_operation(Graph *g, BinaryOperator op, Term *left, Term *right, 
 // Negative, zero or positive, for two strings or two BigInts.
 IrNode *order_of_cells(Graph *g, TypeSet type, Term *left, Term *right);
 Term *build_primitive_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
+
+// array_callbacks.c. Null, with nothing built, for a call that it does not cover.
+Term *build_array_callback_method(Graph *g, Atom name, CallTerms call);
+
+// spread.c
+// Guards that an array made here still has the items that it was made with. False if that is not worth
+// trying.
+bool expect_known_list(Graph *g, Term *array, Terms *list);
+void build_append(Graph *g);
+Term *build_spread_call(Graph *g);
+
+// runtime_calls.c
+Term *build_runtime_call(Graph *g);
 
 // iteration.c
 void build_plain_array_test(Graph *g);

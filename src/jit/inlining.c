@@ -19,7 +19,7 @@ static uint32_t count_activations(const Scope *scope, const Code *code)
 {
     uint32_t count = 0;
     for (; scope; scope = scope->caller)
-        count += scope->code == code;
+        count += scope->code == code && !scope->walk;
     return count;
 }
 

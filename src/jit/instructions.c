@@ -168,6 +168,9 @@ static Term *build_value(Graph *g, Opcode op)
     case OP_GetArgument: return build_get_argument(g);
     case OP_ApplyArguments: return build_apply_arguments(g);
     case OP_Call ... OP_Construct: return build_call_instruction(g);
+    case OP_CallSpread:
+    case OP_ConstructSpread: return build_spread_call(g);
+    case OP_CallRuntime: return build_runtime_call(g);
     case OP_GetIterator: return build_get_iterator(g);
     case OP_IteratorStep: return build_iterator_step(g);
     case OP_ForInNext: return build_for_in_next(g);
@@ -203,6 +206,8 @@ void build_instruction(Graph *g)
     case OP_JumpIfNotPlainArray: build_plain_array_test(g); break;
     case OP_JumpIfResumedToReturn: build_resumed_test(g); break;
     case OP_CallMethod: build_method_call(g); break;
+    case OP_AppendElement:
+    case OP_AppendSpread: build_append(g); break;
     case OP_Switch: build_switch(g); break;
     case OP_Return: build_return(g, input(g, 0)); break;
     case OP_ReturnUndefined: build_return(g, g->undefined); break;

@@ -17,6 +17,14 @@ static Term *build_function_call(Graph *g, CallTerms call)
                                      {call.arguments.count - skipped, call.arguments.items + skipped}});
 }
 
+static Term *build_function_apply(Graph *g, CallTerms call)
+{
+    Terms list;
+    if (!is_known_callable(call.receiver) || !expect_known_list(g, argument(g, call, 1), &list))
+        return NULL;
+    return build_call(g, (CallTerms){call.receiver, argument(g, call, 0), NULL, list});
+}
+
 static Term *build_character(Graph *g, CallTerms call, Atom name)
 {
     expect_type(g, call.receiver, TYPE_STRING);
@@ -80,6 +88,25 @@ static Term *build_pop(Graph *g, CallTerms call)
     return meet(g, &done);
 }
 
+static Term *build_at(Graph *g, CallTerms call)
+{
+    IrFunction *fn = &g->fn;
+    if (!expect_plain_array(g, call.receiver))
+        return NULL;
+    IrNode *relative = expect_int32(g, argument(g, call, 0)),
+           *elements = load_elements(g, boxed(g, call.receiver));
+    IrNode *length = load_int(g, FIELD(elements, Elements, length, ALIAS_LENGTH));
+    guard(g, ir_test(IR_BELOW_EQ, length, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))));
+    IrNode *index =
+        ir_select(fn, test_with(g, IR_LT, relative, 0), ir_binary(fn, IR_ADD, relative, length), relative);
+    Join done = {0};
+    join_if(g, ir_test(IR_ABOVE_EQ, index, length), &done, g->undefined);
+    IrNode *item = load_word(g, item_address(elements, index));
+    guard(g, test_with(g, IR_NE, item, BITS_HOLE));
+    join(g, &done, tagged_term(g, item, TYPE_VALUE));
+    return meet(g, &done);
+}
+
 static Term *build_is_array(Graph *g, Term *value)
 {
     Join primitive = {0}, done = {0};
@@ -109,7 +136,10 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
                    : NULL;
     switch (function->home) {
     case INTRINSIC_Math: return build_math_intrinsic(g, name, call.arguments);
-    case INTRINSIC_FunctionPrototype: return name == ATOM_call ? build_function_call(g, call) : NULL;
+    case INTRINSIC_FunctionPrototype:
+        return name == ATOM_call    ? build_function_call(g, call)
+               : name == ATOM_apply ? build_function_apply(g, call)
+                                    : NULL;
     case INTRINSIC_StringPrototype:
         return name == ATOM_charCodeAt || name == ATOM_charAt || name == ATOM_codePointAt
                    ? build_character(g, call, name)
@@ -120,7 +150,10 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
         return string_of_code_unit(
             g, apply(g, IR_AND, speculate_truncated(g, call.arguments.items[0], SAW_DOUBLE), UINT16_MAX));
     case INTRINSIC_ArrayPrototype:
-        return name == ATOM_push ? build_push(g, call) : name == ATOM_pop ? build_pop(g, call) : NULL;
+        return name == ATOM_push  ? build_push(g, call)
+               : name == ATOM_pop ? build_pop(g, call)
+               : name == ATOM_at  ? build_at(g, call)
+                                  : build_array_callback_method(g, name, call);
     case INTRINSIC_Array: return name == ATOM_isArray ? build_is_array(g, argument(g, call, 0)) : NULL;
     default: return build_object_intrinsic(g, function, call);
     }

@@ -28,6 +28,7 @@ Term *build_get_iterator(Graph *g)
         return call_slow_path(g);
     Term *iterator = allocate_object(g, shape);
     IrNode *cell = iterator->node;
+    iterator->is_array_iterator = true;
     ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR),
                   boxed(g, input(g, 1)));
     ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR), ir_i64(&g->fn, 0));
@@ -83,6 +84,37 @@ static Term *step_collection(Graph *g, Term *iterator, ClassId class_id)
     return meet(g, &done);
 }
 
+// The entries of a dense array are made in line; all else that an array iterator does is left to its class.
+static Term *step_entries(Graph *g, Term *iterator)
+{
+    expect_class(g, iterator, CLASS_ArrayIterator);
+    Join other = {0}, done = {0};
+    IrNode *cell = boxed(g, iterator);
+    IrAddress position = FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR);
+    IrNode *array = load_word(g, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR));
+    join_if(
+        g,
+        test_with(g, IR_NE, load_int(g, FIELD(cell, ArrayIterator, kind, ALIAS_IMMUTABLE)), ITERATE_ENTRIES),
+        &other, NULL);
+    join_if(g, test_with(g, IR_EQ, array, 0), &other, NULL);
+    join_if(g, test_with(g, IR_NE, load_byte(g, FIELD(array, Cell, subkind, ALIAS_IMMUTABLE)), CLASS_Array),
+            &other, NULL);
+    IrNode *elements = load_elements(g, array), *wide_index = load_word(g, position),
+           *index = ir_convert(&g->fn, IR_WRAP, IR_I32, wide_index);
+    join_if(g, ir_test(IR_ABOVE_EQ, index, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))),
+            &other, NULL);
+    IrNode *item = load_word(g, item_address(elements, index));
+    join_if(g, test_with(g, IR_EQ, item, BITS_HOLE), &other, NULL);
+    ir_store(&g->fn, MEM_I64, position, apply(g, IR_ADD, wide_index, 1));
+    Term **pair = ARENA_ARRAY(g->fn.arena, Term *, 2);
+    pair[0] = int_term(g, index);
+    pair[1] = tagged_term(g, item, TYPE_VALUE);
+    join(g, &done, allocate_array(g, (Terms){2, pair}));
+    meet(g, &other);
+    join(g, &done, call_slow_path(g));
+    return meet(g, &done);
+}
+
 Term *build_iterator_step(Graph *g)
 {
     IrFunction *fn = &g->fn;
@@ -95,9 +127,13 @@ Term *build_iterator_step(Graph *g)
         if (is_builtin(from_cell(next), INTRINSIC_SetIteratorPrototype, ATOM_next))
             return step_collection(g, iterator, CLASS_SetIterator);
     }
-    if (feedback(g) != STEPPED_ARRAY || !may_speculate(g) || !next ||
+    if (!may_speculate(g) || !next ||
         !is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next))
         return call_slow_path(g);
+    if (feedback(g) != STEPPED_ARRAY)
+        return ((Callable *)next)->realm == g->realm && !is_hole(g->realm->caches[CACHE_array_shape])
+                   ? step_entries(g, iterator)
+                   : call_slow_path(g);
     expect_class(g, iterator, CLASS_ArrayIterator);
     IrNode *cell = boxed(g, iterator);
     IrAddress iterated = FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR),

@@ -1,4 +1,5 @@
 // snapshots.c: records the registers that each exit needs, and builds the guards and calls that have one.
+#include "jit/array_walk.h"
 #include "jit/graph.h"
 
 static uint32_t add_snapshot(Graph *g, ExitKind kind, uint32_t first_slot, uint32_t slot_count)
@@ -11,6 +12,7 @@ static uint32_t add_snapshot(Graph *g, ExitKind kind, uint32_t first_slot, uint3
                           .slot_count = (uint16_t)slot_count,
                           .frame = scope->frame,
                           .kind = kind,
+                          .walk = scope->walk,
                           .feedback_digest = kind == EXIT_GUARD ? feedback_digest(scope->pc) : 0});
     return g->snapshots.count - 1;
 }
@@ -27,6 +29,10 @@ static Bitset registers_to_save(Graph *g, ExitKind kind)
 {
     const Scope *scope = g->scope;
     Bitset saved = {g->scratch_registers.words, scope->analysis->word_count};
+    if (scope->walk) {
+        saved.words[0] = (1U << WALK_STATE_SIZE) - 1;
+        return (Bitset){saved.words, 1};
+    }
     if (kind >= EXIT_AFTER_CALL)
         find_live_across(scope->analysis, current_offset(g), saved);
     else
@@ -66,7 +72,8 @@ IrExit *snapshot(Graph *g, ExitKind kind)
 {
     const Scope *scope = g->scope;
     Bitset saved = registers_to_save(g, kind);
-    uint32_t argument_count = scope->analysis->reads_arguments ? scope->call.arguments.count : 0,
+    uint32_t argument_count =
+                 scope->analysis->reads_arguments && !scope->walk ? scope->call.arguments.count : 0,
              capacity = argument_count + 1;
     for (uint32_t i = 0; i < saved.word_count; i++)
         capacity += (uint32_t)__builtin_popcountll(saved.words[i]);

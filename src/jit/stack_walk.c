@@ -15,7 +15,7 @@ static bool visit_frames(const CompiledCode *compiled, uint32_t tag, const Frame
             frame.receiver = area->arguments[ARGS_RECEIVER];
             frame.is_construct = !is_undefined(args_new_target(frame.args));
         }
-        if (!visit(context, &frame))
+        if (!snapshot->walk && !visit(context, &frame))
             return false;
     }
     return true;

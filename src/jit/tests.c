@@ -133,6 +133,22 @@ static void build_mixed_truth_test(Graph *g, Term *value)
              test_with(g, IR_NE, call_helper(g, jit_to_boolean, IR_I32, 0, NODES(value->node)), 0));
 }
 
+void decide_truth(Graph *g, Decision *decision, Term *value)
+{
+    if (value->form == FORM_TAGGED) {
+        join_if(g, test_with(g, IR_EQ, value->node, BITS_TRUE), &decision->yes, NULL);
+        join_if(g, type_test(g, value, TYPE_ODDBALL), &decision->no, NULL);
+        join_if(g, test_with(g, IR_NE, call_helper(g, jit_to_boolean, IR_I32, 0, NODES(value->node)), 0),
+                &decision->yes, NULL);
+    } else {
+        join_if(g,
+                value->form <= FORM_BOOLEAN ? test_with(g, IR_NE, value->node, 0)
+                                            : truth_of_type(g, value, TYPE_NUMBER),
+                &decision->yes, NULL);
+    }
+    join(g, &decision->no, NULL);
+}
+
 void build_truth_test(Graph *g)
 {
     static const TypeSet simple_types[] = {TYPE_INT32, TYPE_NUMBER, TYPE_STRING, TYPE_OBJECT | TYPE_SYMBOL};
@@ -213,7 +229,7 @@ static Object *instance_prototype(Graph *g, Term *constructor)
     return prototype ? constant_cell(prototype, CELL_Object) : NULL;
 }
 
-static IrNode *load_prototype(Graph *g, IrNode *object)
+IrNode *load_prototype(Graph *g, IrNode *object)
 {
     return load_word(
         g, FIELD(load_word(g, FIELD(object, Object, shape, ALIAS_SHAPE)), Shape, prototype, ALIAS_RUNTIME));

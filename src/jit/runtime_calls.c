@@ -1,0 +1,27 @@
+// runtime_calls.c: the runtime calls that ordinary code makes often enough to deserve more than a slow path.
+#include "bytecode/runtime_calls.h"
+#include "jit/graph.h"
+
+static Term *build_get_prototype(Graph *g, Term *term)
+{
+    Object *known = watchable_object(g, term, KEY(prototype));
+    if (known) {
+        watch_object(g, known);
+        return constant(g, from_object_or_null(object_prototype(known)));
+    }
+    IrNode *prototype = load_prototype(g, boxed(g, term));
+    return tagged_term(
+        g, ir_select(&g->fn, test_with(g, IR_EQ, prototype, 0), ir_i64(&g->fn, BITS_NULL), prototype),
+        TYPE_OBJECT | TYPE_NULL);
+}
+
+Term *build_runtime_call(Graph *g)
+{
+    switch (operand(g, 1)) {
+    case RUNTIME_GetPrototype: return build_get_prototype(g, list_operand(g).items[0]);
+    case RUNTIME_CloseIterator:
+        return list_operand(g).items[0]->is_array_iterator ? g->undefined : call_slow_path(g);
+    case RUNTIME_NewError: make_cold(g); FALLTHROUGH;
+    default: return call_slow_path(g);
+    }
+}

@@ -1,0 +1,60 @@
+// spread.c: spreading short lists whose length is known, such as the rest parameter of an inlined function.
+//
+// An array literal under construction is reachable only through its register. So appending to one whose items
+// are known just puts a longer literal there, and the shorter one is never allocated.
+#include "jit/graph.h"
+
+enum { MAX_KNOWN_ITEMS = 12 };
+
+// The array may have changed since it was made, so its items are loaded, which costs nothing if it has not.
+bool expect_known_list(Graph *g, Term *array, Terms *list)
+{
+    if (!array->items || !may_speculate(g) || !assume(g, ASSUME_ARRAY_ITERATION))
+        return false;
+    *list = (Terms){array->items->count, ARENA_ARRAY(g->fn.arena, Term *, array->items->count)};
+    expect_shape(g, array, as_pointer(g->realm->caches[CACHE_array_shape]));
+    IrNode *elements = load_elements(g, array->node);
+    if (!list->count) {
+        guard(g, ir_test(IR_EQ, elements, cell_node(g, &empty_elements)));
+        return true;
+    }
+    guard(g, test_with(g, IR_EQ, load_int(g, FIELD(elements, Elements, length, ALIAS_LENGTH)), list->count));
+    guard(g, test_with(g, IR_ABOVE_EQ, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS)),
+                       list->count));
+    for (uint32_t i = 0; i < list->count; i++) {
+        Term *original = list->items[i] = array->items->items[i];
+        IrNode *item = load_word(g, item_address(elements, ir_i32(&g->fn, (int32_t)i)));
+        guard(g, may_be(g, original, TYPE_VALUE) ? ir_test(IR_EQ, item, boxed(g, original))
+                                                 : ir_test(IR_NE, item, item));
+    }
+    return true;
+}
+
+void build_append(Graph *g)
+{
+    Term *literal = input(g, 0), *added = input(g, 1);
+    const Terms *before = literal->items;
+    Terms more = {1, &added};
+    bool is_spread = current_opcode(g) == OP_AppendSpread;
+    if (before && before->count + (is_spread && added->items ? added->items->count : 1) <= MAX_KNOWN_ITEMS &&
+        (is_spread ? expect_known_list(g, added, &more) : !may_be(g, added, TYPE_HOLE))) {
+        Terms all = {before->count + more.count,
+                     ARENA_ARRAY(g->fn.arena, Term *, before->count + more.count)};
+        for (uint32_t i = 0; i < all.count; i++)
+            all.items[i] = i < before->count ? before->items[i] : more.items[i - before->count];
+        g->scope->registers[operand(g, 0)] = allocate_array(g, all);
+        return;
+    }
+    call_slow_path(g);
+    g->scope->registers[operand(g, 0)] = tagged_term(g, literal->node, TYPE_OBJECT);
+}
+
+Term *build_spread_call(Graph *g)
+{
+    const Terms *arguments = input(g, 3)->items;
+    if (!arguments)
+        return call_slow_path(g);
+    bool constructs = current_opcode(g) == OP_ConstructSpread;
+    return build_call(g, (CallTerms){input(g, 1), constructs ? g->undefined : input(g, 2),
+                                     constructs ? input(g, 2) : NULL, *arguments});
+}

@@ -8,10 +8,10 @@ enum {
     SMALL_UNITS = 130,
     MAX_UNITS = 260,
     MAX_UNITS_IN_LOOP = 500,
-    BUDGET_UNITS = 900,
-    SMALL_BUDGET_UNITS = 3000,
-    TINY_BUDGET_UNITS = 6000,
-    MAX_DEPTH = 6,
+    BUDGET_UNITS = 700,
+    SMALL_BUDGET_NODES = 5000,
+    TINY_BUDGET_NODES = 20000,
+    MAX_DEPTH = 8,
     MAX_INLINED_ARGUMENTS = 32,
 };
 
@@ -36,12 +36,13 @@ bool should_inline(Graph *g, const Code *code, CallTerms call)
     if (bytecode->handler_count || count_activations(scope, code) > (units <= TINY_UNITS))
         return false;
     if (units <= TINY_UNITS)
-        return g->inlined_units < TINY_BUDGET_UNITS && analysis_of(g, code);
+        return g->fn.node_count < TINY_BUDGET_NODES && analysis_of(g, code);
     bool is_warm = code->warmth || code->compiled || code->budget < BUDGET_SLICE / 2;
     // The smaller the callee, the more of its time is the call.
-    uint32_t budget = units <= SMALL_UNITS ? SMALL_BUDGET_UNITS : BUDGET_UNITS;
-    return is_warm && units <= (scope->loop_depth ? MAX_UNITS_IN_LOOP : MAX_UNITS) &&
-           g->inlined_units + units <= budget && analysis_of(g, code);
+    bool fits = units <= SMALL_UNITS ? g->fn.node_count < SMALL_BUDGET_NODES
+                                     : g->inlined_units + units <= BUDGET_UNITS;
+    return is_warm && units <= (scope->loop_depth ? MAX_UNITS_IN_LOOP : MAX_UNITS) && fits &&
+           analysis_of(g, code);
 }
 
 static Term *environment_of(Graph *g, Term *closure)
@@ -74,7 +75,8 @@ Term *inline_call(Graph *g, Code *code, CallTerms call)
     scope->registers[REG_THIS] = call.receiver;
     for (uint32_t i = 0; i < MIN(call.arguments.count, code->parameter_count); i++)
         scope->registers[REG_FIRST_PARAMETER + i] = call.arguments.items[i];
-    g->inlined_units += scope->analysis->bytecode->length;
+    if (scope->analysis->bytecode->length > SMALL_UNITS)
+        g->inlined_units += scope->analysis->bytecode->length;
     build_body(g);
     g->scope = caller;
     if (g->gave_up)

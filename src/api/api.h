@@ -181,11 +181,6 @@ Value api_view_new(Isolate *iso, vt_view_type type, Value buffer, size_t byte_of
 Value api_string(Isolate *iso, const char *utf8);
 Value api_key(Isolate *iso, const char *utf8);
 
-// scripts.c: these give a Script, or fail.
-Value api_compile(Isolate *iso, UnitKind kind, String *source, const vt_origin *origin);
-Value api_compile_utf8(Isolate *iso, UnitKind kind, const char *bytes, size_t length,
-                       const vt_origin *origin);
-
 // promises.c and modules.c: the engine's HostHooks.
 void api_track_rejection(Isolate *iso, Object *promise, bool now_handled);
 Value api_import_module(Isolate *iso, Value specifier, Object *attributes, Value referrer_name);

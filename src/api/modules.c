@@ -1,11 +1,11 @@
 // modules.c: modules, and the host's part in import() and import.meta.
-#include "api/api.h"
+#include "api/compile.h"
 #include "builtins/json/json.h"
 #include "vm/module.h"
 
 #define UNWRAP_MODULE(handle) ((Module *)as_pointer(UNWRAP(handle)))
 
-static Value record_of(Isolate *iso, Value script) { return module_new(iso, as_pointer(TRY(script))); }
+static Value record_of(Isolate *iso, Value script) { return module_new(iso, script_bind(iso, as_pointer(TRY(script)))); }
 
 vt_module vt_module_compile(vt_isolate *isolate, vt_value source, const vt_origin *origin)
 {
@@ -18,6 +18,14 @@ vt_module vt_module_compile_utf8(vt_isolate *isolate, const char *bytes, size_t 
 {
     API_ENTER_CONTEXT(isolate);
     return api_handle(iso, record_of(iso, api_compile_utf8(iso, UNIT_MODULE, bytes, length, origin)));
+}
+
+vt_module vt_module_from_unit(vt_isolate *isolate, vt_unit *unit, const vt_origin *origin)
+{
+    API_ENTER_CONTEXT(isolate);
+    API_REQUIRE(unit_module(UNWRAP_UNIT(unit)), "'unit' is not that of a module");
+    unit_retain((Unit *)unit);
+    return api_handle(iso, record_of(iso, api_adopt_unit(iso, (Unit *)unit, origin)));
 }
 
 static Value synthetic_record(Isolate *iso, const char *name, Object *exports)
@@ -43,6 +51,96 @@ vt_module vt_module_new_json(vt_isolate *isolate, const char *name, vt_value sou
 {
     API_ENTER_CONTEXT(isolate);
     return api_handle(iso, json_record(iso, name, from_cell(UNWRAP_STRING(source))));
+}
+
+static Value ask_host_to_evaluate(Isolate *iso, Module *module)
+{
+    CallOut call_out;
+    call_out_begin(iso, &call_out);
+    ((vt_evaluate_callback)module->host_function)(public_of(iso), wrap(iso, from_cell(module)), module->host_data);
+    return call_out_end(iso, &call_out, VALUE_UNDEFINED);
+}
+
+static Value add_exports(Isolate *iso, Module *module, const vt_value *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        Key name = TRY_KEY(string_to_key(iso, UNWRAP_STRING(names[i])));
+        if (!scope_find(module->exports, name))
+            TRY(scope_add(iso, module->exports, name, binding_new(iso, VALUE_UNDEFINED, 0)));
+    }
+    return from_cell(module);
+}
+
+vt_module vt_module_new_deferred(vt_isolate *isolate, vt_value name, const vt_value *export_names, size_t count,
+                                 vt_evaluate_callback evaluate, void *data)
+{
+    API_ENTER_CONTEXT(isolate);
+    API_REQUIRE(evaluate, "'evaluate' is null");
+    Module *module = module_new_deferred(iso, UNWRAP(name), ask_host_to_evaluate);
+    module->host_function = (void (*)(void))evaluate;
+    module->host_data = data;
+    return api_handle(iso, add_exports(iso, module, export_names, count));
+}
+
+static Value set_export(Isolate *iso, Module *module, String *name, Value value)
+{
+    Binding *binding = scope_find(module->exports, TRY_KEY(string_to_key(iso, name)));
+    if (!binding)
+        return throw_reference_error(iso, "Export '%V' is not defined in module", from_cell(name));
+    binding_store(iso, binding, value);
+    return VALUE_UNDEFINED;
+}
+
+bool vt_module_set_export(vt_isolate *isolate, vt_module module, vt_value name, vt_value value)
+{
+    API_ENTER_CONTEXT(isolate);
+    API_REQUIRE(!UNWRAP_MODULE(module)->script, "'module' is not synthetic");
+    return api_status(iso, set_export(iso, UNWRAP_MODULE(module), UNWRAP_STRING(name), UNWRAP(value)));
+}
+
+vt_script vt_module_script(vt_isolate *isolate, vt_module module)
+{
+    Script *script = UNWRAP_MODULE(module)->script;
+    return script ? wrap(&api_of(isolate)->engine, from_cell(script)) : NULL;
+}
+
+uint32_t vt_module_hash(vt_isolate *isolate, vt_module module)
+{
+    API_ENTER(isolate);
+    return object_hash(iso, UNWRAP_MODULE(module)->exports);
+}
+
+vt_module_state vt_module_status(vt_isolate *isolate, vt_module module)
+{
+    _Static_assert(VT_MODULE_AWAITING == (int)MODULE_EVALUATING_ASYNC && VT_MODULE_EVALUATED == (int)MODULE_EVALUATED, "the states match");
+    const Module *record = UNWRAP_MODULE(module);
+    return is_hole(record->error) ? (vt_module_state)record->status : VT_MODULE_FAILED;
+}
+
+vt_value vt_module_exception(vt_isolate *isolate, vt_module module)
+{
+    Value error = UNWRAP_MODULE(module)->error;
+    return is_hole(error) ? NULL : wrap(&api_of(isolate)->engine, error);
+}
+
+bool vt_module_has_await(vt_isolate *isolate, vt_module module) { return module_has_top_level_await(UNWRAP_MODULE(module)); }
+
+size_t vt_module_request_count(vt_isolate *isolate, vt_module module) { return UNWRAP_MODULE(module)->syntax->requests.count; }
+
+static Value describe_request(Isolate *iso, const ModuleRequest *request, vt_module_request *out)
+{
+    out->specifier = wrap(iso, TRY(string_from_text(iso, request->specifier)));
+    out->attributes = wrap(iso, TRY(module_request_attributes(iso, request)));
+    out->offset = request->position;
+    return VALUE_UNDEFINED;
+}
+
+bool vt_module_request_at(vt_isolate *isolate, vt_module module, size_t index, vt_module_request *request)
+{
+    API_ENTER_CONTEXT(isolate);
+    const ModuleSyntax *syntax = UNWRAP_MODULE(module)->syntax;
+    API_REQUIRE(index < syntax->requests.count, "'index' is out of range");
+    return api_status(iso, describe_request(iso, &syntax->requests.items[index], request));
 }
 
 vt_value vt_module_name(vt_isolate *isolate, vt_module module)
@@ -73,6 +171,32 @@ bool vt_module_link(vt_isolate *isolate, vt_module module, vt_resolve_callback r
 #define REQUIRE_LINKED(handle)                                    \
     API_REQUIRE(UNWRAP_MODULE(handle)->status != MODULE_UNLINKED, \
                 "the module is not linked: call vt_module_link() first")
+
+static Value graph_has_await(Isolate *iso, Module *root)
+{
+    ValueList found = {0};
+    root->walk = next_module_number(iso);
+    TRY(value_list_push(iso, &found, from_cell(root)));
+    for (uint32_t i = 0; i < found.count; i++) {
+        const Module *module = as_pointer(value_list_at(&found, i));
+        if (module_has_top_level_await(module))
+            return VALUE_TRUE;
+        for (uint32_t request = 0; request < module->syntax->requests.count; request++) {
+            Module *next = module_requested(module, request);
+            if (next->walk != root->walk)
+                TRY(value_list_push(iso, &found, from_cell(next)));
+            next->walk = root->walk;
+        }
+    }
+    return VALUE_FALSE;
+}
+
+vt_maybe vt_module_graph_has_await(vt_isolate *isolate, vt_module module)
+{
+    API_ENTER_CONTEXT(isolate);
+    REQUIRE_LINKED(module);
+    return api_maybe(iso, graph_has_await(iso, UNWRAP_MODULE(module)));
+}
 
 vt_value vt_module_evaluate(vt_isolate *isolate, vt_module module)
 {

@@ -4,26 +4,11 @@
 // operand's start, relative to the position, and its length. A zero ends the table.
 #include "bytecode/places.h"
 
-enum { MAX_NUMBER_BYTES = 5, MAX_ENTRY_BYTES = 4 * MAX_NUMBER_BYTES, BYTES_PER_CHECKPOINT = 512 };
+#include "base/varint.h"
 
-static uint8_t *write_number(uint8_t *out, uint32_t number)
-{
-    for (; number >= 0x80; number >>= 7)
-        *out++ = (uint8_t)(number | 0x80);
-    *out++ = (uint8_t)number;
-    return out;
-}
+enum { MAX_ENTRY_BYTES = 4 * MAX_VARINT_BYTES, BYTES_PER_CHECKPOINT = 512 };
 
-static uint32_t read_number(const uint8_t **in)
-{
-    uint32_t number = 0;
-    for (int shift = 0;; shift += 7) {
-        uint8_t byte = *(*in)++;
-        number |= (uint32_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
-    }
-}
+
 
 // Small differences of either sign become small numbers.
 static uint32_t fold_sign(uint32_t difference) { return difference << 1 ^ -(difference >> 31); }
@@ -39,11 +24,11 @@ void places_add(Arena *arena, PlaceWriter *writer, Place place)
                    (PlaceCheckpoint){writer->last.offset, writer->last.position, writer->bytes.count});
     ARENA_RESERVE(arena, &writer->bytes, MAX_ENTRY_BYTES);
     uint8_t *out = writer->bytes.items + writer->bytes.count;
-    out = write_number(out, (place.offset - writer->last.offset + 1) * 2 + has_operand);
-    out = write_number(out, fold_sign(place.position - writer->last.position));
+    out = varint_write(out, (place.offset - writer->last.offset + 1) * 2 + has_operand);
+    out = varint_write(out, fold_sign(place.position - writer->last.position));
     if (has_operand) {
-        out = write_number(out, fold_sign(place.operand_start - place.position));
-        out = write_number(out, place.operand_end - place.operand_start);
+        out = varint_write(out, fold_sign(place.operand_start - place.position));
+        out = varint_write(out, place.operand_end - place.operand_start);
     }
     writer->bytes.count = (uint32_t)(out - writer->bytes.items);
     writer->last = place;
@@ -54,7 +39,7 @@ const PlaceTable *places_finish(Arena *lasting, const PlaceWriter *writer, uint3
 {
     uint32_t count = writer->checkpoints.count;
     PlaceTable *table =
-        arena_alloc(lasting, sizeof(PlaceTable) + count * sizeof(PlaceCheckpoint) + writer->bytes.count + 1);
+        arena_alloc(lasting, places_size(writer));
     *table = (PlaceTable){shift, first_position, count};
     for (uint32_t i = 0; i < count; i++)
         table->checkpoints[i] = writer->checkpoints.items[i];
@@ -83,13 +68,13 @@ Place places_find(const PlaceTable *table, uint32_t offset)
     const uint8_t *in = (const uint8_t *)(table->checkpoints + table->checkpoint_count) + start.index;
     Place next = {.offset = start.offset + table->shift, .position = start.position};
     Place found = {.position = start.index ? start.position : table->first_position};
-    for (uint32_t head; (head = read_number(&in)); found = next) {
+    for (uint32_t head; (head = varint_read(&in)); found = next) {
         next.offset += head / 2 - 1;
         if (next.offset > offset)
             break;
-        next.position += unfold_sign(read_number(&in));
-        next.operand_start = head & 1 ? next.position + unfold_sign(read_number(&in)) : 0;
-        next.operand_end = head & 1 ? next.operand_start + read_number(&in) : 0;
+        next.position += unfold_sign(varint_read(&in));
+        next.operand_start = head & 1 ? next.position + unfold_sign(varint_read(&in)) : 0;
+        next.operand_end = head & 1 ? next.operand_start + varint_read(&in) : 0;
     }
     return found;
 }

@@ -33,6 +33,12 @@ typedef struct {
     Place last;
 } PlaceWriter;
 
+// In bytes, of the finished table.
+static inline uint32_t places_size(const PlaceWriter *writer)
+{
+    return (uint32_t)(sizeof(PlaceTable) + writer->checkpoints.count * sizeof(PlaceCheckpoint)) + writer->bytes.count + 1;
+}
+
 // Offsets must rise.
 void places_add(Arena *arena, PlaceWriter *writer, Place place);
 const PlaceTable *places_finish(Arena *lasting, const PlaceWriter *writer, uint32_t shift,

@@ -4,10 +4,11 @@
 // that compile the same function the first to publish wins.
 #include <stdlib.h>
 
+#include "base/text_search.h"
 #include "bytecode/places.h"
 #include "bytecode/unit_internal.h"
 
-static Store *take_store(Unit *unit)
+Store *unit_take_store(Unit *unit)
 {
     for (Store *store = unit->stores; store; store = store->next)
         if (!atomic_exchange(&store->is_taken, true))
@@ -21,19 +22,26 @@ static Store *take_store(Unit *unit)
     return store;
 }
 
+void unit_return_store(Unit *unit, Store *store)
+{
+    unit->size += store->guard.memory_used - store->counted;
+    store->counted = store->guard.memory_used;
+    store->is_taken = false;
+}
+
 typedef struct {
-    Parse parse;
+Parse parse;
     Unit *unit;
     Store *store;
     ArenaMark mark;
-    size_t size_before;
+    
 } Compile;
 
 static Compile begin_compile(Guard *guard, Unit *unit)
 {
-    Store *store = take_store(unit);
+    Store *store = unit_take_store(unit);
     Parse parse = {.guard = guard, .source = unit->source, .lasting = &store->arena};
-    return (Compile){parse, unit, store, arena_mark(&store->arena), store->guard.memory_used};
+    return (Compile){parse, unit, store, arena_mark(&store->arena)};
 }
 
 static void end_compile(Compile *compile, bool keeps_result)
@@ -41,8 +49,7 @@ static void end_compile(Compile *compile, bool keeps_result)
     parse_free(&compile->parse);
     if (!keeps_result)
         arena_rewind(&compile->store->arena, compile->mark);
-    compile->unit->size += compile->store->guard.memory_used - compile->size_before;
-    compile->store->is_taken = false;
+    unit_return_store(compile->unit, compile->store);
 }
 
 static FunctionKind kind_of(FunctionForm form)
@@ -56,6 +63,15 @@ static FunctionKind kind_of(FunctionForm form)
     }
 }
 
+void unit_function_set_traits(UnitFunction *function, uint16_t traits)
+{
+    function->traits = traits;
+    function->info.is_strict = traits & TRAIT_STRICT;
+    function->info.is_async = traits & TRAIT_ASYNC;
+    function->info.is_generator = traits & TRAIT_GENERATOR;
+    function->info.has_simple_parameters = traits & TRAIT_SIMPLE_PARAMETERS;
+}
+
 UnitFunction *unit_function_new(Arena *lasting, const FunctionNode *node, Text name, ScopeLink outer)
 {
     UnitFunction *function = ARENA_NEW(lasting, UnitFunction);
@@ -65,48 +81,46 @@ UnitFunction *unit_function_new(Arena *lasting, const FunctionNode *node, Text n
     info->end = node->end;
     info->length = (uint16_t)node->traits.length;
     info->kind = kind_of(node->traits.form);
-    info->is_strict = node->traits.flags & TRAIT_STRICT;
-    info->is_async = node->traits.flags & TRAIT_ASYNC;
-    info->is_generator = node->traits.flags & TRAIT_GENERATOR;
-    info->has_simple_parameters = node->traits.flags & TRAIT_SIMPLE_PARAMETERS;
-    function->traits = node->traits.flags;
-    function->summary = node->summary;
+    unit_function_set_traits(function, node->traits.flags);
+    function->parameters_position = node->summary ? node->summary->start : node->start;
+ function->summary = node->summary;
     function->outer = outer;
     return function;
 }
 
-// How to parse a new unit.
-typedef struct {
-    FunctionForm form;
-    uint32_t parameters_end;
-    Unit *caller;
-    EvalSite site;
-} Goal;
-
-static Unit *allocate_unit(Text source, Unit *caller)
+Unit *unit_allocate(Text source, UnitGoal goal)
 {
-    size_t source_size = (size_t)source.length << source.is_wide;
-    Unit *unit = malloc(sizeof(Unit) + source_size);
+    bool is_wide = source.is_wide && !text_fits_latin1(source);
+    size_t size = sizeof(Unit) + ((size_t)source.length << is_wide);
+    Unit *unit = malloc(size);
     CHECK(unit);
-    *unit = (Unit){.references = 1, .size = sizeof(Unit) + source_size, .caller = caller, .source = source};
-    unit->source.chars = source_size ? memcpy(unit + 1, source.chars, source_size) : unit + 1;
-    if (caller)
-        unit_retain(caller);
+    *unit = (Unit){.references = 1, .size = size, .source = {{unit + 1}, source.length, is_wide}, .goal = goal};
+    text_copy(unit + 1, is_wide, source);
     return unit;
 }
 
-static Unit *compile_unit(Guard *guard, Text source, Goal goal, CompileError *error)
+static FunctionNode *parse_unit(Parse *parse, UnitGoal goal, EvalSite site)
 {
-    Unit *unit = allocate_unit(source, goal.caller);
+    static const FunctionForm forms[] = {[UNIT_SCRIPT] = FORM_SCRIPT, [UNIT_MODULE] = FORM_MODULE,
+        [UNIT_INDIRECT_EVAL] = FORM_INDIRECT_EVAL, [UNIT_DIRECT_EVAL] = FORM_DIRECT_EVAL};
+    return goal.kind >= UNIT_DYNAMIC_FUNCTION ? parse_dynamic_function(parse, goal.parameters_end)
+                                              : parse_top_level(parse, forms[goal.kind], site.traits, site.scope);
+}
+
+// Takes over `unit`.
+static Unit *compile_unit(Guard *guard, Unit *unit, EvalSite site, CompileError *error)
+{
     Compile compile = begin_compile(guard, unit);
     Parse *parse = &compile.parse;
-    FunctionNode *node = goal.parameters_end
-                             ? parse_dynamic_function(parse, goal.parameters_end)
-                             : parse_top_level(parse, goal.form, goal.site.traits, goal.site.scope);
+    FunctionNode *node = parse_unit(parse, unit->goal, site);
     if (node) {
+        unit->urls = parse->urls;
         unit->module = parse->module;
-        unit->enclosing_module = goal.caller ? goal.caller->enclosing_module : unit->module;
-        ScopeLink outer = {.scope = goal.site.scope, .is_foreign = true};
+        unit->enclosing_module = unit->caller ? unit->caller->enclosing_module : unit->module;
+        ScopeLink outer = {.scope = site.scope, .is_foreign = true};
+        const Scope with = {.kind = SCOPE_WITH, .is_dynamic = true, .slot_count = 1};
+        for (uint32_t i = 0; i < unit->goal.with_count; i++)
+            outer.scope = scope_info_new(parse->lasting, &with, outer, unit->source);
         unit->top_level = unit_function_new(parse->lasting, node, text_latin1("", 0), outer);
         unit->top_level->info.bytecode = generate_bytecode(unit, parse, unit->top_level, node);
     }
@@ -118,24 +132,16 @@ static Unit *compile_unit(Guard *guard, Text source, Goal goal, CompileError *er
     return NULL;
 }
 
-Unit *unit_new(Guard *guard, Text source, UnitKind kind, CompileError *error)
+Unit *unit_new_for_goal(Guard *guard, Text source, UnitGoal goal, CompileError *error)
 {
-    FunctionForm form = kind == UNIT_SCRIPT   ? FORM_SCRIPT
-                        : kind == UNIT_MODULE ? FORM_MODULE
-                                              : FORM_INDIRECT_EVAL;
-    return compile_unit(guard, source, (Goal){.form = form}, error);
+    return compile_unit(guard, unit_allocate(source, goal), (EvalSite){0}, error);
 }
 
-Unit *unit_new_for_function(Guard *guard, Text source, uint32_t parameters_end, CompileError *error)
+Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const EvalSite *site, CompileError *error)
 {
-    return compile_unit(guard, source, (Goal){.parameters_end = parameters_end}, error);
-}
-
-Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const EvalSite *site,
-                               CompileError *error)
-{
-    return compile_unit(guard, source, (Goal){.form = FORM_DIRECT_EVAL, .caller = caller, .site = *site},
-                        error);
+    Unit *unit = unit_allocate(source, (UnitGoal){.kind = UNIT_DIRECT_EVAL});
+    unit_retain(unit->caller = caller);
+    return compile_unit(guard, unit, *site, error);
 }
 
 const Bytecode *unit_compile_function(Guard *guard, Unit *unit, FunctionInfo *info)
@@ -150,6 +156,24 @@ const Bytecode *unit_compile_function(Guard *guard, Unit *unit, FunctionInfo *in
     ASSERT(compile.parse.error.status != COMPILE_SYNTAX_ERROR);
     end_compile(&compile, bytecode && atomic_compare_exchange_strong(&info->bytecode, &none, bytecode));
     return info->bytecode;
+}
+
+bool unit_compile_all(Guard *guard, Unit *unit)
+{
+    VECTOR(FunctionInfo *) pending = {0};
+    VECTOR_PUSH(guard, &pending, unit_top_level(unit));
+    for (uint32_t i = 0; unit->module && i < unit->module->variables.count; i++)
+        if (unit->module->variables.items[i].function)
+            VECTOR_PUSH(guard, &pending, unit->module->variables.items[i].function);
+    const Bytecode *bytecode;
+    do {
+        bytecode = unit_compile_function(guard, unit, VECTOR_POP(&pending));
+        for (uint32_t i = 0; bytecode && i < bytecode->constant_count; i++)
+            if (bytecode->constants[i].kind == CONSTANT_FUNCTION)
+                VECTOR_PUSH(guard, &pending, bytecode->constants[i].function);
+    } while (bytecode && pending.count);
+    VECTOR_FREE(guard, &pending);
+    return bytecode;
 }
 
 void unit_retain(Unit *unit) { unit->references++; }
@@ -172,6 +196,9 @@ void unit_release(Unit *unit)
 Text unit_source(const Unit *unit) { return unit->source; }
 FunctionInfo *unit_top_level(Unit *unit) { return &unit->top_level->info; }
 const ModuleSyntax *unit_module(const Unit *unit) { return unit->module; }
+UnitGoal unit_goal(const Unit *unit) { return unit->goal; }
+SourceUrls unit_urls(const Unit *unit) { return unit->urls; }
+uint32_t function_parameters_position(const FunctionInfo *function) { return ((const UnitFunction *)function)->parameters_position; }
 size_t unit_size(const Unit *unit) { return unit->size; }
 const EvalSite *bytecode_eval_site(const Bytecode *bytecode, uint32_t index)
 {

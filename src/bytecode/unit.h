@@ -10,6 +10,7 @@
 #include "syntax/compile_error.h"
 #include "syntax/module_syntax.h"
 #include "syntax/render.h"
+#include "syntax/source_urls.h"
 
 typedef struct Unit Unit;
 typedef struct FunctionInfo FunctionInfo;
@@ -53,6 +54,7 @@ typedef struct Bytecode {
     uint16_t longest_list;    // of any LIST operand
     const struct PlaceTable *places;
     const struct EvalSite *eval_sites;
+ uint32_t places_size, eval_site_count;
 } Bytecode;
 
 typedef enum {
@@ -74,13 +76,32 @@ struct FunctionInfo {
     _Atomic(const Bytecode *) bytecode; // null until compiled; written once
 };
 
-typedef enum { UNIT_SCRIPT, UNIT_MODULE, UNIT_INDIRECT_EVAL } UnitKind;
+typedef enum {
+    UNIT_SCRIPT,
+    UNIT_MODULE,
+    UNIT_INDIRECT_EVAL,
+    UNIT_DIRECT_EVAL,
+    // The source of these two is "(function (...) {...})", and running them gives the function.
+    UNIT_DYNAMIC_FUNCTION,
+    UNIT_FUNCTION_BODY, // the host gave only the body, which starts on the second line
+} UnitKind;
+
+// What a source is compiled as.
+typedef struct {
+    UnitKind kind;
+    uint32_t parameters_end; // of a function, whose parts must each be well formed on their own
+    uint32_t with_count;     // environments around the top level, each holding an object as `with` does
+} UnitGoal;
+
+static inline int32_t unit_goal_hidden_lines(UnitGoal goal) { return goal.kind == UNIT_FUNCTION_BODY; }
 
 // Each copies the source, checks all of it and compiles its top level. The caller gets one reference; on
 // failure it gets null, and `error` says why.
-Unit *unit_new(Guard *guard, Text source, UnitKind kind, CompileError *error);
-// The source is "(function anonymous(...) {...})". Running the unit gives the function.
-Unit *unit_new_for_function(Guard *guard, Text source, uint32_t parameters_end, CompileError *error);
+Unit *unit_new_for_goal(Guard *guard, Text source, UnitGoal goal, CompileError *error);
+static inline Unit *unit_new(Guard *guard, Text source, UnitKind kind, CompileError *error)
+{
+    return unit_new_for_goal(guard, source, (UnitGoal){.kind = kind}, error);
+}
 // For a call of eval in `caller`. The top level runs as a closure over the environment of that call.
 Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const struct EvalSite *site,
                                CompileError *error);
@@ -93,6 +114,9 @@ const ModuleSyntax *unit_module(const Unit *unit);
 // Bytes, with what has been compiled so far.
 size_t unit_size(const Unit *unit);
 
+UnitGoal unit_goal(const Unit *unit);
+SourceUrls unit_urls(const Unit *unit);
+
 void unit_retain(Unit *unit);
 void unit_release(Unit *unit);
 Text unit_source(const Unit *unit);
@@ -100,6 +124,11 @@ FunctionInfo *unit_top_level(Unit *unit);
 
 // Compiles the function if nobody has yet. Null if the stack ran out or the guard says to stop.
 const Bytecode *unit_compile_function(Guard *guard, Unit *unit, FunctionInfo *function);
+
+// Compiles every function that has no bytecode yet. False on failure.
+bool unit_compile_all(Guard *guard, Unit *unit);
+// Where its parameters start, which is where debuggers say that a function is.
+uint32_t function_parameters_position(const FunctionInfo *function);
 
 // Where in the source an error at this instruction is reported.
 uint32_t bytecode_source_position(const Bytecode *bytecode, uint32_t offset);

@@ -8,7 +8,8 @@
 typedef struct {
     FunctionInfo info;
     uint16_t traits;
-    const FunctionSummary *summary;
+ uint32_t parameters_position;
+ const FunctionSummary *summary;
     ScopeLink outer;
 } UnitFunction;
 
@@ -22,8 +23,9 @@ typedef struct EvalSite {
 typedef struct Store {
     struct Store *next;
     atomic_bool is_taken;
-    Guard guard;
-    Arena arena;
+    size_t counted; // how much of its memory the unit's size includes
+ Guard guard;
+ Arena arena;
 } Store;
 
 typedef struct {
@@ -35,13 +37,21 @@ struct Unit {
     atomic_size_t references, size;
     Unit *caller; // of a direct eval, whose scopes it describes
     Text source;
-    UnitFunction *top_level;
+ UnitGoal goal;
+ SourceUrls urls;
+ UnitFunction *top_level;
     const ModuleSyntax *module;
     const ModuleSyntax *enclosing_module; // its own or its caller's
     _Atomic(Store *) stores;
     _Atomic(LineTable *) lines; // null until needed
 };
 
+// A unit with only a copy of its source.
+Unit *unit_allocate(Text source, UnitGoal goal);
+Store *unit_take_store(Unit *unit);
+void unit_return_store(Unit *unit, Store *store);
+
+void unit_function_set_traits(UnitFunction *function, uint16_t traits);
 // The function that `node` stands for, still without bytecode.
 UnitFunction *unit_function_new(Arena *lasting, const FunctionNode *node, Text name, ScopeLink outer);
 

@@ -8,7 +8,7 @@ typedef struct {
     Text key, value;
 } ImportAttribute;
 
-// One for each import or export that names a module, so two may be equal.
+// Imports and exports with the same specifier and attributes share one.
 typedef struct {
     Text specifier;
     VECTOR(ImportAttribute) attributes;

@@ -97,25 +97,38 @@ static ALWAYS_INLINE SourceName *intern(NameTable *table, Text text, uint32_t ha
     }
 }
 
-SourceName *name_intern_short(NameTable *table, Text text, Window packed)
+static ALWAYS_INLINE uint32_t hash_packed(Window packed)
 {
     WindowWords words = (WindowWords)packed;
-    return intern(
-        table, text,
-        (uint32_t)hash_mix(words[0] ^ hash_seed, hash_mix(words[1] ^ hash_seed, 0x9E3779B97F4A7C15ULL)),
-        words, true);
+    return (uint32_t)hash_mix(words[0] ^ hash_seed, hash_mix(words[1] ^ hash_seed, 0x9E3779B97F4A7C15ULL));
+}
+
+// Whether `packed` then identifies the text.
+static bool pack(Text text, Window *packed)
+{
+    if (text.length == 0 || text.length > WINDOW_SIZE)
+        return false;
+    *packed = window_at(text, 0);
+    return first_set((*packed == 0) | (*packed == 0xFF)) == text.length;
+}
+
+uint32_t name_hash(Text text)
+{
+    Window packed;
+    if (pack(text, &packed))
+        return hash_packed(packed);
+    return text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
+}
+
+SourceName *name_intern_short(NameTable *table, Text text, Window packed)
+{
+    return intern(table, text, hash_packed(packed), (WindowWords)packed, true);
 }
 
 SourceName *name_intern(NameTable *table, Text text)
 {
-    if (text.length > 0 && text.length <= WINDOW_SIZE) {
-        Window packed = window_at(text, 0);
-        if (first_set((packed == 0) | (packed == 0xFF)) == text.length)
-            return name_intern_short(table, text, packed);
-    }
-    uint32_t hash =
-        text.is_wide ? hash_utf16(text.utf16, text.length) : hash_latin1(text.latin1, text.length);
-    return intern(table, text, hash, (WindowWords){0}, false);
+    Window packed;
+    return pack(text, &packed) ? name_intern_short(table, text, packed) : intern(table, text, name_hash(text), (WindowWords){0}, false);
 }
 
 SourceName *name_of_word(NameTable *table, Word word)

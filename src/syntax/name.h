@@ -30,6 +30,7 @@ typedef struct {
 SourceName *name_intern(NameTable *table, Text text);
 // The same for one to sixteen ASCII identifier characters, which `packed` holds as well.
 SourceName *name_intern_short(NameTable *table, Text text, Window packed);
+uint32_t name_hash(Text text);
 SourceName *name_of_word(NameTable *table, Word word);
 
 static inline bool name_is_private(const SourceName *name) { return text_at(name->text, 0) == '#'; }

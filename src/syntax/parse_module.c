@@ -2,6 +2,9 @@
 #include "syntax/parser_internal.h"
 #include "unicode/unicode.h"
 
+// In an entry whose statement has not yet named its module.
+#define REQUEST_TO_COME UINT32_MAX
+
 static const char default_name[] = "default";
 
 static Text keep(Parser *p, Text text) { return text_preserve(p->parse->lasting, text, p->parse->source); }
@@ -57,6 +60,35 @@ static void parse_attributes(Parser *p, ModuleRequest *request)
     }
 }
 
+typedef VECTOR(uint16_t) Units;
+
+static void append_counted(Parser *p, Units *units, Text text)
+{
+    ARENA_RESERVE(p->arena, units, text.length + 2);
+    units->items[units->count++] = (uint16_t)(text.length >> 16);
+    units->items[units->count++] = (uint16_t)text.length;
+    text_copy(units->items + units->count, true, text);
+    units->count += text.length;
+}
+
+// Gives the index of the request, which it adds unless an equal one exists.
+static uint32_t add_request(Parser *p, ModuleRequest request)
+{
+    ModuleSyntax *module = p->parse->module;
+    Units key = {0};
+    append_counted(p, &key, request.specifier);
+    for (uint32_t i = 0; i < request.attributes.count; i++) {
+        append_counted(p, &key, request.attributes.items[i].key);
+        append_counted(p, &key, request.attributes.items[i].value);
+    }
+    SourceName *name = name_intern(&p->request_keys, text_utf16(key.items, key.count));
+    if (p->request_keys.count > module->requests.count) {
+        name->constant_hint = module->requests.count;
+        ARENA_PUSH(p->parse->lasting, &module->requests, request);
+    }
+    return name->constant_hint;
+}
+
 // From the specifier to the end of the statement.
 static void parse_request(Parser *p)
 {
@@ -65,7 +97,12 @@ static void parse_request(Parser *p)
     if (accept(p, TOKEN_WITH))
         parse_attributes(p, &request);
     consume_semicolon(p);
-    ARENA_PUSH(p->parse->lasting, &p->parse->module->requests, request);
+    ModuleSyntax *module = p->parse->module;
+ uint32_t index = add_request(p, request);
+ for (uint32_t i = module->imports.count; i > 0 && module->imports.items[i - 1].request == REQUEST_TO_COME; i--)
+ module->imports.items[i - 1].request = index;
+ for (uint32_t i = module->exports.count; i > 0 && module->exports.items[i - 1].request == REQUEST_TO_COME; i--)
+ module->exports.items[i - 1].request = index;
 }
 
 static void expect_word(Parser *p, Word word)
@@ -74,7 +111,7 @@ static void expect_word(Parser *p, Word word)
         fail_unexpected(p);
 }
 
-// `local` has been consumed. The entry belongs to the request that comes next.
+// `local` has been consumed. 
 static void add_import(Parser *p, const Token *local, ImportEntry entry)
 {
     ModuleSyntax *module = p->parse->module;
@@ -82,7 +119,7 @@ static void add_import(Parser *p, const Token *local, ImportEntry entry)
     if (has_failed(p))
         return;
     local->name->binding->slot = (int32_t)module->imports.count;
-    entry.request = module->requests.count;
+    entry.request = REQUEST_TO_COME;
     entry.local_name = keep(p, local->name->text);
     ARENA_PUSH(p->parse->lasting, &module->imports, entry);
 }
@@ -134,7 +171,7 @@ static void add_export(Parser *p, ExportEntry entry)
     ModuleSyntax *module = p->parse->module;
     if (entry.kind != EXPORT_STAR && !add_distinct(&p->exported_names, entry.export_name))
         fail_naming(p, entry.position, p->previous_end, "Duplicate export of '%'", entry.export_name);
-    entry.request = module->requests.count;
+    entry.request = REQUEST_TO_COME;
     ARENA_PUSH(p->parse->lasting, &module->exports, entry);
 }
 

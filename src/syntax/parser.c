@@ -73,11 +73,12 @@ static void start(Parser *p, Parse *parse, uint16_t flags, uint32_t position, ui
         .allows_html_comments = !(flags & TRAIT_IN_MODULE),
         .names = &parse->names,
         .error = &parse->error,
+ .urls = &parse->urls,
     };
     p->parse = parse;
     p->arena = &parse->tree_arena;
     p->guard = parse->guard;
-    p->exported_names.arena = &parse->name_arena;
+    p->exported_names.arena = p->request_keys.arena = &parse->name_arena;
     p->allows_in = true;
     p->eager_start = UINT32_MAX;
     advance(p);

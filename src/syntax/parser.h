@@ -5,6 +5,7 @@
 #include "syntax/compile_error.h"
 #include "syntax/module_syntax.h"
 #include "syntax/scope_info.h"
+#include "syntax/source_urls.h"
 
 // An expression that ends at or after `position` assigns to `name`.
 typedef struct {
@@ -22,7 +23,8 @@ typedef struct {
     NameTable names;
     VECTOR(Assignment) assignments; // of the kept trees, by position
     ModuleSyntax *module;
-    CompileError error;
+    SourceUrls urls;
+ CompileError error;
 } Parse;
 
 // Each gives null on failure. Inner functions are only checked and summarized, unless they look as if they

@@ -73,6 +73,7 @@ typedef struct {
     VECTOR(FunctionSummary *) summaries; // those whose outer function is still open
     VECTOR(Node *) block_functions;      // that Annex B may yet hoist
     NameTable exported_names;
+ NameTable request_keys; // the `constant_hint` of each is the index of its request
 } Parser;
 
 // Where an expression starts, in case it turns out to be an arrow function.

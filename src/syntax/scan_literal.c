@@ -2,6 +2,7 @@
 #include "syntax/scanner.h"
 
 #include "base/number_text.h"
+#include "base/text_search.h"
 #include "unicode/unicode.h"
 
 enum {
@@ -287,6 +288,35 @@ uint32_t scanner_rescan_regexp(Scanner *scanner)
         scanner->position += utf16_width(c);
     scanner->token.end = scanner->position;
     return flags_start;
+}
+
+// Comments
+
+static bool take_prefix(Text *text, const char *prefix)
+{
+    uint32_t length = (uint32_t)strlen(prefix);
+    if (text->length < length || !text_equals_ascii(text_slice(*text, 0, length), prefix))
+        return false;
+    *text = text_slice(*text, length, text->length);
+    return true;
+}
+
+void scan_magic_comment(Scanner *scanner, Text comment)
+{
+    Text *url = take_prefix(&comment, " sourceURL=")          ? &scanner->urls->source
+                : take_prefix(&comment, " sourceMappingURL=") ? &scanner->urls->source_map
+                                                              : NULL;
+    if (!url)
+        return;
+    uint32_t start = 0, end = comment.length;
+    while (start < end && unicode_is_space(text_at(comment, start)))
+        start++;
+    while (start < end && unicode_is_space(text_at(comment, end - 1)))
+        end--;
+    *url = text_slice(comment, start, end);
+    for (uint32_t i = start; i < end; i++)
+        if (unicode_is_space(text_at(comment, i)))
+            *url = (Text){0};
 }
 
 // Numbers

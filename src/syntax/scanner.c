@@ -236,7 +236,10 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
             return AHEAD(1) == '>' ? TOKEN(ARROW, 2) : TOKEN(ASSIGN, 1);
         case '/':
             if (AHEAD(1) == '/') {
-                position = skip_line(source, position + 2);
+                uint32_t end = skip_line(source, position + 2);
+ if (UNLIKELY(AHEAD(2) == '#' || AHEAD(2) == '@'))
+ scan_magic_comment(scanner, text_slice(source, position + 3, end));
+ position = end;
                 continue;
             }
             if (AHEAD(1) != '*')

@@ -7,6 +7,7 @@
 #include "base/vector.h"
 #include "syntax/compile_error.h"
 #include "syntax/name.h"
+#include "syntax/source_urls.h"
 
 typedef struct {
     Token token;
@@ -15,6 +16,7 @@ typedef struct {
     bool allows_html_comments;
     NameTable *names; // whose arena also holds the values of literals with escapes
     CompileError *error;
+ SourceUrls *urls;
     VECTOR(uint16_t) buffer;
 } Scanner;
 
@@ -40,5 +42,8 @@ COLD void scanner_fail(Scanner *scanner, uint32_t start, uint32_t end, const cha
 void scan_escaped_identifier(Scanner *scanner);
 void scan_escaped_string(Scanner *scanner);
 void scan_number(Scanner *scanner);
+
+// `comment` is what follows the "//#" or "//@" on its line.
+void scan_magic_comment(Scanner *scanner, Text comment);
 
 #define INVALID_TOKEN_MESSAGE "Invalid or unexpected token"

@@ -7,7 +7,7 @@ enum { MAX_UNHASHED_BINDINGS = 8 };
 
 Text text_preserve(Arena *arena, Text text, Text source)
 {
-    if ((uintptr_t)text.chars - (uintptr_t)source.chars < (size_t)source.length << source.is_wide)
+    if (text_lies_in(text, source))
         return text;
     size_t size = (size_t)text.length << text.is_wide;
     text.chars = size ? memcpy(arena_alloc_uninitialized(arena, size), text.chars, size) : "";
@@ -27,6 +27,15 @@ static void add_buckets(Arena *arena, ScopeInfo *info)
     info->buckets = buckets;
 }
 
+void scope_info_complete(Arena *arena, ScopeInfo *info, bool is_dynamic)
+{
+    const ScopeInfo *parent = info->parent.scope;
+    info->nearest_dynamic = is_dynamic ? info : parent ? parent->nearest_dynamic : NULL;
+    info->depth = scope_depth(parent) + 1;
+    if (info->binding_count > MAX_UNHASHED_BINDINGS)
+        add_buckets(arena, info);
+}
+
 ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Text source)
 {
     uint32_t count = 0;
@@ -34,9 +43,9 @@ ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Te
         count += (variable->flags & VARIABLE_CAPTURED) != 0;
     ScopeInfo *info = arena_alloc(arena, sizeof(ScopeInfo) + count * sizeof(BindingInfo));
     info->parent = parent;
-    info->nearest_dynamic = scope->is_dynamic ? info : parent.scope ? parent.scope->nearest_dynamic : NULL;
+    
     info->kind = scope->kind;
-    info->depth = scope_depth(parent.scope) + 1;
+    
     info->slot_count = scope->slot_count;
     for (const Variable *variable = scope->first; variable; variable = variable->next) {
         if (!(variable->flags & VARIABLE_CAPTURED))
@@ -53,15 +62,14 @@ ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Te
             .kind = variable->kind,
         };
     }
-    if (count > MAX_UNHASHED_BINDINGS)
-        add_buckets(arena, info);
+    scope_info_complete(arena, info, scope->is_dynamic);
     return info;
 }
 
 static bool is_named(const BindingInfo *binding, const SourceName *name)
 {
     return binding->hash == name->hash &&
-           text_equals((Text){{binding->chars}, binding->length, binding->is_wide}, name->text);
+           text_equals(binding_name(binding), name->text);
 }
 
 const BindingInfo *scope_info_find(const ScopeInfo *scope, const SourceName *name)

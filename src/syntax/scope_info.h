@@ -40,12 +40,21 @@ struct ScopeInfo {
 
 // Names that are no part of `source` are copied into the arena.
 ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Text source);
+// Fills in all that follows from its parent and its bindings.
+void scope_info_complete(Arena *arena, ScopeInfo *info, bool is_dynamic);
 const BindingInfo *scope_info_find(const ScopeInfo *scope, const SourceName *name);
 
 // Returns the innermost binding of `name`, or null, and leaves `link` at its scope.
 const BindingInfo *scope_link_resolve(ScopeLink *link, const SourceName *name);
 
 static inline uint32_t scope_depth(const ScopeInfo *scope) { return scope ? scope->depth : 0; }
+
+static inline Text binding_name(const BindingInfo *binding) { return (Text){{binding->chars}, binding->length, binding->is_wide}; }
+
+static inline bool text_lies_in(Text text, Text source)
+{
+    return (uintptr_t)text.chars - (uintptr_t)source.chars < (size_t)source.length << source.is_wide;
+}
 
 // `text` itself if it is a part of `source`, or else a copy.
 Text text_preserve(Arena *arena, Text text, Text source);

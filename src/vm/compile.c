@@ -58,13 +58,13 @@ Value compile_dynamic_function(Isolate *iso, String *parameters, String *body, b
     builder_append_ascii(&builder, is_generator ? "* anonymous(" : " anonymous(");
     builder_append_string(&builder, parameters);
     builder_append_ascii(&builder, "\n)");
-    uint32_t parameters_end = (uint32_t)builder.length;
+    UnitGoal goal = {.kind = UNIT_DYNAMIC_FUNCTION, .parameters_end = (uint32_t)builder.length};
     builder_append_ascii(&builder, " {\n");
     builder_append_string(&builder, body);
     builder_append_ascii(&builder, "\n})");
     String *source = as_string(TRY(source_of(iso, as_string(TRY(builder_finish(&builder))))));
     CompileError error;
-    Unit *unit = unit_new_for_function(&iso->guard, flat_text(source), parameters_end, &error);
+    Unit *unit = unit_new_for_goal(&iso->guard, flat_text(source), goal, &error);
     KEEP_ALIVE(source);
     return CALL(iso, TRY(instantiate(iso, unit, &error, NULL)), VALUE_UNDEFINED);
 }

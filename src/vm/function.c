@@ -9,11 +9,23 @@ Script *script_new(Isolate *iso, Unit *unit, Value name)
     script->realm = iso->realm;
     script->name = name;
     script->unit = unit;
+ script->id = (int32_t)(iso->script_count++ % INT32_MAX) + 1;
     heap_add_finalizer(&iso->heap, &script->cell);
     script->charged = unit_size(unit);
     guard_charge(&iso->guard, script->charged);
     heap_note_outside_allocation(&iso->heap, script->charged);
     return script;
+}
+
+Script *script_bind(Isolate *iso, Script *script)
+{
+    Script *copy = cell_new(iso, CELL_Script, sizeof(Script));
+    Cell header = copy->cell;
+    *copy = *script;
+    copy->cell = header;
+    copy->realm = iso->realm;
+    copy->original = script->original ? script->original : script;
+    return copy;
 }
 
 Code *code_new(Isolate *iso, Script *script, FunctionInfo *info)

@@ -21,8 +21,9 @@ typedef struct Environment {
 // A unit as one realm runs it.
 typedef struct Script {
     Cell cell;
-    Realm *realm;
-    Value name;           // a string or undefined
+    Realm *realm; // null for a script that the host has compiled and not bound
+ struct Script *original; // of a copy from script_bind(); it owns the unit
+ Value name; // what the host gave, usually a string; or undefined
     Object *module_scope; // see vm/binding.h; null outside modules
     Value module;         // its module record, or a hole
     Value host_data;
@@ -30,7 +31,7 @@ typedef struct Script {
     struct Script *eval_origin; // the script that called eval or Function; null for others
     Unit *unit;
     size_t charged; // for the unit, to the isolate's account
-    int32_t line_offset, column_offset;
+    int32_t id, line_offset, column_offset;
     uint32_t eval_position;
 } Script;
 
@@ -83,6 +84,8 @@ typedef enum { ROLE_PLAIN, ROLE_GETTER, ROLE_SETTER } FunctionRole;
 
 // Takes over the caller's reference to `unit`.
 Script *script_new(Isolate *iso, Unit *unit, Value name);
+// A copy for the current realm.
+Script *script_bind(Isolate *iso, Script *script);
 Code *code_new(Isolate *iso, Script *script, FunctionInfo *info);
 // `environment` may be null. Top-level code is run by calling a closure of it.
 Function *closure_new(Isolate *iso, Code *code, Environment *environment);

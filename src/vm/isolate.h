@@ -60,7 +60,8 @@ struct Isolate {
     struct JitState *jit;
     struct CodeSpace *code_space; // executable memory, made by its first user
     const HostHooks *host;
-    uint32_t identity_hashes; // how many were given out
+    uint32_t script_count;
+ uint32_t identity_hashes; // how many were given out
     uint64_t module_order;    // see next_module_number()
     IsolateOptions options;
     Value roots[ROOT_COUNT];

@@ -68,11 +68,18 @@ Value module_new(Isolate *iso, Script *script)
     return from_cell(module);
 }
 
-Value module_new_synthetic(Isolate *iso, Value name, Object *exports)
+Module *module_new_deferred(Isolate *iso, Value name, Value (*run)(Isolate *iso, Module *module))
 {
     static const ModuleSyntax no_syntax = {0};
     Module *module = allocate_module(iso, name, &no_syntax);
-    PropertyWalk walk;
+    module->run = run;
+    return module;
+}
+
+Value module_new_synthetic(Isolate *iso, Value name, Object *exports)
+{
+    Module *module = module_new_deferred(iso, name, NULL);
+ PropertyWalk walk;
     TRY(property_walk_start(iso, &walk, exports, STRING_KEYS));
     for (Value value; !is_hole(value = TRY(property_walk_next(iso, &walk)));)
         TRY(scope_add(iso, module->exports, walk.key, binding_new(iso, value, BINDING_READ_ONLY)));

@@ -20,7 +20,7 @@ typedef struct Module {
     Cell cell;
     Realm *realm;
     Value name;
-    Script *script; // null for a synthetic module, which has nothing to link or run
+    Script *script; // null for a synthetic module
     // A dictionary from each export's name to its Binding or, if it comes from another module, to the int32
     // index of its ExportEntry.
     Object *exports;
@@ -33,6 +33,10 @@ typedef struct Module {
     ValueList async_parents; // the modules that wait for this one
     ValueList visited_names; // what the walk numbered `walk` has asked of it
     const ModuleSyntax *syntax;
+ // Of a deferred synthetic module: its evaluation, and the host's part in that.
+ Value (*run)(Isolate *iso, struct Module *module);
+ void (*host_function)(void);
+ void *host_data;
     uint64_t walk;        // the last walk of the graph that reached it
     uint64_t async_order; // when it began to wait or await; zero if it does neither now
     uint32_t lowest_reachable_index, pending_dependencies;
@@ -59,6 +63,16 @@ static inline Value module_list_push(Isolate *iso, Module *module, ValueList *li
 // These give a Module of the current realm. The second exports the enumerable own properties of `exports`.
 Value module_new(Isolate *iso, Script *script);
 Value module_new_synthetic(Isolate *iso, Value name, Object *exports);
+// A synthetic module with no exports yet, which `run` evaluates in its turn.
+Module *module_new_deferred(Isolate *iso, Value name, Value (*run)(Isolate *iso, Module *module));
+
+// An object with a string for each of the request's attributes.
+Value module_request_attributes(Isolate *iso, const ModuleRequest *request);
+
+static inline bool module_has_top_level_await(const Module *module)
+{
+    return module->script && unit_top_level(module->script->unit)->is_async;
+}
 
 // Gives the Module that a request stands for. `attributes` has a string for each import attribute.
 typedef Value (*ModuleResolver)(Isolate *iso, void *context, Module *referrer, Value specifier,

@@ -7,10 +7,6 @@
 
 #include "vm/module.h"
 
-static bool has_top_level_await(const Module *module)
-{
-    return unit_top_level(module->script->unit)->is_async;
-}
 static bool has_failed(const Module *module) { return !is_hole(module->error); }
 static Module *root_of(Module *module) { return module->cycle_root ? module->cycle_root : module; }
 static Module *module_at(const ValueList *list, uint32_t index)
@@ -18,13 +14,17 @@ static Module *module_at(const ValueList *list, uint32_t index)
     return as_pointer(value_list_at(list, index));
 }
 
+static Value run_top_level(Isolate *iso, Script *script)
+{
+    return CALL(iso, from_cell(closure_new(iso, code_new(iso, script, unit_top_level(script->unit)), NULL)), VALUE_UNDEFINED);
+}
+
 // Gives a promise if the module has a top-level await.
 static Value execute(Isolate *iso, Module *module)
 {
     Realm *outer = iso->realm;
     iso->realm = module->realm;
-    Code *code = code_new(iso, module->script, unit_top_level(module->script->unit));
-    Value result = CALL(iso, from_cell(closure_new(iso, code, NULL)), VALUE_UNDEFINED);
+    Value result = module->script ? run_top_level(iso, module->script) : module->run(iso, module);
     iso->realm = outer;
     return result;
 }
@@ -79,7 +79,7 @@ static Value gather_available_ancestors(Isolate *iso, const Module *finished, Va
 {
     TRY(release_parents(iso, finished, ready));
     for (uint32_t i = 0; i < ready->count; i++) {
-        if (!has_top_level_await(module_at(ready, i)))
+        if (!module_has_top_level_await(module_at(ready, i)))
             TRY(release_parents(iso, module_at(ready, i), ready));
     }
     if (ready->count > 1) {
@@ -110,9 +110,9 @@ static Value on_async_fulfilled(Isolate *iso, Value receiver, Args args)
         Module *next = module_at(&ready, i);
         if (next->status == MODULE_EVALUATED)
             continue;
-        if (is_exception(has_top_level_await(next) ? execute_async(iso, next) : execute(iso, next)))
+        if (is_exception(module_has_top_level_await(next) ? execute_async(iso, next) : execute(iso, next)))
             TRY(reject_with_ancestors(iso, next, TRY(catch_exception(iso))));
-        else if (!has_top_level_await(next))
+        else if (!module_has_top_level_await(next))
             finish(iso, next, VALUE_HOLE);
     }
     return VALUE_UNDEFINED;
@@ -176,7 +176,7 @@ static Value evaluate_inner(Isolate *iso, Module *module, OpenModules *open)
         TRY(evaluate_inner(iso, module_requested(module, i), open));
         TRY(note_dependency(iso, module, module_requested(module, i)));
     }
-    if (module->pending_dependencies > 0 || has_top_level_await(module))
+    if (module->pending_dependencies > 0 || module_has_top_level_await(module))
         module->async_order = next_module_number(iso);
     if (module->pending_dependencies == 0)
         TRY(module->async_order ? execute_async(iso, module) : execute(iso, module));

@@ -114,7 +114,7 @@ static Value bind_imports(Isolate *iso, Module *module)
     return VALUE_UNDEFINED;
 }
 
-static Value attributes_object(Isolate *iso, const ModuleRequest *request)
+Value module_request_attributes(Isolate *iso, const ModuleRequest *request)
 {
     Object *attributes = object_new_dictionary(iso);
     for (uint32_t i = 0; i < request->attributes.count; i++) {
@@ -147,7 +147,7 @@ static Value load_request(Isolate *iso, Graph *graph, Module *module, uint32_t i
     if (!module_requested(module, index)) {
         const ModuleRequest *request = &module->syntax->requests.items[index];
         Value specifier = TRY(string_from_text(iso, request->specifier));
-        Object *attributes = as_object(TRY(attributes_object(iso, request)));
+        Object *attributes = as_object(TRY(module_request_attributes(iso, request)));
         iso->throw_script = NULL;
         Value found = graph->resolve(iso, graph->context, module, specifier, attributes);
         if (is_exception(found))

@@ -207,9 +207,10 @@ Value object_capture_stack(Isolate *iso, Object *o, Value boundary)
 LineAndColumn script_line_and_column(const Script *script, uint32_t position)
 {
     SourceLocation location = unit_locate(script->unit, position);
-    return (LineAndColumn){
+ bool is_first_line = (int32_t)location.line == unit_goal_hidden_lines(unit_goal(script->unit));
+ return (LineAndColumn){
         (int32_t)(location.line + 1 + (uint32_t)script->line_offset),
-        (int32_t)(location.column + 1 + (uint32_t)(location.line ? 0 : script->column_offset))};
+        (int32_t)(location.column + 1 + (uint32_t)(is_first_line ? script->column_offset : 0))};
 }
 
 bool captured_is_top_level(const CapturedFrame *frame)

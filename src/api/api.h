@@ -157,6 +157,9 @@ static ALWAYS_INLINE void call_out_end_quietly(Isolate *iso, CallOut *call_out)
     call_out_end(iso, call_out, VALUE_UNDEFINED);
 }
 
+// Prepares what all isolates and units share. Later calls do nothing.
+void api_init_process(void);
+
 // handles.c
 void api_trace_handles(ApiIsolate *api, Tracer *tracer);
 void api_free_handles(ApiIsolate *api);

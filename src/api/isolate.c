@@ -12,7 +12,7 @@ struct vt_platform {
 
 const char *vt_version(void) { return VT_VERSION; }
 
-static void init_process_once(void)
+void api_init_process(void)
 {
     static OsLock lock;
     static bool is_done;
@@ -29,7 +29,7 @@ vt_platform *vt_platform_new(const vt_platform_options *options)
     vt_platform *platform = malloc(sizeof(*platform));
     if (!platform)
         return NULL;
-    init_process_once();
+    api_init_process();
     platform->defaults = (IsolateOptions){
         .heap = {.stress = chosen.gc_stress, .verify = chosen.verify_heap, .trace = chosen.trace_gc},
         .jit_threshold = chosen.has_jit_threshold ? (int32_t)MIN(chosen.jit_threshold, INT32_MAX) : -1,

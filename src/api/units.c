@@ -4,14 +4,22 @@
 #include "api/api.h"
 #include "api/compile.h"
 #include "base/limits.h"
+#include "base/os.h"
 #include "bytecode/code_cache.h"
 #include "unicode/utf.h"
 
-_Static_assert(VT_CACHE_OTHER_SOURCE == (int)CACHE_OTHER_SOURCE && VT_CACHE_DAMAGED == (int)CACHE_DAMAGED, "the statuses match");
+_Static_assert(VT_CACHE_OTHER_SOURCE == (int)CACHE_OTHER_SOURCE && VT_CACHE_DAMAGED == (int)CACHE_DAMAGED,
+               "the statuses match");
 
+// For work outside any isolate, on the calling thread's stack.
 static Guard standalone_guard(void *frame)
 {
-    return (Guard){.stack_limit = native_stack_limit((uintptr_t)frame), .memory_limit = DEFAULT_HEAP_LIMIT};
+    api_init_process();
+    StackBounds bounds = os_stack_bounds();
+    uintptr_t base = (uintptr_t)frame;
+    size_t room = base > bounds.low && base <= bounds.high ? base - bounds.low : SMALLEST_NATIVE_STACK;
+    return (Guard){.stack_limit = base - MIN(room, NATIVE_STACK_BUDGET) + NATIVE_STACK_RESERVE,
+                   .memory_limit = DEFAULT_HEAP_LIMIT};
 }
 
 Unit *api_load_or_compile(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache, CompileError *error)
@@ -33,14 +41,16 @@ static void describe_failure(const CompileError *failure, Text source, vt_unit_e
     memcpy(error->message, message, MIN(strlen(message), sizeof error->message - 1));
 }
 
-vt_unit *vt_unit_compile(const char *bytes, size_t length, vt_unit_kind kind, vt_code_cache *cache, vt_unit_error *error)
+vt_unit *vt_unit_compile(const char *bytes, size_t length, vt_unit_kind kind, vt_code_cache *cache,
+                         vt_unit_error *error)
 {
     Guard guard = standalone_guard(FRAME_TOP());
     CompileError failure = {.status = COMPILE_STOPPED};
     Utf8Measure measure = utf8_measure(bytes, length);
     bool fits = measure.length <= MAX_STRING_LENGTH;
     Text source = text_latin1(bytes, fits ? length : 0);
-    uint16_t *decoded = fits && !measure.is_ascii ? guard_alloc(&guard, measure.length * sizeof(uint16_t)) : NULL;
+    uint16_t *decoded =
+        fits && !measure.is_ascii ? guard_alloc(&guard, measure.length * sizeof(uint16_t)) : NULL;
     if (decoded) {
         utf8_to_utf16(bytes, length, decoded);
         source = text_utf16(decoded, measure.length);
@@ -77,6 +87,9 @@ vt_code_cache vt_unit_save(vt_unit *unit)
 
 void vt_code_cache_dispose(vt_code_cache cache) { free((void *)cache.bytes); }
 
-vt_cache_status vt_code_cache_check(const void *bytes, size_t size) { return (vt_cache_status)code_cache_check(bytes, size); }
+vt_cache_status vt_code_cache_check(const void *bytes, size_t size)
+{
+    return (vt_cache_status)code_cache_check(bytes, size);
+}
 
 uint32_t vt_code_cache_version(void) { return code_cache_version(); }

@@ -23,14 +23,6 @@ Value slow_coerce_this(Isolate *iso, CodeUnit *pc, Value a)
     return is_nullish(a) ? from_cell(iso->realm->global) : to_object(iso, a);
 }
 
-static ALWAYS_INLINE Environment *environment_new(Isolate *iso, Environment *parent, uint32_t count)
-{
-    Environment *environment = cell_new(iso, CELL_Environment, sizeof(Environment) + count * sizeof(Value));
-    environment->cell.aux = count;
-    environment->parent = parent;
-    return environment;
-}
-
 Value slow_new_environment(Isolate *iso, CodeUnit *pc, Value a)
 {
     Environment *environment =

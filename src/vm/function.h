@@ -18,14 +18,23 @@ typedef struct Environment {
     Value slots[];
 } Environment;
 
+// Its slots are holes.
+static ALWAYS_INLINE Environment *environment_new(Isolate *iso, Environment *parent, uint32_t count)
+{
+    Environment *environment = cell_new(iso, CELL_Environment, sizeof(Environment) + count * sizeof(Value));
+    environment->cell.aux = count;
+    environment->parent = parent;
+    return environment;
+}
+
 // A unit as one realm runs it.
 typedef struct Script {
     Cell cell;
-    Realm *realm; // null for a script that the host has compiled and not bound
- struct Script *original; // of a copy from script_bind(); it owns the unit
- Value name; // what the host gave, usually a string; or undefined
-    Object *module_scope; // see vm/binding.h; null outside modules
-    Value module;         // its module record, or a hole
+    Realm *realm;            // null for a script that the host has compiled and not bound
+    struct Script *original; // of a copy from script_bind(); it owns the unit
+    Value name;              // what the host gave, usually a string; or undefined
+    Object *module_scope;    // see vm/binding.h; null outside modules
+    Value module;            // its module record, or a hole
     Value host_data;
     Code *eval_caller;          // the function in `eval_origin` that called, at `eval_position`
     struct Script *eval_origin; // the script that called eval or Function; null for others

@@ -207,8 +207,8 @@ Value object_capture_stack(Isolate *iso, Object *o, Value boundary)
 LineAndColumn script_line_and_column(const Script *script, uint32_t position)
 {
     SourceLocation location = unit_locate(script->unit, position);
- bool is_first_line = (int32_t)location.line == unit_goal_hidden_lines(unit_goal(script->unit));
- return (LineAndColumn){
+    bool is_first_line = (int32_t)location.line == unit_goal_hidden_lines(unit_goal(script->unit));
+    return (LineAndColumn){
         (int32_t)(location.line + 1 + (uint32_t)script->line_offset),
         (int32_t)(location.column + 1 + (uint32_t)(is_first_line ? script->column_offset : 0))};
 }
@@ -300,21 +300,7 @@ Value captured_type_name(Isolate *iso, const CapturedFrame *frame)
     return from_cell(object_constructor_name(iso, as_object(receiver)));
 }
 
-Text script_source_url(const Script *script)
-{
-    static const char marker[] = "//# sourceURL=";
-    Text source = unit_source(script->unit);
-    int32_t found = script->eval_origin
-                        ? text_find_last(source, text_latin1(marker, sizeof marker - 1), source.length)
-                        : -1;
-    if (found < 0)
-        return (Text){0};
-    uint32_t start = (uint32_t)found + sizeof marker - 1, end = start;
-    for (; end < source.length && text_at(source, end) > ' '; end++)
-        if (text_at(source, end) == '"' || text_at(source, end) == '\'')
-            return (Text){0};
-    return text_slice(source, start, end);
-}
+Text script_source_url(const Script *script) { return unit_urls(script->unit).source; }
 
 static void append_script_name(StringBuilder *builder, const Script *script)
 {

@@ -26,3 +26,8 @@ foreach(source ${unit_test_sources})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 120)
 endforeach()
+
+foreach(function guard_alloc guard_charge guard_try_calloc guard_try_charge heap_alloc_slow heap_try_alloc_slow
+                 isolate_destroy)
+  target_link_options(faults_test PRIVATE LINKER:--wrap=${function})
+endforeach()

@@ -22,6 +22,7 @@
 
 #include "vtwin/buffers.h"
 #include "vtwin/builtins.h"
+#include "vtwin/deadline.h"
 #include "vtwin/errors.h"
 #include "vtwin/functions.h"
 #include "vtwin/handles.h"

@@ -57,6 +57,7 @@ static ExitCode explain_failure(const Shell *shell)
 {
     fflush(stdout);
     switch (vt_isolate_termination(shell->iso)) {
+    case VT_TERMINATED_BY_DEADLINE:
     case VT_TERMINATED_BY_HOST:
         fprintf(stderr, "vtwin: the time limit of %u ms was exceeded\n",
                 shell->options->timeout_milliseconds);

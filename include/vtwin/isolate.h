@@ -49,7 +49,12 @@ VT_API void vt_isolate_set_data(vt_isolate *iso, uint32_t index, void *data);
 VT_API void *vt_isolate_get_data(vt_isolate *iso, uint32_t index);
 
 // Why scripts have been stopped.
-typedef enum { VT_NOT_TERMINATED, VT_TERMINATED_BY_HOST, VT_TERMINATED_BY_HEAP_LIMIT } vt_termination;
+typedef enum {
+    VT_NOT_TERMINATED,
+    VT_TERMINATED_BY_HOST,
+    VT_TERMINATED_BY_HEAP_LIMIT,
+    VT_TERMINATED_BY_DEADLINE
+} vt_termination;
 
 // Ends the running script with an exception that `catch` and `finally` never see. Scripts go on failing
 // that way until vt_isolate_resume(). Safe from any thread.

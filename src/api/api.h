@@ -6,6 +6,7 @@
 // - Every API function that can allocate a cell starts with API_ENTER.
 #pragma once
 
+#include "base/os_alarm.h"
 #include "base/vector.h"
 #include "vm/realm.h"
 #include "vtwin.h"
@@ -34,6 +35,7 @@ typedef struct {
     void *data[VT_ISOLATE_DATA_COUNT];
     struct ExternalText *lingering_texts; // see externals.c
     Isolate engine;
+    Alarm deadline;
 } ApiIsolate;
 
 static inline ApiIsolate *api_of(vt_isolate *isolate) { return (ApiIsolate *)isolate; }

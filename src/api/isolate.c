@@ -88,6 +88,7 @@ void vt_isolate_dispose(vt_isolate *isolate)
 {
     ApiIsolate *api = api_of(isolate);
     API_REQUIRE(!api->call_out, "a script is still running in the isolate");
+    alarm_cancel(&api->deadline);
     api_free_handles(api);
     VECTOR_FREE(&api->engine.guard, &api->saved_realms);
     isolate_destroy(&api->engine);
@@ -117,7 +118,9 @@ vt_termination vt_isolate_termination(vt_isolate *isolate)
     uint32_t interrupts = atomic_load(&api_of(isolate)->engine.guard.interrupts);
     if (interrupts & INTERRUPT_OUT_OF_MEMORY)
         return VT_TERMINATED_BY_HEAP_LIMIT;
-    return interrupts & INTERRUPT_TERMINATE ? VT_TERMINATED_BY_HOST : VT_NOT_TERMINATED;
+    if (!(interrupts & INTERRUPT_TERMINATE))
+        return VT_NOT_TERMINATED;
+    return api_of(isolate)->deadline.has_rung ? VT_TERMINATED_BY_DEADLINE : VT_TERMINATED_BY_HOST;
 }
 
 void vt_isolate_resume(vt_isolate *isolate)
@@ -128,6 +131,7 @@ void vt_isolate_resume(vt_isolate *isolate)
         call_out->exception = VALUE_HOLE;
     if (atomic_load(&iso->guard.interrupts) & INTERRUPT_OUT_OF_MEMORY)
         heap_collect(&iso->heap, COLLECT_FULL);
+    api_of(isolate)->deadline.has_rung = false;
     atomic_fetch_and(&iso->guard.interrupts, ~(uint32_t)(INTERRUPT_TERMINATE | INTERRUPT_OUT_OF_MEMORY));
 }
 

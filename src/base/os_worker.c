@@ -1,10 +1,10 @@
 // os_worker.c: the worker's thread and queue.
 #include "base/os_worker.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#include "base/os_thread.h"
 
 struct Worker {
     pthread_mutex_t lock;
@@ -61,14 +61,9 @@ static void *serve(void *argument)
     return NULL;
 }
 
-// The host's signals must not be delivered to a thread that it does not know.
 static bool start_thread(Worker *worker)
 {
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    bool started = pthread_create(&worker->thread, NULL, serve, worker) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    bool started = os_start_thread(&worker->thread, serve, worker);
     worker->process = started ? getpid() : 0;
     return started;
 }

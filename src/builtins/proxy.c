@@ -25,11 +25,18 @@ static Value find_trap(Isolate *iso, const Object *o, Key name, Trap *trap)
     return from_bool(!is_nullish(trap->function));
 }
 
+// A cycle of proxies without traps must use up the stack, or it would never end.
+static ALWAYS_INLINE Value not_as_tail_call(Value result)
+{
+    KEEP_ALIVE(result.bits);
+    return result;
+}
+
 // Declares `trap`, and returns `fallback` if the handler lacks it.
 #define TRAP_OR_RETURN(name, fallback)                  \
     Trap trap;                                          \
     if (!TRY_BOOL(find_trap(iso, o, KEY(name), &trap))) \
-    return fallback
+    return not_as_tail_call(fallback)
 #define CALL_TRAP(...) TRY(CALL(iso, trap.function, trap.handler, from_cell(trap.target), ##__VA_ARGS__))
 
 static bool is_configurable(const PropertyDescriptor *descriptor)

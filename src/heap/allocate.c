@@ -190,7 +190,8 @@ void *heap_try_alloc_slow(Heap *heap, size_t size)
 {
     if (size <= MAX_SMALL_SIZE)
         return heap_alloc_slow(heap, size);
-    if (size > UINT32_MAX)
+    // Filling a big cell takes long, and is not worth starting for a script that must stop.
+    if (size > UINT32_MAX || (size > MAX_BLOCK_SIZE && guard_should_stop(heap->guard)))
         return NULL;
     size = ALIGN_UP(size, 8);
     collect_if_due(heap);

@@ -28,20 +28,16 @@ static NOINLINE Value call_spent_budget(Isolate *iso, Function *function, bool i
 
 Value loop_spent_budget(Isolate *iso, Frame *frame)
 {
+    if (frame->code->budget >= 0)
+        return is_exception(poll_interrupts(iso)) ? VALUE_EXCEPTION : VALUE_HOLE;
     TRY(refill_budget(iso, frame->code));
     return iso->tier ? iso->tier->on_hot_loop(iso, frame) : VALUE_HOLE;
 }
 
-Value interpreter_enter(Isolate *iso, Value receiver, Args args)
+static ALWAYS_INLINE Value run_call(Isolate *iso, Value receiver, Args args)
 {
     Function *function = args_callee(args);
     Code *code = function->code;
-    if (code->entry == interpreter_enter && UNLIKELY((code->budget -= code->call_cost) <= 0))
-        TRY(call_spent_budget(iso, function, false));
-    if (UNLIKELY(code->entry != interpreter_enter)) {
-        function->callable.entry = code->entry;
-        return code->entry(iso, receiver, args);
-    }
     Frame *frame = push_frame(iso, code);
     if (!frame)
         return VALUE_EXCEPTION;
@@ -56,6 +52,21 @@ Value interpreter_enter(Isolate *iso, Value receiver, Args args)
     for (uint32_t i = 0; i < code->initialized_count; i++)
         registers[REG_FIRST_PARAMETER + i] = i < passed ? args.items[i] : VALUE_UNDEFINED;
     return interpreter_run(iso, frame, false);
+}
+
+Value interpret_call(Isolate *iso, Value receiver, Args args) { return run_call(iso, receiver, args); }
+
+Value interpreter_enter(Isolate *iso, Value receiver, Args args)
+{
+    Function *function = args_callee(args);
+    Code *code = function->code;
+    if (code->entry == interpreter_enter && UNLIKELY((code->budget -= code->call_cost) <= 0))
+        TRY(call_spent_budget(iso, function, false));
+    if (UNLIKELY(code->entry != interpreter_enter)) {
+        function->callable.entry = code->entry;
+        return code->entry(iso, receiver, args);
+    }
+    return run_call(iso, receiver, args);
 }
 
 void suspend_frame(Isolate *iso, Frame *frame, Coroutine *coroutine)

@@ -29,8 +29,10 @@ static ALWAYS_INLINE Frame *push_frame(Isolate *iso, Code *code)
     return frame;
 }
 
+// Interprets a call of a linked function, even if it has compiled code.
+Value interpret_call(Isolate *iso, Value receiver, Args args);
 Value interpreter_resume(Isolate *iso, Coroutine *coroutine, Value sent);
-// When a backward jump has spent the budget. Gives what Tier.on_hot_loop does.
+// When a backward jump has spent the budget or finds an interrupt. Gives what Tier.on_hot_loop does.
 Value loop_spent_budget(Isolate *iso, Frame *frame);
 // Moves the frame's `pc` to the handler for the current exception. False if it has none.
 bool enter_handler(const Isolate *iso, Frame *frame);

@@ -50,13 +50,14 @@
     })
 #define SLOW(function, ...) CHECKED(function(iso, pc, ##__VA_ARGS__))
 
-#define JUMP(label)                                                                        \
-    do {                                                                                   \
-        ptrdiff_t distance = (label);                                                      \
-        pc += distance;                                                                    \
-        if (distance <= 0 && UNLIKELY((FRAME->code->budget += (int32_t)distance - 1) < 0)) \
-            goto loop_is_hot;                                                              \
-        DISPATCH();                                                                        \
+#define JUMP(label)                                                                              \
+    do {                                                                                         \
+        ptrdiff_t distance = (label);                                                            \
+        pc += distance;                                                                          \
+        if (distance <= 0 &&                                                                     \
+            UNLIKELY((FRAME->code->budget += (int32_t)distance - 1) < 0 || has_interrupts(iso))) \
+            goto loop_is_hot;                                                                    \
+        DISPATCH();                                                                              \
     } while (0)
 
 // The label of a conditional jump is its last operand.
@@ -69,6 +70,12 @@
 
 // Where a call from this frame lays out its callee's frame and arguments.
 #define OUTGOING_FRAME ((Frame *)(regs + FRAME->code->register_count))
+
+// The budget alone would poll too seldom where a few instructions call a slow builtin.
+static ALWAYS_INLINE bool has_interrupts(Isolate *iso)
+{
+    return UNLIKELY(atomic_load_explicit(&iso->guard.interrupts, memory_order_relaxed));
+}
 
 static ALWAYS_INLINE bool both_int(Value a, Value b) { return (a.bits & b.bits) >= INT_TAG; }
 static ALWAYS_INLINE bool both_numbers(Value a, Value b) { return is_number(a) && is_number(b); }

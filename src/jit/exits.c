@@ -104,7 +104,9 @@ static Value leave_at_entry(Rebuilder *r)
     Args args = {r->area->arguments, r->area->argument_count};
     Function *function = args_callee(args);
     function->callable.entry = function->code->entry;
-    return function->callable.entry(iso, first, args);
+    // Entering again would only come back here if the host has asked for another interrupt.
+    return iso->guard.interrupts ? interpret_call(iso, first, args)
+                                 : function->callable.entry(iso, first, args);
 }
 
 static void restore_outermost_header(Frame *frame, const FrameArea *area)

@@ -8,7 +8,8 @@ Value throw_allocation_failure(Isolate *iso, size_t size)
 {
     if (size > iso->guard.memory_limit)
         return throw_range_error(iso, "Allocation failed: the request is larger than the heap limit");
-    guard_interrupt(&iso->guard, INTERRUPT_OUT_OF_MEMORY);
+    if (!guard_should_stop(&iso->guard))
+        guard_interrupt(&iso->guard, INTERRUPT_OUT_OF_MEMORY);
     return rethrow(iso, VALUE_TERMINATION);
 }
 

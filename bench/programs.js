@@ -10,6 +10,8 @@ const GROUPS = {
   // These are timed and never profiled, so they show what a program that nobody tuned for can expect.
   'kept-aside': 'Libraries kept aside',
   modern: 'Modern style',
+  // These time a part of themselves.
+  latency: 'Latency',
 };
 
 /**
@@ -94,6 +96,7 @@ const PROGRAMS = [
     katex: [],
     ajv: [],
   }),
+  ...programsIn('latency', { 'load-typescript': ['typescript/lib/typescript.js'], 'gc-pause': [] }),
   ...fs
     .readdirSync(path.join(__dirname, 'workloads/modern'))
     .map(file => /** @type {Program} */ ({ name: path.basename(file, '.js'), group: 'modern' })),

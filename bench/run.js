@@ -94,23 +94,24 @@ async function runScript({ command, beforeFile }, file) {
  * @param {Engine} engine
  * @param {Program} program
  * @param {string} file
- * @param {string | undefined} expected the output, for all but Octane
+ * @param {string | undefined} expected the output, for programs that do not measure themselves
  */
 async function measure(engine, program, file, expected) {
   /** @type {Measurement | undefined} */
   let best;
   for (let run = 0; run < options.runs; run++) {
     const { status, stdout, stderr, milliseconds, megabytes } = await runScript(engine, file);
-    const score = Number(/^score (\S+)/m.exec(stdout)?.[1]);
+    const score = Number(/^(?:score|milliseconds) (\S+)/m.exec(stdout)?.[1]);
     if (status !== 0 || (expected === undefined ? !(score > 0) : stdout !== expected)) {
       const fault = status === 0 ? `wrong output:\n${stdout}` : common.describeFailure(status, stderr);
       console.log(`${engine.name} fails ${program.name}: ${fault}`);
       if (engine.name.startsWith('vtwin')) process.exitCode = 1;
       return undefined;
     }
-    const isScored = expected === undefined && !options.fixed;
-    const speed = isScored ? score : 1 / milliseconds;
-    if (!best || speed > best.speed) best = { figure: isScored ? score : milliseconds, speed, megabytes };
+    const isScored = program.group === 'octane' && !options.fixed;
+    const figure = isScored || program.group === 'latency' ? score : milliseconds;
+    const speed = isScored ? figure : 1 / figure;
+    if (!best || speed > best.speed) best = { figure, speed, megabytes };
   }
   return best;
 }
@@ -194,7 +195,7 @@ async function runGroup(title, programs, engines) {
   const rows = [];
   for (const program of programs) {
     const file = writeProgram(program, options.fixed);
-    const expected = program.group === 'octane' ? undefined : await expectedOutput(file);
+    const expected = ['octane', 'latency'].includes(program.group) ? undefined : await expectedOutput(file);
     /** @type {Row} */
     const row = { name: program.name, results: [] };
     for (const engine of engines) row.results.push(await measure(engine, program, file, expected));
@@ -234,7 +235,7 @@ async function main() {
   const engines = findEngines();
   const timed = `milliseconds of ${options.cpu ? 'processor time for ' : ''}the whole process`;
   for (const [group, title] of Object.entries(GROUPS)) {
-    const figure = group === 'octane' && !options.fixed ? 'score, higher is better' : timed;
+    const figure = group === 'octane' && !options.fixed ? 'score, higher is better' : group === 'latency' ? 'milliseconds' : timed;
     await runGroup(`${title}: ${figure}; peak memory`, programs.filter(program => program.group === group), engines);
   }
   if (names.includes('startup')) {

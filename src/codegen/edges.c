@@ -129,8 +129,9 @@ static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
             free &= CALLEE_SAVED;
         if (!free)
             continue;
-        Register reg = is_phi ? live_value(a, value->node->inputs[index])->reg : value->reg;
-        if (!(free & bit_or_none(reg)))
+        const LiveValue *source = is_phi ? live_value(a, value->node->inputs[index]) : value;
+        Register reg = source->reg;
+        if (!(free & bit_or_none(reg)) || (is_phi && is_live_in(sets->live_in, source)))
             reg = pick_register(a, value, free & ~a->state.occupied ? free & ~a->state.occupied : free);
         value->end = MAX(value->end, value->node->block ? 0 : end);
         if (is_phi)

@@ -51,6 +51,10 @@ static TypeSet type_of_receivers(const Shape *shape)
 
 static void consider_entry(const Graph *g, Access *access, const CacheEntry *entry)
 {
+    // A dictionary's shape is its own, so the next object of its kind would fail the guard.
+    if (entry->shape && shape_has(entry->shape, SHAPE_DICTIONARY) && !entry->shape->info &&
+        g->compilation->function->code->deopt_count)
+        access->is_complete = false;
     if (is_usable(entry) && may_be(g, access->base, type_of_receivers(entry->shape)))
         access->entries[access->count++] = entry;
     else if (entry->shape && (entry->handler == GET_OWN_ACCESSOR || entry->handler == SET_BINDING))

@@ -10,7 +10,7 @@ enum {
     // An object with at most this many properties keeps a shared shape when one is redefined.
     MAX_REPLAYED_PROPERTIES = 24,
     // Out-of-line properties, after which a new computed name makes the object a dictionary.
-    MAX_COMPUTED_PROPERTIES = 16,
+    MAX_COMPUTED_PROPERTIES = 32,
 };
 
 void *object_new(Isolate *iso, ClassId class_id, Object *prototype)

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(vtwin VERSION 0.1.0 LANGUAGES C)
 
 option(VTWIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VTWIN_LIBFUZZER "Instrument for libFuzzer and for line coverage; needs Clang" OFF)
 option(VTWIN_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -25,6 +25,11 @@ if(VTWIN_SANITIZE)
   endif()
 endif()
 
+if(VTWIN_LIBFUZZER)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link -fprofile-instr-generate -fcoverage-mapping)
+  add_link_options(-fprofile-instr-generate)
+endif()
+
 if(CMAKE_BUILD_TYPE STREQUAL "Debug")
   find_program(LLD_PROGRAM ld.lld)
   if(LLD_PROGRAM AND NOT CMAKE_CROSSCOMPILING)

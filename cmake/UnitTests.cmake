@@ -31,3 +31,5 @@ foreach(function guard_alloc guard_charge guard_try_calloc guard_try_charge heap
                  isolate_destroy)
   target_link_options(faults_test PRIVATE LINKER:--wrap=${function})
 endforeach()
+
+include(cmake/FuzzTargets.cmake)

@@ -1,8 +1,8 @@
 // transfer.c: writes a unit's functions, scopes and summaries as bytes, and reads them back.
 //
-// One function for each structure serves both ways, so the two cannot drift apart. It takes a value and returns
-// one: when writing, the same; when reading, it takes zeros and returns what it read. Writing never stores into
-// the unit, which other threads may be using. After a failure, reading gives zeros.
+// One function for each structure serves both ways, so the two cannot drift apart. It takes a value and
+// returns one: when writing, the same; when reading, what it read. Writing never stores into the unit, which
+// other threads may be using. After a failure, reading gives zeros.
 #include "bytecode/transfer.h"
 
 #include "base/hash.h"
@@ -47,6 +47,7 @@ static uint32_t number(Stream *s, uint32_t value)
         write_bytes(s, bytes, (size_t)(varint_write(bytes, value) - bytes));
         return value;
     }
+    value = 0;
     for (int shift = 0; require(s, s->in < s->end && shift < 32); shift += 7) {
         value |= (uint32_t)(*s->in & 0x7F) << shift;
         if (*s->in++ < 0x80)
@@ -97,38 +98,45 @@ static const void *raw_array(Stream *s, const void *items, size_t size)
     return memory;
 }
 
-#define FIELD(s, field, value)               \
-    do {                                     \
-        __typeof__(field) value_ = (value);  \
-        if ((s)->is_reading)                 \
-            (field) = value_;                \
+#define FIELD(s, field, value)              \
+    do {                                    \
+        __typeof__(field) value_ = (value); \
+        if ((s)->is_reading)                \
+            (field) = value_;               \
     } while (0)
 
 #define NUMBER_FIELD(s, field) FIELD(s, field, number(s, field))
 
-#define ARRAY(s, Type, items, length, transfer)                               \
-    ({                                                                        \
-        Type *array_ = storage(s, items, (length) * sizeof(Type));            \
-        for (uint32_t i_ = 0; i_ < (length) && !(s)->has_failed; i_++)        \
-            FIELD(s, array_[i_], transfer(s, array_[i_]));                    \
-        array_;                                                               \
+#define ARRAY(s, Type, items, length, transfer)                        \
+    ({                                                                 \
+        Type *array_ = storage(s, items, (length) * sizeof(Type));     \
+        for (uint32_t i_ = 0; i_ < (length) && !(s)->has_failed; i_++) \
+            FIELD(s, array_[i_], transfer(s, array_[i_]));             \
+        array_;                                                        \
     })
 
-#define VECTOR_FIELD(s, vector, transfer)                                                     \
-    do {                                                                                      \
-        FIELD(s, (vector).count, count(s, (vector).count));                                   \
-        __auto_type items_ = ARRAY(s, __typeof__(*(vector).items), (vector).items, (vector).count, transfer); \
-        FIELD(s, (vector).items, items_);                                                     \
+#define VECTOR_FIELD(s, vector, transfer)                                                    \
+    do {                                                                                     \
+        FIELD(s, (vector).count, count(s, (vector).count));                                  \
+        __auto_type items_ =                                                                 \
+            ARRAY(s, __typeof__(*(vector).items), (vector).items, (vector).count, transfer); \
+        FIELD(s, (vector).items, items_);                                                    \
     } while (0)
 
 static Text text(Stream *s, Text value)
 {
     enum { IN_SOURCE, OWN_NARROW, OWN_WIDE };
-    uint32_t form = number_to(s, text_lies_in(value, s->source) ? IN_SOURCE : value.is_wide ? OWN_WIDE : OWN_NARROW, OWN_WIDE);
+    uint32_t form = number_to(s,
+                              text_lies_in(value, s->source) ? IN_SOURCE
+                              : value.is_wide                ? OWN_WIDE
+                                                             : OWN_NARROW,
+                              OWN_WIDE);
     if (s->is_reading)
         value = (Text){0};
     if (form == IN_SOURCE) {
-        uint32_t start = position(s, s->is_reading ? 0 : (uint32_t)((size_t)(value.latin1 - s->source.latin1) >> s->source.is_wide));
+        uint32_t start = position(
+            s,
+            s->is_reading ? 0 : (uint32_t)((size_t)(value.latin1 - s->source.latin1) >> s->source.is_wide));
         return text_slice(s->source, start, start + number_to(s, value.length, s->source.length - start));
     }
     value.length = count(s, value.length);
@@ -182,7 +190,11 @@ static const ScopeInfo *scope(Stream *s, const ScopeInfo *info)
 {
     enum { NO_SCOPE, NEW_SCOPE, FIRST_NUMBER };
     const uint64_t *known = info ? word_map_find(&s->scope_numbers, (uintptr_t)info) : NULL;
-    uint32_t tag = number_to(s, known ? (uint32_t)*known : info ? NEW_SCOPE : NO_SCOPE, FIRST_NUMBER + s->scopes.count - 1);
+    uint32_t tag = number_to(s,
+                             known  ? (uint32_t)*known
+                             : info ? NEW_SCOPE
+                                    : NO_SCOPE,
+                             FIRST_NUMBER + s->scopes.count - 1);
     if (tag != NEW_SCOPE || !may_recurse(s))
         return tag >= FIRST_NUMBER ? s->scopes.items[tag - FIRST_NUMBER] : NULL;
     info = scope_contents(s, info);
@@ -197,7 +209,8 @@ static const ScopeInfo *scope(Stream *s, const ScopeInfo *info)
 static FunctionSummary *summary(Stream *s, const FunctionSummary *existing)
 {
     uint32_t free_count = count(s, existing ? existing->free_count : 0);
-    FunctionSummary *result = storage(s, existing, sizeof(FunctionSummary) + free_count * sizeof(FreeVariable));
+    FunctionSummary *result =
+        storage(s, existing, sizeof(FunctionSummary) + free_count * sizeof(FreeVariable));
     FIELD(s, result->free_count, free_count);
     FIELD(s, result->traits.form, number_to(s, result->traits.form, FORM_DERIVED_CONSTRUCTOR));
     NUMBER_FIELD(s, result->traits.flags);
@@ -271,7 +284,7 @@ static FunctionInfo *function(Stream *s, const FunctionInfo *existing)
     FIELD(s, info->start, position(s, info->start));
     FIELD(s, info->end, position(s, info->end));
     FIELD(s, result->parameters_position, position(s, result->parameters_position));
- NUMBER_FIELD(s, info->length);
+    NUMBER_FIELD(s, info->length);
     FIELD(s, info->kind, number_to(s, info->kind, FUNCTION_DERIVED_CONSTRUCTOR));
     uint16_t traits = (uint16_t)number(s, result->traits);
     if (s->is_reading)
@@ -374,8 +387,14 @@ bool transfer_in(const Guard *guard, Unit *unit, const uint8_t *bytes, size_t si
 {
     Guard account = GUARD_UNLIMITED;
     Store *store = unit_take_store(unit);
-    Stream stream = {.is_reading = true, .guard = guard, .source = unit->source, .scratch.guard = &account,
-                     .in = bytes, .end = bytes + size, .item_budget = size, .lasting = &store->arena};
+    Stream stream = {.is_reading = true,
+                     .guard = guard,
+                     .source = unit->source,
+                     .scratch.guard = &account,
+                     .in = bytes,
+                     .end = bytes + size,
+                     .item_budget = size,
+                     .lasting = &store->arena};
     unit_contents(&stream, unit);
     unit_return_store(unit, store);
     return require(&stream, stream.in == stream.end);

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "bytecode/liveness.h"
+#include "../fuzz/bytecode_checks.h"
 
 // It has a type of the same name.
 #define SourceLocation CmockaSourceLocation
@@ -34,57 +34,6 @@ static const char *const samples[] = {
 };
 
 static Text ascii(const char *chars) { return text_latin1(chars, strlen(chars)); }
-
-static void check_instruction(const Liveness *liveness, uint32_t offset)
-{
-    const Bytecode *bytecode = liveness->bytecode;
-    const CodeUnit *pc = bytecode->code + offset;
-    const OpInfo *info = &op_info[instruction_opcode(pc)];
-    for (int i = 0; i < MAX_OPERANDS; i++) {
-        if (info->role[i] == ROLE_DEF || info->role[i] == ROLE_USE)
-            assert_true(instruction_operand(pc, i) < bytecode->register_count);
-        if (info->role[i] >= ROLE_CONST && info->role[i] <= ROLE_GLOBAL && info->role[i] != ROLE_KEYED)
-            assert_true((uint32_t)instruction_operand(pc, i) < bytecode->constant_count);
-    }
-    if (info->role[0] == ROLE_DEF)
-        assert_true(instruction_operand(pc, 0) >= REG_FIRST_PARAMETER ||
-                    instruction_opcode(pc) == OP_CoerceThis);
-    assert_true(info->flow & FLOW_ENDS || offset + instruction_length(pc) < bytecode->length);
-    for (uint32_t i = 0; i < instruction_label_count(pc); i++) {
-        uint32_t target = offset + (uint32_t)instruction_label(pc, i);
-        assert_true(target < bytecode->length && instruction_opcode(bytecode->code + target) != OP_Catch);
-        for (const BytecodeLoop *loop = liveness->loops; loop < liveness->loops + liveness->loop_count;
-             loop++)
-            assert_false(offset < loop->header && target > loop->header && target < loop->end);
-    }
-}
-
-static void check_bytecode(Guard *guard, const Bytecode *bytecode)
-{
-    Arena arena = {.guard = guard};
-    Liveness liveness = liveness_analyze(&arena, bytecode);
-    assert_int_equal(bitset_next(live_at(&liveness, 0), REG_FIRST_PARAMETER + bytecode->parameter_count),
-                     BITSET_END);
-    for (uint32_t offset = 0; offset < bytecode->length;
-         offset += instruction_length(bytecode->code + offset))
-        check_instruction(&liveness, offset);
-    for (uint32_t i = 0; i < bytecode->handler_count; i++)
-        assert_int_equal(instruction_opcode(bytecode->code + bytecode->handlers[i].target), OP_Catch);
-    arena_free(&arena);
-}
-
-// Compiles and checks `function` and all inside it. Returns the total length of their code.
-static uint32_t compile_tree(Guard *guard, Unit *unit, FunctionInfo *function)
-{
-    const Bytecode *bytecode = unit_compile_function(guard, unit, function);
-    assert_non_null(bytecode);
-    check_bytecode(guard, bytecode);
-    uint32_t length = bytecode->length;
-    for (uint32_t i = 0; i < bytecode->constant_count; i++)
-        if (bytecode->constants[i].kind == CONSTANT_FUNCTION)
-            length += compile_tree(guard, unit, bytecode->constants[i].function);
-    return length;
-}
 
 // Zero for a syntax error.
 static uint32_t compile_whole(Text source, UnitKind kind)

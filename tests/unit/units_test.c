@@ -192,9 +192,9 @@ static void test_function_bodies(void **state)
     vt_code_cache_dispose(cache);
 
     vt_try_catch try_catch;
-    vt_try_catch_begin(iso, &try_catch);
+    vt_try_begin(iso, &try_catch);
     assert_null(vt_function_compile(iso, string("}); (function () {"), NULL, NULL));
-    vt_try_catch_end(iso, &try_catch);
+    vt_try_end(iso, &try_catch);
 }
 
 static vt_module dependency;

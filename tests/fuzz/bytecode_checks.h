@@ -1,0 +1,56 @@
+// bytecode_checks.h: ends the process unless bytecode keeps the invariants of bytecode/opcodes.h.
+#pragma once
+
+#include "bytecode/liveness.h"
+
+static inline void check_instruction(const Liveness *liveness, uint32_t offset)
+{
+    const Bytecode *bytecode = liveness->bytecode;
+    const CodeUnit *pc = bytecode->code + offset;
+    const OpInfo *info = &op_info[instruction_opcode(pc)];
+    for (int i = 0; i < MAX_OPERANDS; i++) {
+        if (info->role[i] == ROLE_DEF || info->role[i] == ROLE_USE)
+            CHECK(instruction_operand(pc, i) < bytecode->register_count);
+        if (info->role[i] >= ROLE_CONST && info->role[i] <= ROLE_GLOBAL && info->role[i] != ROLE_KEYED)
+            CHECK((uint32_t)instruction_operand(pc, i) < bytecode->constant_count);
+    }
+    if (info->role[0] == ROLE_DEF)
+        CHECK(instruction_operand(pc, 0) >= REG_FIRST_PARAMETER || instruction_opcode(pc) == OP_CoerceThis);
+    CHECK(info->flow & FLOW_ENDS || offset + instruction_length(pc) < bytecode->length);
+    for (uint32_t i = 0; i < instruction_label_count(pc); i++) {
+        uint32_t target = offset + (uint32_t)instruction_label(pc, i);
+        CHECK(target < bytecode->length && instruction_opcode(bytecode->code + target) != OP_Catch);
+        for (const BytecodeLoop *loop = liveness->loops; loop < liveness->loops + liveness->loop_count;
+             loop++)
+            CHECK(!(offset < loop->header && target > loop->header && target < loop->end));
+    }
+}
+
+static inline void check_bytecode(Guard *guard, const Bytecode *bytecode)
+{
+    Arena arena = {.guard = guard};
+    Liveness liveness = liveness_analyze(&arena, bytecode);
+    CHECK(bitset_next(live_at(&liveness, 0), REG_FIRST_PARAMETER + bytecode->parameter_count) == BITSET_END);
+    for (uint32_t offset = 0; offset < bytecode->length;
+         offset += instruction_length(bytecode->code + offset))
+        check_instruction(&liveness, offset);
+    for (uint32_t i = 0; i < bytecode->handler_count; i++)
+        CHECK(instruction_opcode(bytecode->code + bytecode->handlers[i].target) == OP_Catch);
+    arena_free(&arena);
+}
+
+// Compiles and checks `function` and all inside it. Returns the total length of their code.
+static inline uint32_t compile_tree(Guard *guard, Unit *unit, FunctionInfo *function)
+{
+    const Bytecode *bytecode = unit_compile_function(guard, unit, function);
+    // Only a lack of stack can fail here: the first pass has found every syntax error.
+    CHECK(bytecode || guard->stack_limit);
+    if (!bytecode)
+        return 0;
+    check_bytecode(guard, bytecode);
+    uint32_t length = bytecode->length;
+    for (uint32_t i = 0; i < bytecode->constant_count; i++)
+        if (bytecode->constants[i].kind == CONSTANT_FUNCTION)
+            length += compile_tree(guard, unit, bytecode->constants[i].function);
+    return length;
+}

@@ -119,6 +119,16 @@ static Value lock(Isolate *iso, Value receiver, Args args)
     return v;
 }
 
+// Whether the flags of the shape and the dense elements show that no property has these attributes.
+static bool storage_lacks(const Object *o, uint8_t attributes)
+{
+    for (uint32_t slot = 0; slot < shape_count(o->shape); slot++)
+        if (shape_flags_at(o->shape, slot) & attributes)
+            return false;
+    return (object_class(o) == CLASS_Object && lacks_elements(o)) ||
+           elements_have(o->elements, attributes & WRITABLE ? ELEMENTS_FROZEN : ELEMENTS_SEALED);
+}
+
 // #sec-testintegritylevel, for Object.isSealed and Object.isFrozen.
 static Value is_locked(Isolate *iso, Value receiver, Args args)
 {
@@ -128,6 +138,9 @@ static Value is_locked(Isolate *iso, Value receiver, Args args)
     if (TRY_BOOL(object_is_extensible(iso, o)))
         return VALUE_FALSE;
     uint8_t forbidden = callee_variant(args) == INTEGRITY_FROZEN ? CONFIGURABLE | WRITABLE : CONFIGURABLE;
+    if (object_class(o) <= CLASS_Array && !elements_have(o->elements, ELEMENTS_SPARSE) &&
+        storage_lacks(o, forbidden))
+        return VALUE_TRUE;
     ValueList keys = {0};
     TRY(object_own_keys(iso, o, &keys));
     for (uint32_t i = 0; i < keys.count; i++) {

@@ -227,8 +227,8 @@ static Value proxy_has_property(Isolate *iso, Object *o, Key key)
 // Whether the target has the property, and it is neither configurable nor writable.
 static Value find_frozen_property(Isolate *iso, Object *target, Key key, PropertyDescriptor *actual)
 {
-    if (object_class(target) == CLASS_Object && !key_is_index(key) &&
-        !shape_has(target->shape, SHAPE_IRREGULAR))
+    if (object_class(target) <= CLASS_Array && !shape_has(target->shape, SHAPE_IRREGULAR) &&
+        !elements_have(target->elements, ELEMENTS_GUARDED))
         return VALUE_FALSE;
     return from_bool(TRY_BOOL(object_get_own_property(iso, target, key, actual)) &&
                      !is_configurable(actual) && !is_writable(actual));

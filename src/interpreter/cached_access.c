@@ -108,6 +108,8 @@ static ALWAYS_INLINE Value try_load(Isolate *iso, const CacheEntry *entry, Value
 
 static NOINLINE Value get_after_miss(Isolate *iso, PropertyCache *cache, Value start, Key key, Value receiver)
 {
+    if (is_object_of(start, CLASS_Proxy) && cache->first.state & CACHE_INCOMPLETE && !key_is_private(key))
+        return Proxy_class.exotic->get(iso, as_object(start), key, receiver);
     cache_note_key(iso, cache, key);
     CacheEntry entry = is_nullish(start) ? (CacheEntry){0} : choose_load(iso, start, key, receiver);
     if (entry.handler != HANDLER_NONE) {

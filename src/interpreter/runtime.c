@@ -54,6 +54,11 @@ Value runtime_set_literal_prototype(Isolate *iso, Value receiver, Args args)
 
 static Value copy_properties_except(Isolate *iso, Args args, Args excluded)
 {
+    uint32_t names = 0;
+    while (names < excluded.count && is_name(excluded.items[names]))
+        names++;
+    if (names == excluded.count)
+        return copy_data_properties(iso, as_object(args.items[0]), args.items[1], excluded);
     ValueList keys = {0};
     for (uint32_t i = 0; i < excluded.count; i++)
         TRY(value_list_push(iso, &keys, TRY(to_property_key(iso, excluded.items[i]))));

@@ -260,8 +260,8 @@ Value slow_instance_of(Isolate *iso, CodeUnit *pc, Value a, Value b)
     if (!is_nullish(method) && !is_builtin(method, INTRINSIC_FunctionPrototype, SYM_hasInstance))
         return from_bool(to_boolean(TRY(CALL(iso, method, b, a))));
     const Function *function = as_object_of(b, CLASS_Function);
-    Value result = function && function->instance_shape
-                       ? has_on_ordinary_chain(a, function->instance_shape->prototype)
-                       : VALUE_HOLE;
+    const Shape *shape = function && function->instance_shape ? function->instance_shape
+                                                              : learn_instance_shape(iso, as_object(b));
+    Value result = shape ? has_on_ordinary_chain(a, shape->prototype) : VALUE_HOLE;
     return is_hole(result) ? ordinary_has_instance(iso, b, a) : result;
 }

@@ -480,6 +480,9 @@ Term *build_runtime_call(Graph *g);
 // iteration.c
 void build_plain_array_test(Graph *g);
 Term *build_get_iterator(Graph *g);
+// Array.prototype.values, and the `next` of a builtin iterator. Null if the realm has never run them.
+Term *build_array_iterator(Graph *g, Term *array);
+Term *build_next_call(Graph *g, Term *iterator, ClassId class_id);
 Term *build_iterator_step(Graph *g);
 Term *build_for_in_next(Graph *g);
 // For a key from for-in. Goes on if `base` has the property in the slot of the key's position.

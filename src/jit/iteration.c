@@ -19,22 +19,29 @@ void build_plain_array_test(Graph *g)
         conclude_by_slow_path(g, &(Decision){0});
 }
 
-Term *build_get_iterator(Graph *g)
+Term *build_array_iterator(Graph *g, Term *array)
 {
     Shape *shape = as_pointer(g->realm->caches[CACHE_array_iterator_shape]);
-    if (!feedback(g) && leave_if_unreached(g))
-        return g->undefined;
-    if (!shape || !speculate_on_array(g, input(g, 1)))
-        return call_slow_path(g);
+    if (!shape)
+        return NULL;
+    expect_type(g, array, TYPE_OBJECT);
     Term *iterator = allocate_object(g, shape);
     IrNode *cell = iterator->node;
     iterator->is_array_iterator = true;
-    ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR),
-                  boxed(g, input(g, 1)));
+    ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR), boxed(g, array));
     ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR), ir_i64(&g->fn, 0));
     ir_initialize(&g->fn, MEM_I32, FIELD(cell, ArrayIterator, kind, ALIAS_IMMUTABLE),
                   ir_i32(&g->fn, ITERATE_VALUES));
     return iterator;
+}
+
+Term *build_get_iterator(Graph *g)
+{
+    if (!feedback(g) && leave_if_unreached(g))
+        return g->undefined;
+    if (is_hole(g->realm->caches[CACHE_array_iterator_shape]) || !speculate_on_array(g, input(g, 1)))
+        return call_slow_path(g);
+    return build_array_iterator(g, input(g, 1));
 }
 
 // What an iterator gives for the entry whose first word is at `word`.
@@ -115,25 +122,10 @@ static Term *step_entries(Graph *g, Term *iterator)
     return meet(g, &done);
 }
 
-Term *build_iterator_step(Graph *g)
+// The next element of a dense array, or a hole at its end.
+static Term *step_values(Graph *g, Term *iterator)
 {
     IrFunction *fn = &g->fn;
-    Term *iterator = input(g, 1);
-    Object *next = constant_cell(input(g, 2), CELL_Object);
-    if (next && may_speculate(g) && is_callable(from_cell(next)) && ((Callable *)next)->realm == g->realm &&
-        !is_hole(g->realm->caches[CACHE_array_shape])) {
-        if (is_builtin(from_cell(next), INTRINSIC_MapIteratorPrototype, ATOM_next))
-            return step_collection(g, iterator, CLASS_MapIterator);
-        if (is_builtin(from_cell(next), INTRINSIC_SetIteratorPrototype, ATOM_next))
-            return step_collection(g, iterator, CLASS_SetIterator);
-    }
-    if (!may_speculate(g) || !next ||
-        !is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next))
-        return call_slow_path(g);
-    if (feedback(g) != STEPPED_ARRAY)
-        return ((Callable *)next)->realm == g->realm && !is_hole(g->realm->caches[CACHE_array_shape])
-                   ? step_entries(g, iterator)
-                   : call_slow_path(g);
     expect_class(g, iterator, CLASS_ArrayIterator);
     IrNode *cell = boxed(g, iterator);
     IrAddress iterated = FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR),
@@ -157,6 +149,49 @@ Term *build_iterator_step(Graph *g)
     ir_store(fn, MEM_I64, iterated, ir_i64(fn, 0));
     join(g, &done, constant(g, VALUE_HOLE));
     return meet(g, &done);
+}
+
+Term *build_iterator_step(Graph *g)
+{
+    Term *iterator = input(g, 1);
+    Object *next = constant_cell(input(g, 2), CELL_Object);
+    if (next && may_speculate(g) && is_callable(from_cell(next)) && ((Callable *)next)->realm == g->realm &&
+        !is_hole(g->realm->caches[CACHE_array_shape])) {
+        if (is_builtin(from_cell(next), INTRINSIC_MapIteratorPrototype, ATOM_next))
+            return step_collection(g, iterator, CLASS_MapIterator);
+        if (is_builtin(from_cell(next), INTRINSIC_SetIteratorPrototype, ATOM_next))
+            return step_collection(g, iterator, CLASS_SetIterator);
+    }
+    if (!may_speculate(g) || !next ||
+        !is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next))
+        return call_slow_path(g);
+    if (feedback(g) != STEPPED_ARRAY)
+        return ((Callable *)next)->realm == g->realm && !is_hole(g->realm->caches[CACHE_array_shape])
+                   ? step_entries(g, iterator)
+                   : call_slow_path(g);
+    return step_values(g, iterator);
+}
+
+// For loops that were compiled down to calls of `next`.
+Term *build_next_call(Graph *g, Term *iterator, ClassId class_id)
+{
+    Shape *shape = as_pointer(g->realm->caches[CACHE_iterator_result_shape]);
+    if (!shape || is_hole(g->realm->caches[CACHE_array_shape]))
+        return NULL;
+    Term *item =
+        class_id == CLASS_ArrayIterator ? step_values(g, iterator) : step_collection(g, iterator, class_id);
+    if (!is_reachable(g))
+        return g->undefined;
+    IrTest is_done = test_with(g, IR_EQ, boxed(g, item), BITS_HOLE);
+    IrNode *slots[] = {ir_select(&g->fn, is_done, boxed(g, g->undefined), boxed(g, item)),
+                       boxed(g, boolean_term(g, ir_set(&g->fn, is_done)))};
+    Term *result = allocate_object(g, shape);
+    for (uint32_t i = 0; i < ARRAY_LENGTH(slots); i++)
+        ir_initialize(&g->fn, MEM_I64,
+                      ir_at(result->node, (int32_t)((shape->first_inline_word + i) * sizeof(Value)),
+                            property_alias(shape_key_at(shape, i))),
+                      slots[i]);
+    return result;
 }
 
 Term *build_for_in_next(Graph *g)

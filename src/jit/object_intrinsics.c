@@ -1,5 +1,6 @@
 // object_intrinsics.c: the methods of Object and of the collections, and bound functions, in compiled code.
 #include "jit/graph.h"
+#include "jit/helpers.h"
 #include "vm/collection.h"
 #include "vm/iteration.h"
 #include "vm/property_table.h"
@@ -106,6 +107,13 @@ Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms
     case INTRINSIC_ObjectPrototype:
         return name == ATOM_hasOwnProperty ? build_has_own(g, call, call.receiver, argument(g, call, 0))
                                            : NULL;
+    case INTRINSIC_Boolean:
+        return boolean_term(g,
+                            call_helper(g, jit_to_boolean, IR_I32, 0, NODES(boxed(g, argument(g, call, 0)))));
+    case INTRINSIC_ArrayValues: return build_array_iterator(g, call.receiver);
+    case INTRINSIC_ArrayIteratorPrototype: return build_next_call(g, call.receiver, CLASS_ArrayIterator);
+    case INTRINSIC_MapIteratorPrototype: return build_next_call(g, call.receiver, CLASS_MapIterator);
+    case INTRINSIC_SetIteratorPrototype: return build_next_call(g, call.receiver, CLASS_SetIterator);
     case INTRINSIC_MapPrototype: return build_collection_method(g, call, CLASS_Map, name);
     case INTRINSIC_SetPrototype: return build_collection_method(g, call, CLASS_Set, name);
     case INTRINSIC_WeakMapPrototype: return build_weak_look_up(g, call, CLASS_WeakMap, name);

@@ -248,31 +248,47 @@ static Term *inherits_statically(Graph *g, const Shape *shape, const Object *pro
     return constant(g, from_bool(o));
 }
 
+// The same at run time, for constructors of the one shape that the site has seen. Null if it has seen others.
+static IrNode *load_instance_prototype(Graph *g, Term *constructor)
+{
+    const PropertyCache *cache = operand_cache(g, 3);
+    const CacheEntry *entry = &cache->first;
+    if (!may_speculate(g) || !entry->shape || cache->more || !watchpoint_holds(entry->watchpoint) ||
+        entry->handler != GET_CONSTANT || entry->shape->cell.subkind != CLASS_Function ||
+        !is_builtin(entry->target, INTRINSIC_FunctionPrototype, SYM_hasInstance))
+        return NULL;
+    depend_on(g, entry->watchpoint);
+    expect_shape(g, constructor, entry->shape);
+    IrNode *shape = load_word(g, FIELD(boxed(g, constructor), Function, instance_shape, ALIAS_RUNTIME));
+    guard(g, test_with(g, IR_NE, shape, 0));
+    return load_word(g, FIELD(shape, Shape, prototype, ALIAS_RUNTIME));
+}
+
 void build_instance_of(Graph *g)
 {
     IrFunction *fn = &g->fn;
     Term *value = input(g, 1);
     Object *prototype = instance_prototype(g, input(g, 2));
-    if (!prototype) {
+    IrNode *wanted = prototype ? cell_node(g, prototype) : load_instance_prototype(g, input(g, 2));
+    if (!wanted) {
         if (((PropertyCache *)operand_cache(g, 3))->first.state & CACHE_RAN || !leave_if_unreached(g))
             give(g, call_slow_path(g));
         return;
     }
     Decision decision = {0};
-    Term *known = inherits_statically(g, known_shape(g, value), prototype);
+    Term *known = prototype ? inherits_statically(g, known_shape(g, value), prototype) : NULL;
     if (known) {
         give(g, known);
         return;
     }
     join_unless_type(g, value, TYPE_OBJECT, &decision.no);
-    join_if(g, ir_test(IR_EQ, load_prototype(g, boxed(g, value)), cell_node(g, prototype)), &decision.yes,
-            NULL);
+    join_if(g, ir_test(IR_EQ, load_prototype(g, boxed(g, value)), wanted), &decision.yes, NULL);
     IrBlock *step = ir_new_block(fn);
     IrNode *object = ir_phi(fn, step, IR_I64, 2);
     ir_add_phi_input(fn, object, boxed(g, value));
     ir_bind(fn, step);
     IrNode *next = load_prototype(g, object);
-    join_if(g, ir_test(IR_EQ, next, cell_node(g, prototype)), &decision.yes, NULL);
+    join_if(g, ir_test(IR_EQ, next, wanted), &decision.yes, NULL);
     ir_add_phi_input(fn, object, next);
     ir_jump_if(fn, test_with(g, IR_NE, next, 0), step);
     // A proxy's shape has no prototype, so a chain that meets one ends there.

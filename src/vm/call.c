@@ -23,15 +23,24 @@ Value call_checked(Isolate *iso, Args args)
     return LIKELY(is_callable(callee)) ? call_in_place(iso, args) : throw_not_callable(iso, callee);
 }
 
+// A constructor with bytecode has `prototype` as its own data property, and notices stores to it.
+Shape *learn_instance_shape(Isolate *iso, Object *constructor)
+{
+    if (object_class(constructor) != CLASS_Function || !(constructor->cell.flags & OBJECT_CONSTRUCTOR))
+        return NULL;
+    Value prototype = object_peek(iso, constructor, KEY(prototype));
+    if (is_hole(prototype) || !is_object(prototype))
+        return NULL;
+    STORE(iso, (Function *)constructor, instance_shape, shape_instance_root(iso, as_object(prototype)));
+    return ((Function *)constructor)->instance_shape;
+}
+
 static NOINLINE Value create_first_instance(Isolate *iso, Object *new_target)
 {
     Value prototype =
         TRY(get_prototype_from_constructor(iso, from_cell(new_target), INTRINSIC_ObjectPrototype));
-    // A constructor with bytecode has `prototype` as its own data property, and notices stores to it.
-    if (object_class(new_target) != CLASS_Function ||
-        !same_bits(object_peek(iso, new_target, KEY(prototype)), prototype))
+    if (!learn_instance_shape(iso, new_target))
         return from_cell(object_new(iso, CLASS_Object, as_object(prototype)));
-    STORE(iso, (Function *)new_target, instance_shape, shape_instance_root(iso, as_object(prototype)));
     return create_this(iso, new_target);
 }
 

@@ -111,6 +111,8 @@ Value function_debug_name(Isolate *iso, Object *function);
 // #sec-getfunctionrealm; gives a Realm cell.
 Value get_function_realm(Isolate *iso, Object *function);
 
+// Sets and gives a constructor's `instance_shape`. Null if it can have none. Runs no script.
+Shape *learn_instance_shape(Isolate *iso, Object *constructor);
 // The receiver for a call of a base constructor with this new.target.
 Value create_this(Isolate *iso, Object *new_target);
 

@@ -14,22 +14,36 @@ enum { UTC = 1 << 4, FIELD_MASK = UTC - 1 };
 typedef struct {
     Cell cell;
     TimeZoneCache cache;
+    // Programs read one field after another of the same date.
+    double last_time;
+    DateFields last_fields;
 } ZoneCell;
 
-static TimeZoneCache *time_zone(Isolate *iso)
+static ZoneCell *zone_cell(Isolate *iso)
 {
     if (is_hole(iso->roots[ROOT_time_zone_cache])) {
         os_time_zone_reload();
-        iso->roots[ROOT_time_zone_cache] = from_cell(cell_new(iso, CELL_Bytes, sizeof(ZoneCell)));
+        ZoneCell *zone = cell_new(iso, CELL_Bytes, sizeof(ZoneCell));
+        zone->last_time = NAN;
+        iso->roots[ROOT_time_zone_cache] = from_cell(zone);
     }
-    return &((ZoneCell *)as_pointer(iso->roots[ROOT_time_zone_cache]))->cache;
+    return as_pointer(iso->roots[ROOT_time_zone_cache]);
 }
+
+static TimeZoneCache *time_zone(Isolate *iso) { return &zone_cell(iso)->cache; }
 
 static double current_time(void) { return floor(os_wall_clock_milliseconds()); }
 
 static DateFields fields_of(Isolate *iso, double time, bool is_utc)
 {
-    return split_time((int64_t)time + (is_utc ? 0 : local_offset(time_zone(iso), (int64_t)time)));
+    if (is_utc)
+        return split_time((int64_t)time);
+    ZoneCell *zone = zone_cell(iso);
+    if (zone->last_time != time) {
+        zone->last_time = time;
+        zone->last_fields = split_time((int64_t)time + local_offset(&zone->cache, (int64_t)time));
+    }
+    return zone->last_fields;
 }
 
 static double time_of(Isolate *iso, const double *fields, bool is_utc)

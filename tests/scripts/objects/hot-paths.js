@@ -31,3 +31,26 @@ for (let round = 0; round < 150; round++) {
   assertEqual(listEntries(map.keys(), () => (map.size < 6 ? map.set(map.size * 10, 0).size : 0)), '1 3 3 4 20 5 30 6 40 0 50 0');
   assertEqual(listEntries(new Set('ab').entries(), idle), 'a,a  b,b ');
 }
+
+// Loops as transpilers write them, and `instanceof` with a constructor that varies.
+function drain(iterable) {
+  const iterator = iterable[Symbol.iterator](), items = [];
+  for (let step = iterator.next(); !step.done; step = iterator.next()) items.push(step.value);
+  return [items, iterator.next()];
+}
+const drainArray = new Function(`return ${drain}`)(), isInstance = (value, Class) => value instanceof Class;
+function Base() {}
+function Other() {}
+const instance = Object.create(Base.prototype), end = {value: undefined, done: true};
+for (let round = 0; round < 150; round++) {
+  assertEqual([drainArray([round, 'a']), drain(new Set([round]))], [[[round, 'a'], end], [[round], end]]);
+  if (round === 140) [Base.prototype, Other.prototype] = [Other.prototype, Base.prototype];
+  assertEqual([isInstance(instance, Base), isInstance(instance, Other), Boolean(round)], [round < 140, round >= 140, round > 0]);
+}
+assertEqual(drainArray([1, , 3])[0], [1, undefined, 3]);
+Base.prototype = 1;
+assertThrows(TypeError, () => isInstance(instance, Base), 'non-object prototype');
+
+// A rest element is filled by a loop.
+const rotate = ([head, ...tail]) => [...tail, head];
+for (let round = 0; round < 150; round++) assertEqual(rotate([round, 1, 2]), [1, 2, round]);

@@ -1,6 +1,8 @@
 // radix_sort.c: least significant byte first, with insertion sort for short inputs.
 #include "base/radix_sort.h"
 
+#include "base/slices.h"
+
 enum { BUCKETS = 256, INSERTION_KEYS_PER_BYTE = 16, POLL_MASK = 0xFFFF };
 
 static ALWAYS_INLINE uint64_t key_at(const void *keys, size_t index, size_t size)
@@ -65,8 +67,11 @@ static ALWAYS_INLINE void *sort_keys(const Guard *guard, void *keys, void *scrat
         return keys;
     }
     uint64_t varying_bits = 0;
-    for (size_t i = 1; i < count; i++)
-        varying_bits |= key_at(keys, i, size) ^ key_at(keys, 0, size);
+    FOR_EACH_SLICE(start, end, count, guard)
+        for (size_t i = start; i < end; i++)
+            varying_bits |= key_at(keys, i, size) ^ key_at(keys, 0, size);
+    if (guard_should_stop(guard))
+        return NULL;
     for (unsigned shift = 0; shift < 8 * size; shift += 8) {
         if (!(varying_bits >> shift & (BUCKETS - 1)))
             continue;

@@ -134,8 +134,7 @@ static Hole next_hole(const Chunk *chunk, uint32_t from)
 static Hole find_hole_in(Mapping *mapping, uint32_t units)
 {
     uint32_t longest = 0;
-    FOR_EACH_HOLE(hole, mapping->chunk)
-    {
+    FOR_EACH_HOLE(hole, mapping->chunk) {
         if (hole.units >= units)
             return hole;
         longest = MAX(longest, hole.units);
@@ -312,8 +311,7 @@ static void discard_between(char *from, char *to)
 
 static void discard_holes(Chunk *chunk)
 {
-    FOR_EACH_HOLE(hole, chunk)
-    {
+    FOR_EACH_HOLE(hole, chunk) {
         if (hole.units >= DISCARD_UNITS && unit_of(hole.start) < chunk->touched_end)
             discard_between(hole.start, hole.start + (size_t)hole.units * UNIT_SIZE);
     }

@@ -6,6 +6,7 @@
 #include "builtins/number.h"
 #include "jit/graph.h"
 #include "vm/bigint.h"
+#include "vm/string_search.h"
 
 static Term *call_direct(Graph *g, const void *function, TypeSet result, IrNode *const *arguments,
                          uint32_t count)
@@ -152,7 +153,7 @@ static Term *build_substring(Graph *g, CallTerms call, bool is_slice)
 static Value find_string(Isolate *iso, Value s, Value pattern)
 {
     Text text = TRY_TEXT(iso, s);
-    return from_int(text_find(text, TRY_TEXT(iso, pattern), 0));
+    return find_text(iso, text, TRY_TEXT(iso, pattern), 0);
 }
 
 static ALWAYS_INLINE Value has_affix(Isolate *iso, Value s, Value affix, bool at_end)

@@ -3,6 +3,7 @@
 // The values are first copied to a list that no script can reach, and that keeps them alive. They are sorted
 // as plain words, in memory that the collector never looks into.
 #include "base/radix_sort.h"
+#include "base/slices.h"
 #include "base/text_search.h"
 #include "builtins/array/merge_sort.h"
 #include "builtins/array/methods.h"
@@ -67,14 +68,16 @@ static int32_t integer_of_key(uint64_t key)
 // The next three leave the sorted values in `work`, which has room for twice as many.
 static Value sort_integers(Isolate *iso, Args values, Value *work)
 {
-    for (uint32_t i = 0; i < values.count; i++)
-        work[i].bits = decimal_key(as_int(values.items[i]));
+    FOR_EACH_SLICE(start, end, values.count, &iso->guard)
+        for (size_t i = start; i < end; i++)
+            work[i].bits = decimal_key(as_int(values.items[i]));
     const uint64_t *sorted = radix_sort(&iso->guard, work, work + values.count, values.count, sizeof *work);
     if (!sorted)
         return poll_interrupts(iso);
-    for (uint32_t i = 0; i < values.count; i++)
-        work[i] = from_int(integer_of_key(sorted[i]));
-    return VALUE_UNDEFINED;
+    FOR_EACH_SLICE(start, end, values.count, &iso->guard)
+        for (size_t i = start; i < end; i++)
+            work[i] = from_int(integer_of_key(sorted[i]));
+    return poll_interrupts(iso);
 }
 
 static Value sort_directly(const Ordering *ordering, Args values, Value *work)
@@ -182,8 +185,10 @@ Value array_to_sorted(Isolate *iso, Value receiver, Args args)
             TRY(value_list_push(iso, &values, v));
     }
     TRY(sort_values(iso, &values, comparator));
-    for (uint64_t k = 0; k < s.length; k++)
+    for (uint64_t k = 0; k < s.length; k++) {
+        TRY(poll_interrupts(iso));
         TRY(array_append(iso, result,
                          k < values.count ? value_list_at(&values, (uint32_t)k) : VALUE_UNDEFINED));
+    }
     return from_cell(result);
 }

@@ -1,13 +1,13 @@
 // search.c: String's methods that look for a string, or hand the work to a pattern.
-#include "base/text_search.h"
 #include "builtins/regexp/replacement.h"
 #include "builtins/string/methods.h"
+#include "vm/string_search.h"
 
 // #sec-string.prototype.indexof
 Value string_index_of(Isolate *iso, Value receiver, Args args)
 {
     Text text = flat_text(THIS_STRING()), wanted = TRY_TEXT(iso, to_string(iso, arg(args, 0)));
-    return from_int(text_find(text, wanted, TRY_INDEX(to_clamped_index(iso, arg(args, 1), text.length, 0))));
+    return find_text(iso, text, wanted, TRY_INDEX(to_clamped_index(iso, arg(args, 1), text.length, 0)));
 }
 
 // #sec-string.prototype.lastindexof
@@ -18,7 +18,7 @@ Value string_last_index_of(Isolate *iso, Value receiver, Args args)
     uint32_t from = __builtin_isnan(as_number(position))
                         ? text.length
                         : TRY_INDEX(to_clamped_index(iso, position, text.length, 0));
-    return from_int(text_find_last(text, wanted, from));
+    return find_last_text(iso, text, wanted, from);
 }
 
 static Value search_string_argument(Isolate *iso, Args args)
@@ -33,9 +33,9 @@ static Value search_string_argument(Isolate *iso, Args args)
 Value string_includes(Isolate *iso, Value receiver, Args args)
 {
     Text text = flat_text(THIS_STRING()), wanted = TRY_TEXT(iso, search_string_argument(iso, args));
-    return from_bool(
-        text_find(text, wanted, TRY_INDEX(to_clamped_index(iso, arg(args, 1), text.length, 0))) !=
-        TEXT_NOT_FOUND);
+    return from_bool(as_int(TRY(find_text(iso, text, wanted,
+                                          TRY_INDEX(to_clamped_index(iso, arg(args, 1), text.length, 0))))) !=
+                     TEXT_NOT_FOUND);
 }
 
 // #sec-string.prototype.startswith, #sec-string.prototype.endswith
@@ -147,8 +147,9 @@ Value string_replace(Isolate *iso, Value receiver, Args args)
     Text text = flat_text(subject), wanted = TRY_TEXT(iso, to_string(iso, arg(args, 0)));
     Replacement replacement;
     TRY(replacement_start(iso, &replacement, subject, arg(args, 1)));
-    for (int32_t start = 0; (uint32_t)start <= text.length &&
-                            (start = text_find(text, wanted, (uint32_t)start)) != TEXT_NOT_FOUND;
+    for (int32_t start = 0;
+         (uint32_t)start <= text.length &&
+         (start = as_int(TRY(find_text(iso, text, wanted, (uint32_t)start)))) != TEXT_NOT_FOUND;
          start += (int32_t)MAX(wanted.length, 1)) {
         int32_t bounds[] = {start, start + (int32_t)wanted.length};
         TRY(replacement_add(&replacement, &(ReplacedMatch){(uint32_t)start, 1, .bounds = bounds,
@@ -184,7 +185,8 @@ Value string_split(Isolate *iso, Value receiver, Args args)
     Object *parts = array_new(iso);
     for (uint32_t start = 0; start <= text.length && array_length(parts) < limit;) {
         TRY(poll_interrupts(iso));
-        int32_t found = is_undefined(arg(args, 0)) ? TEXT_NOT_FOUND : text_find(text, separator, start);
+        int32_t found =
+            is_undefined(arg(args, 0)) ? TEXT_NOT_FOUND : as_int(TRY(find_text(iso, text, separator, start)));
         uint32_t end = found == TEXT_NOT_FOUND ? text.length : (uint32_t)found;
         TRY(array_append(iso, parts, TRY(string_slice(iso, subject, start, end))));
         start = end + separator.length;

@@ -1,4 +1,5 @@
 // copy.c: copying elements into and out of typed arrays.
+#include "base/slices.h"
 #include "builtins/typed_array/methods.h"
 
 // Elements change type by way of a block of doubles, so each type needs two loops and not one for each other.
@@ -30,8 +31,14 @@ Value copy_typed_elements(Isolate *iso, TypedArray *to, size_t to_index, const T
     size_t source_size = count << element_shift(from->type), target_size = count << element_shift(to->type);
     uint8_t *source = element_address(from, from_index), *target = element_address(to, to_index);
     if (have_same_bits(to->type, from->type)) {
-        memmove(target, source, source_size);
-        return VALUE_UNDEFINED;
+        // An overlap decides at which end to start.
+        FOR_EACH_SLICE(start, end, source_size, &iso->guard) {
+            size_t offset = target > source ? source_size - end : start;
+            memmove(target + offset, source + offset, end - start);
+        }
+        KEEP_ALIVE(from);
+        KEEP_ALIVE(to);
+        return guard_should_stop(&iso->guard) ? poll_interrupts(iso) : VALUE_UNDEFINED;
     }
     if (source < target + target_size && target < source + source_size) {
         Bytes *snapshot = bytes_try_new(iso, source_size);

@@ -1,4 +1,5 @@
 // prototype.c: %TypedArray%.prototype, and those of its methods that need no file of their own.
+#include "base/slices.h"
 #include "builtins/typed_array/methods.h"
 
 // Unlike methods, getters take an array that is out of bounds.
@@ -78,26 +79,28 @@ static Value fill(Isolate *iso, Value receiver, Args args)
     size_t start = TRY_LENGTH(relative_index(iso, arg(args, 1), length, 0));
     size_t end = TRY_LENGTH(relative_index(iso, arg(args, 2), length, length));
     length = typed_array_length(THIS_TYPED_ARRAY());
-    if (start < MIN(end, length))
-        fill_elements(element_address(array, start), MIN(end, length) - start, element_shift(array->type),
-                      bits);
+    FOR_EACH_SLICE(from, to, MAX(MIN(end, length), start) - start, &iso->guard)
+        fill_elements(element_address(array, start + from), to - from, element_shift(array->type), bits);
+    TRY(poll_interrupts(iso));
     return receiver;
 }
 
-static ALWAYS_INLINE void reverse_elements(void *data, size_t length, unsigned shift)
+static ALWAYS_INLINE void reverse_elements(const Guard *guard, void *data, size_t length, unsigned shift)
 {
-    for (size_t low = 0; low < length / 2; low++) {
-        uint64_t lower = element_read(data, low, shift);
-        element_write(data, low, shift, element_read(data, length - 1 - low, shift));
-        element_write(data, length - 1 - low, shift, lower);
-    }
+    FOR_EACH_SLICE(start, end, length / 2, guard)
+        for (size_t low = start; low < end; low++) {
+            uint64_t lower = element_read(data, low, shift);
+            element_write(data, low, shift, element_read(data, length - 1 - low, shift));
+            element_write(data, length - 1 - low, shift, lower);
+        }
 }
 
 static Value reverse(Isolate *iso, Value receiver, Args args)
 {
     TypedArray *array = as_pointer(TRY(this_array_or_copy(iso, receiver, args)));
     size_t length = typed_array_length(array);
-    WITH_CONSTANT_SHIFT(element_shift(array->type), reverse_elements(array->data, length, SHIFT))
+    WITH_CONSTANT_SHIFT(element_shift(array->type), reverse_elements(&iso->guard, array->data, length, SHIFT))
+    TRY(poll_interrupts(iso));
     return from_cell(array);
 }
 

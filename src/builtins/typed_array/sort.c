@@ -1,5 +1,6 @@
 // sort.c: sort and toSorted of typed arrays.
 #include "base/radix_sort.h"
+#include "base/slices.h"
 #include "builtins/typed_array/methods.h"
 
 enum { SHORT_ARRAY_WORDS = 128 };
@@ -26,12 +27,14 @@ static ALWAYS_INLINE uint64_t from_key(ElementType type, uint64_t key)
     return key & sign_bit(type) ? key ^ sign_bit(type) : ~key;
 }
 
-static ALWAYS_INLINE void convert(void *to, const void *from, size_t count, ElementType type, bool into_keys)
+static ALWAYS_INLINE void convert(const Guard *guard, void *to, const void *from, size_t count,
+                                  ElementType type, bool into_keys)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = element_read(from, i, element_shift(type));
-        element_write(to, i, element_shift(type), into_keys ? to_key(type, bits) : from_key(type, bits));
-    }
+    FOR_EACH_SLICE(start, end, count, guard)
+        for (size_t i = start; i < end; i++) {
+            uint64_t bits = element_read(from, i, element_shift(type));
+            element_write(to, i, element_shift(type), into_keys ? to_key(type, bits) : from_key(type, bits));
+        }
 }
 
 // The keys are a private copy, since another thread may be writing to the array.
@@ -46,11 +49,12 @@ static Value sort_numerically(Isolate *iso, TypedArray *array, size_t length)
             return VALUE_EXCEPTION;
         keys = bytes->data;
     }
-    WITH_CONSTANT_TYPE(array->type, convert(keys, array->data, length, TYPE, true))
+    WITH_CONSTANT_TYPE(array->type, convert(&iso->guard, keys, array->data, length, TYPE, true))
     const void *sorted = radix_sort(&iso->guard, keys, keys + size, length, 1U << element_shift(array->type));
     if (!sorted)
         return poll_interrupts(iso);
-    WITH_CONSTANT_TYPE(array->type, convert(array->data, sorted, length, TYPE, false))
+    WITH_CONSTANT_TYPE(array->type, convert(&iso->guard, array->data, sorted, length, TYPE, false))
+    TRY(poll_interrupts(iso));
     return from_cell(array);
 }
 

@@ -1,5 +1,6 @@
 // text.c: the base64 and hexadecimal methods of Uint8Array.
 #include "base/byte_text.h"
+#include "base/slices.h"
 #include "base/text_search.h"
 #include "builtins/typed_array/methods.h"
 
@@ -59,9 +60,18 @@ static Value read_decoding(Isolate *iso, Args args, Decoding *decoding)
 
 static Value decode(Isolate *iso, Decoding decoding, uint8_t *out, size_t room, Decoded *decoded)
 {
-    *decoded = decoding.is_hex
-                   ? hex_decode(decoding.text, out, room)
-                   : base64_decode(decoding.text, decoding.alphabet, decoding.last_chunk, out, room);
+    *decoded = (Decoded){0};
+    for (bool has_more = true; has_more && !decoded->error;) {
+        if (guard_should_stop(&iso->guard))
+            return poll_interrupts(iso);
+        Text rest = text_slice(decoding.text, (uint32_t)decoded->read, decoding.text.length);
+        size_t left = room - decoded->written, slice = MIN(left, SLICE_LENGTH);
+        Decoded part = decoding.is_hex ? hex_decode(rest, out + decoded->written, slice)
+                                       : base64_decode(rest, decoding.alphabet, decoding.last_chunk,
+                                                       out + decoded->written, slice);
+        *decoded = (Decoded){decoded->read + part.read, decoded->written + part.written, part.error};
+        has_more = slice < left && part.written == slice;
+    }
     return decoded->error ? throw_syntax_error(iso, "%s", decoded->error) : VALUE_UNDEFINED;
 }
 
@@ -107,8 +117,11 @@ Value uint8_array_to_base64(Isolate *iso, Value receiver, Args args)
     size_t size = typed_array_length(array);
     void *chars;
     Value result = TRY(string_allocate(iso, base64_length(size, is_padded), false, &chars));
-    base64_encode(array->data, size, alphabet, is_padded, chars);
+    FOR_EACH_SLICE(start, end, size, &iso->guard)
+        base64_encode((uint8_t *)array->data + start, end - start, alphabet, is_padded,
+                      (char *)chars + start / 3 * 4);
     KEEP_ALIVE(array);
+    TRY(poll_interrupts(iso));
     return result;
 }
 
@@ -120,7 +133,9 @@ Value uint8_array_to_hex(Isolate *iso, Value receiver, Args args)
     size_t size = typed_array_length(array);
     void *chars;
     Value result = TRY(string_allocate(iso, 2 * size, false, &chars));
-    hex_encode(array->data, size, chars);
+    FOR_EACH_SLICE(start, end, size, &iso->guard)
+        hex_encode((uint8_t *)array->data + start, end - start, (char *)chars + 2 * start);
     KEEP_ALIVE(array);
+    TRY(poll_interrupts(iso));
     return result;
 }

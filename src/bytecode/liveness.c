@@ -71,13 +71,9 @@ static void find_handlers(Arena *arena, Liveness *liveness)
 static Bitset assigned_between(Arena *arena, const Bytecode *bytecode, uint32_t start, uint32_t end)
 {
     Bitset assigned = bitset_new(arena, bytecode->register_count);
-    for (const CodeUnit *pc = bytecode->code + start; pc < bytecode->code + end;
-         pc += instruction_length(pc)) {
-        // Compiled code may append by putting a longer literal in the register.
-        Opcode op = instruction_opcode(pc);
-        if (op_info[op].role[0] == ROLE_DEF || op == OP_AppendElement || op == OP_AppendSpread)
+    for (const CodeUnit *pc = bytecode->code + start; pc < bytecode->code + end; pc += instruction_length(pc))
+        if (op_info[instruction_opcode(pc)].role[0] == ROLE_DEF)
             bitset_add(assigned, pc[1]);
-    }
     return assigned;
 }
 

@@ -79,7 +79,8 @@ static void describe_loops(Analysis *analysis, const uint32_t *offsets, uint32_t
                 loop->has_inner_loop = true;
                 loop->end = MAX(loop->end, inner->end);
                 bitset_unite(loop->assigned, inner->assigned);
-            } else if (defines_register(pc)) {
+            } else if (defines_register(pc) || instruction_opcode(pc) == OP_AppendElement) {
+                // Appending to a literal may put a longer one in its register: see spread.c.
                 bitset_add(loop->assigned, pc[1]);
             }
             i = inner ? analysis->indices[inner->end] : i + 1;

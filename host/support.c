@@ -27,3 +27,23 @@ vt_value vt_host_define_object(vt_isolate *iso, vt_value owner, const char *name
 }
 
 vt_value vt_host_global(vt_isolate *iso) { return vt_context_global(iso, vt_context_current(iso)); }
+
+bool vt_host_define_tag(vt_isolate *iso, vt_value object, const char *tag)
+{
+    return vt_object_define(iso, object, vt_symbol_well_known(iso, "toStringTag"), vt_string_new(iso, tag), VT_CONFIGURABLE);
+}
+
+bool vt_host_require_argument(const vt_call *call, const char *name)
+{
+    if (!call->argument_count)
+        vt_throw_error(call->isolate, VT_TYPE_ERROR, "The \"%s\" argument must be specified", name);
+    return call->argument_count;
+}
+
+void vt_host_throw_web_error(vt_isolate *iso, WebError code, const char *message)
+{
+    vt_value error = vt_host_error_new(iso, VT_PLAIN_ERROR, message);
+    const char *name = code == WEB_DATA_CLONE_ERROR ? "DataCloneError" : "InvalidCharacterError";
+    if (error && vt_host_define(iso, error, "name", vt_string_new(iso, name)) && vt_host_define(iso, error, "code", vt_int32_new(iso, code)))
+        vt_throw(iso, error);
+}

@@ -18,3 +18,16 @@ vt_value vt_host_define_object(vt_isolate *iso, vt_value owner, const char *name
 vt_value vt_host_global(vt_isolate *iso);
 // A host function that returns the milliseconds on a monotonic clock.
 void vt_host_now(vt_call *call);
+double vt_host_milliseconds(void);
+// Gives the object a Symbol.toStringTag. Throws.
+bool vt_host_define_tag(vt_isolate *iso, vt_value object, const char *tag);
+// Throws a TypeError if the call has no argument.
+bool vt_host_require_argument(const vt_call *call, const char *name);
+
+// These stand in for DOMException: each is an Error with its `name` and `code`.
+typedef enum { WEB_INVALID_CHARACTER_ERROR = 5, WEB_DATA_CLONE_ERROR = 25 } WebError;
+void vt_host_throw_web_error(vt_isolate *iso, WebError code, const char *message);
+
+// base64.c
+void vt_host_atob(vt_call *call);
+void vt_host_btoa(vt_call *call);

@@ -5,9 +5,11 @@
 
 #include "values.h"
 
-// Gives the current context a `console` that writes to stdout and stderr. Throws.
+// Each of these gives the current context one feature.
+
+// A `console` that writes to stdout and stderr, in colour on a terminal unless NO_COLOR is set. Throws.
 VT_API bool vt_host_install_console(vt_isolate *iso);
-// Gives the current context `performance.now()`. Throws.
+// `performance.now()` and `performance.timeOrigin`. Throws.
 VT_API bool vt_host_install_performance(vt_isolate *iso);
 
 // `TextEncoder`, `TextDecoder`, `atob` and `btoa`. Throws.
@@ -29,7 +31,16 @@ VT_API vt_value vt_host_unpack(vt_isolate *iso, vt_parcel *parcel);
 // Null is ignored.
 VT_API void vt_parcel_dispose(vt_parcel *parcel);
 
-// Writes `value` as `console.log` shows it inside an array, on one line. Throws.
+// Zero is the default of each field.
+typedef struct {
+    bool colors;       // for a terminal
+    int levels;        // of objects that are opened; 3 by default
+    size_t line_width; // 80 by default
+} vt_inspect_options;
+
+// Writes `value` as `console.dir` does, with no line break after it. Throws.
+VT_API bool vt_host_inspect_with(vt_isolate *iso, vt_value value, FILE *out, const vt_inspect_options *options);
+// The same with the default options.
 VT_API bool vt_host_inspect(vt_isolate *iso, vt_value value, FILE *out);
 // Writes an exception to stderr: where it came from, the source line with a caret, its text and its stack.
 // It fits vt_isolate_on_uncaught().

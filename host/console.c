@@ -1,7 +1,7 @@
 // console.c: the methods of `console`.
 //
-// Each context keeps its groups, counters and timers in a Map that its global object holds under a private symbol.
-// A method writes its text in one call, so the lines of several threads do not mix.
+// Each context keeps its groups, counters and timers in a Map that its global object holds under a private
+// symbol. A method writes its text in one call, so the lines of several threads do not mix.
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +21,8 @@ static bool has_colors(const vt_call *call, FILE *out)
 // Empty if it has none yet and `creates` is false, or after throwing.
 static vt_value state_of(vt_isolate *iso, bool creates)
 {
-    vt_value global = vt_host_global(iso), key = vt_symbol_for(iso, VT_PRIVATE_REGISTRY, vt_string_new(iso, "vtwin.console"));
+    vt_value global = vt_host_global(iso),
+             key = vt_symbol_for(iso, VT_PRIVATE_REGISTRY, vt_string_new(iso, "vtwin.console"));
     vt_value state = key ? vt_object_get_private(iso, global, key) : NULL;
     if (state || !key || !creates)
         return state;
@@ -70,7 +71,8 @@ static bool finish_line(vt_isolate *iso, FILE *out, HostText *text, bool ok)
 static bool add_arguments(const vt_call *call, FILE *out, HostText *text, uint32_t first)
 {
     return first >= call->argument_count ||
-           vt_format_arguments(call->isolate, text, call->argument_count - first, call->arguments + first, has_colors(call, out));
+           vt_format_arguments(call->isolate, text, call->argument_count - first, call->arguments + first,
+                               has_colors(call, out));
 }
 
 static bool write_arguments(const vt_call *call, FILE *out)
@@ -95,7 +97,7 @@ static void console_assert(vt_call *call)
 // The frames of a new error, each after a line break.
 static bool add_frames(vt_isolate *iso, HostText *text)
 {
-    vt_value error = vt_host_error_new(iso, VT_PLAIN_ERROR, "");
+    vt_value error = vt_host_error_new(iso, "");
     HostText stack = {0};
     bool ok = error && vt_text_add_value(iso, &stack, vt_object_get_named(iso, error, "stack"));
     const char *frames = span_find(text_span(&stack), span_of("\n"));
@@ -109,7 +111,8 @@ static void console_trace(vt_call *call)
 {
     HostText text = {0};
     text_add(&text, call->argument_count ? "Trace: " : "Trace");
-    finish_line(call->isolate, stderr, &text, add_arguments(call, stderr, &text, 0) && add_frames(call->isolate, &text));
+    finish_line(call->isolate, stderr, &text,
+                add_arguments(call, stderr, &text, 0) && add_frames(call->isolate, &text));
 }
 
 // Leaves `*number` alone unless the option is there. Null stands for no limit.
@@ -128,12 +131,19 @@ static void console_dir(vt_call *call)
     vt_isolate *iso = call->isolate;
     vt_value options = vt_call_argument(call, 1);
     InspectSettings usual = DEFAULT_INSPECT_SETTINGS;
-    double depth = usual.depth, items = usual.max_items, width = (double)usual.line_width, colors = has_colors(call, stdout), hidden = 0, custom = 0;
+    double depth = usual.depth, items = usual.max_items, width = (double)usual.line_width,
+           colors = has_colors(call, stdout), hidden = 0, custom = 0;
     if (!read_option(iso, options, "depth", &depth) || !read_option(iso, options, "maxArrayLength", &items) ||
         !read_option(iso, options, "breakLength", &width) || !read_option(iso, options, "colors", &colors) ||
-        !read_option(iso, options, "showHidden", &hidden) || !read_option(iso, options, "customInspect", &custom))
+        !read_option(iso, options, "showHidden", &hidden) ||
+        !read_option(iso, options, "customInspect", &custom))
         return;
-    InspectSettings settings = {(int)clamp(depth, -1, DEEPEST_INSPECTION), (uint32_t)clamp(items, 0, UINT32_MAX), (size_t)clamp(width, 0, INT_MAX), colors == 1, hidden == 1, custom != 1};
+    InspectSettings settings = {(int)clamp(depth, -1, DEEPEST_INSPECTION),
+                                (uint32_t)clamp(items, 0, UINT32_MAX),
+                                (size_t)clamp(width, 0, INT_MAX),
+                                colors == 1,
+                                hidden == 1,
+                                custom != 1};
     HostText text = {0};
     finish_line(iso, stdout, &text, vt_inspect_value(iso, &text, vt_call_argument(call, 0), settings));
 }
@@ -143,9 +153,11 @@ static void console_table(vt_call *call)
     vt_value rows = vt_call_argument(call, 0), columns = vt_call_argument(call, 1);
     HostText text = {0};
     if (!vt_is_undefined(columns) && vt_kind_of(columns) != VT_ARRAY)
-        vt_throw_error(call->isolate, VT_TYPE_ERROR, "The \"properties\" argument must be an instance of Array");
+        vt_throw_error(call->isolate, VT_TYPE_ERROR,
+                       "The \"properties\" argument must be an instance of Array");
     else if (!vt_is_object(rows) || vt_is_callable(rows))
-        finish_line(call->isolate, stdout, &text, vt_format_arguments(call->isolate, &text, 1, rows, has_colors(call, stdout)));
+        finish_line(call->isolate, stdout, &text,
+                    vt_format_arguments(call->isolate, &text, 1, rows, has_colors(call, stdout)));
     else
         finish_line(call->isolate, stdout, &text, vt_format_table(call->isolate, &text, rows, columns));
 }
@@ -156,7 +168,10 @@ static void console_group(vt_call *call)
         write_state(call->isolate, vt_null(), read_state(call->isolate, vt_null(), 0) + 1);
 }
 
-static void console_group_end(vt_call *call) { write_state(call->isolate, vt_null(), fmax(read_state(call->isolate, vt_null(), 0) - 1, 0)); }
+static void console_group_end(vt_call *call)
+{
+    write_state(call->isolate, vt_null(), fmax(read_state(call->isolate, vt_null(), 0) - 1, 0));
+}
 
 static void console_clear(vt_call *call)
 {
@@ -177,7 +192,8 @@ static bool find_labelled(const vt_call *call, const char *letter, Labelled *fou
 {
     vt_isolate *iso = call->isolate;
     vt_value label = vt_call_argument(call, 0);
-    found->label = vt_is_undefined(label) ? vt_string_new(iso, "default") : vt_convert(iso, label, VT_TO_STRING);
+    found->label =
+        vt_is_undefined(label) ? vt_string_new(iso, "default") : vt_convert(iso, label, VT_TO_STRING);
     found->key = found->label ? vt_string_concat(iso, vt_string_new(iso, letter), found->label) : NULL;
     found->value = found->key ? read_state(iso, found->key, NAN) : NAN;
     return found->key;
@@ -229,9 +245,11 @@ static void console_time(vt_call *call)
 // With no floating-point format, whose point the C locale could change.
 static void add_duration(HostText *text, double milliseconds)
 {
-    unsigned long whole = (unsigned long)(milliseconds + 0.5), micro = (unsigned long)(milliseconds * 1000 + 0.5);
+    unsigned long whole = (unsigned long)(milliseconds + 0.5),
+                  micro = (unsigned long)(milliseconds * 1000 + 0.5);
     if (whole >= 3600000)
-        vt_text_format(text, "%lu:%02lu:%02lu.%03lu (h:mm:ss.mmm)", whole / 3600000, whole / 60000 % 60, whole / 1000 % 60, whole % 1000);
+        vt_text_format(text, "%lu:%02lu:%02lu.%03lu (h:mm:ss.mmm)", whole / 3600000, whole / 60000 % 60,
+                       whole / 1000 % 60, whole % 1000);
     else if (whole >= 60000)
         vt_text_format(text, "%lu:%02lu.%03lu (m:ss.mmm)", whole / 60000, whole / 1000 % 60, whole % 1000);
     else if (whole >= 1000)
@@ -246,7 +264,8 @@ static void report_time(const vt_call *call, bool ends)
     if (!find_labelled(call, "t", &timer))
         return;
     if (isnan(timer.value)) {
-        warn(call->isolate, "No such label", timer.label, ends ? "for console.timeEnd()" : "for console.timeLog()");
+        warn(call->isolate, "No such label", timer.label,
+             ends ? "for console.timeEnd()" : "for console.timeLog()");
         return;
     }
     HostText text = {0};
@@ -273,14 +292,30 @@ static uintptr_t streams_with_colors(void)
 bool vt_host_install_console(vt_isolate *iso)
 {
     static const vt_method methods[] = {
-        {"log", 0, console_log}, {"info", 0, console_log}, {"debug", 0, console_log}, {"dirxml", 0, console_log},
-        {"warn", 0, console_error}, {"error", 0, console_error}, {"assert", 0, console_assert}, {"trace", 0, console_trace},
-        {"dir", 0, console_dir}, {"table", 0, console_table}, {"clear", 0, console_clear},
-        {"group", 0, console_group}, {"groupCollapsed", 0, console_group}, {"groupEnd", 0, console_group_end},
-        {"count", 0, console_count}, {"countReset", 0, console_count_reset},
-        {"time", 0, console_time}, {"timeLog", 0, console_time_log}, {"timeEnd", 0, console_time_end},
-        {"timeStamp", 0, console_ignore}, {"profile", 0, console_ignore}, {"profileEnd", 0, console_ignore},
+        {"log", 0, console_log},
+        {"info", 0, console_log},
+        {"debug", 0, console_log},
+        {"dirxml", 0, console_log},
+        {"warn", 0, console_error},
+        {"error", 0, console_error},
+        {"assert", 0, console_assert},
+        {"trace", 0, console_trace},
+        {"dir", 0, console_dir},
+        {"table", 0, console_table},
+        {"clear", 0, console_clear},
+        {"group", 0, console_group},
+        {"groupCollapsed", 0, console_group},
+        {"groupEnd", 0, console_group_end},
+        {"count", 0, console_count},
+        {"countReset", 0, console_count_reset},
+        {"time", 0, console_time},
+        {"timeLog", 0, console_time_log},
+        {"timeEnd", 0, console_time_end},
+        {"timeStamp", 0, console_ignore},
+        {"profile", 0, console_ignore},
+        {"profileEnd", 0, console_ignore},
     };
-    vt_value console = vt_host_define_object(iso, vt_host_global(iso), "console", COUNT_OF(methods), methods, (void *)streams_with_colors());
+    vt_value console = vt_host_define_object(iso, vt_host_global(iso), "console", COUNT_OF(methods), methods,
+                                             (void *)streams_with_colors());
     return console && vt_host_define_tag(iso, console, "console");
 }

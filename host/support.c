@@ -30,7 +30,8 @@ vt_value vt_host_global(vt_isolate *iso) { return vt_context_global(iso, vt_cont
 
 bool vt_host_define_tag(vt_isolate *iso, vt_value object, const char *tag)
 {
-    return vt_object_define(iso, object, vt_symbol_well_known(iso, "toStringTag"), vt_string_new(iso, tag), VT_CONFIGURABLE);
+    return vt_object_define(iso, object, vt_symbol_well_known(iso, "toStringTag"), vt_string_new(iso, tag),
+                            VT_CONFIGURABLE);
 }
 
 bool vt_host_require_argument(const vt_call *call, const char *name)
@@ -40,10 +41,21 @@ bool vt_host_require_argument(const vt_call *call, const char *name)
     return call->argument_count;
 }
 
+vt_value vt_host_error_new(vt_isolate *iso, const char *message)
+{
+    vt_try_catch attempt;
+    vt_try_begin(iso, &attempt);
+    vt_throw_error(iso, VT_PLAIN_ERROR, "%s", message);
+    vt_value error = vt_try_exception(iso, &attempt);
+    vt_try_end(iso, &attempt);
+    return error;
+}
+
 void vt_host_throw_web_error(vt_isolate *iso, WebError code, const char *message)
 {
-    vt_value error = vt_host_error_new(iso, VT_PLAIN_ERROR, message);
+    vt_value error = vt_host_error_new(iso, message);
     const char *name = code == WEB_DATA_CLONE_ERROR ? "DataCloneError" : "InvalidCharacterError";
-    if (error && vt_host_define(iso, error, "name", vt_string_new(iso, name)) && vt_host_define(iso, error, "code", vt_int32_new(iso, code)))
+    if (error && vt_host_define(iso, error, "name", vt_string_new(iso, name)) &&
+        vt_host_define(iso, error, "code", vt_int32_new(iso, code)))
         vt_throw(iso, error);
 }

@@ -24,6 +24,9 @@ bool vt_host_define_tag(vt_isolate *iso, vt_value object, const char *tag);
 // Throws a TypeError if the call has no argument.
 bool vt_host_require_argument(const vt_call *call, const char *name);
 
+// A new Error with the current stack. Empty on termination.
+vt_value vt_host_error_new(vt_isolate *iso, const char *message);
+
 // These stand in for DOMException: each is an Error with its `name` and `code`.
 typedef enum { WEB_INVALID_CHARACTER_ERROR = 5, WEB_DATA_CLONE_ERROR = 25 } WebError;
 void vt_host_throw_web_error(vt_isolate *iso, WebError code, const char *message);

@@ -208,7 +208,8 @@ static Value add_property(Isolate *iso, Template *template, Value name, Template
     return VALUE_UNDEFINED;
 }
 
-#define UNWRAP_NAME(handle) UNWRAP_IF(is_name, handle, "a string or symbol")
+static bool is_string_or_symbol(Value v) { return is_string(v) || is_symbol(v); }
+#define UNWRAP_NAME(handle) UNWRAP_IF(is_string_or_symbol, handle, "a string or symbol")
 
 void vt_template_set(vt_isolate *isolate, vt_template any, vt_value key, const void *value,
                      unsigned attributes)

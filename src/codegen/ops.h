@@ -52,6 +52,7 @@ enum {
     X(ROR, IR_PURE, IR_INTS)                             \
     X(NEG, IR_PURE, IR_ANY)                              \
     X(CLZ, IR_PURE, IR_INTS)                             \
+    X(SWAP_BYTES, IR_PURE, IR_INTS)                      \
     X(ABS, IR_PURE, IR_FLOATS)                           \
     X(SQRT, IR_PURE, IR_FLOATS)                          \
     X(NEAREST, IR_PURE, IR_FLOATS)                       \

@@ -67,6 +67,12 @@ static void note_jump_back(Arena *arena, Analysis *analysis, uint32_t header, ui
     analysis->has_loops = true;
 }
 
+// The compiler may put another array in the literal's register.
+static bool appends_to_literal(const CodeUnit *pc)
+{
+    return instruction_opcode(pc) == OP_AppendElement || instruction_opcode(pc) == OP_AppendSpread;
+}
+
 // From the last instruction to the first, so that an inner loop is complete when its outer one takes it in.
 static void describe_loops(Analysis *analysis, const uint32_t *offsets, uint32_t count)
 {
@@ -79,8 +85,7 @@ static void describe_loops(Analysis *analysis, const uint32_t *offsets, uint32_t
                 loop->has_inner_loop = true;
                 loop->end = MAX(loop->end, inner->end);
                 bitset_unite(loop->assigned, inner->assigned);
-            } else if (defines_register(pc) || instruction_opcode(pc) == OP_AppendElement) {
-                // Appending to a literal may put a longer one in its register: see spread.c.
+            } else if (defines_register(pc) || appends_to_literal(pc)) {
                 bitset_add(loop->assigned, pc[1]);
             }
             i = inner ? analysis->indices[inner->end] : i + 1;

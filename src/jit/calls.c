@@ -11,12 +11,27 @@ static IrNode *outgoing(Graph *g, int32_t index, uint32_t count)
         count * sizeof(Value));
 }
 
-static void pass(Graph *g, int32_t index, IrNode *value)
+static void store_outgoing(Graph *g, int32_t index, IrNode *value)
 {
     ir_initialize(
         &g->fn, MEM_I64,
         ir_at(outgoing(g, 0, (uint32_t)MAX(index + 1, 0)), index * (int32_t)sizeof(Value), ALIAS_VOLATILE),
         value);
+}
+
+static void pass(Graph *g, int32_t index, IrNode *value)
+{
+    g->outgoing_words = MAX(g->outgoing_words, (uint32_t)(ARGS_HEADER_WORDS + index + 1));
+    store_outgoing(g, index, value);
+}
+
+uint16_t pass_inlined_receivers(Graph *g)
+{
+    uint32_t first = MAX(g->outgoing_words, ARGS_HEADER_WORDS), word = first;
+    for (const Scope *scope = g->scope; scope->caller; scope = scope->caller)
+        if (!scope->walk && g->frames.items[scope->frame].has_receiver)
+            store_outgoing(g, (int32_t)word++ - ARGS_HEADER_WORDS, boxed(g, scope->call.receiver));
+    return (uint16_t)first;
 }
 
 IrNode *pass_list(Graph *g, Terms list)
@@ -76,6 +91,7 @@ static Term *enter(Graph *g, IrNode *target, IrNode *second, CallTerms call)
 
 Term *enter_unknown(Graph *g, CallTerms call)
 {
+
     Term *result =
         enter(g, ir_pointer(&g->fn, call.new_target ? (void *)jit_construct : jit_call), NULL, call);
     result->type = call.new_target ? TYPE_OBJECT : TYPE_VALUE;

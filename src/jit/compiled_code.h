@@ -34,6 +34,7 @@ typedef struct {
     Value callee; // undefined unless it is a constant
     uint16_t argument_count;
     bool is_construct;
+    bool has_receiver; // which its calls then leave in the outgoing area
 } SourceFrame;
 
 // Numbers from the frame's register count up stand for its arguments.
@@ -48,7 +49,10 @@ typedef struct {
     uint32_t first_slot;
     uint32_t offset;
     uint16_t slot_count, frame;
-    uint16_t feedback_digest; // of the instruction, when it was compiled
+    union {
+        uint16_t feedback_digest; // of a guard's instruction, when it was compiled
+        uint16_t receivers; // of a call: where in the outgoing area those of inlined frames lie, or zero
+    };
     uint8_t kind : 4;
     uint8_t walk : 4; // a WalkKind, if it holds the state of the array method that its parent calls
     bool was_taken;

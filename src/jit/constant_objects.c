@@ -14,8 +14,25 @@ static bool is_plain_object(const Graph *g, const Object *o)
            (!object_prototype(o) || object_prototype(o) == g->realm->intrinsics[INTRINSIC_ObjectPrototype]);
 }
 
+// Its first members are different int32s.
+static bool looks_like_enumeration(const Object *o)
+{
+    enum { MIN_MEMBERS = 2, SAMPLED_MEMBERS = 8 };
+    uint32_t count = MIN(shape_count(o->shape), SAMPLED_MEMBERS);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_int(object_slot(o, i)))
+            return false;
+        for (uint32_t k = 0; k < i; k++)
+            if (same_bits(object_slot(o, k), object_slot(o, i)))
+                return false;
+    }
+    return count >= MIN_MEMBERS;
+}
+
 static bool looks_like_namespace(const Graph *g, const Object *o, Key key)
 {
+    if (is_plain_object(g, o) && current_opcode(g) == OP_GetProperty && looks_like_enumeration(o))
+        return true;
     int32_t slot = is_plain_object(g, o) && !o->elements->length ? shape_find(o->shape, key) : NOT_FOUND;
     if (slot == NOT_FOUND || shape_flags_at(o->shape, (uint32_t)slot) & PROPERTY_INDIRECT)
         return false;

@@ -167,6 +167,7 @@ typedef struct {
     VECTOR(Fact *) path; // the facts that hold, by depth
     uint32_t last_epoch;
     uint32_t inlined_units;
+    uint32_t outgoing_words; // the most that a call has passed so far
     bool has_calls, must_retry, gave_up;
     Term *undefined;
     WordMap constants;    // the term for each value
@@ -420,7 +421,12 @@ Term *string_of_code_unit(Graph *g, IrNode *unit);
 
 // typed_arrays.c
 Term *load_typed_length(Graph *g, Term *array);
+// Of a DataView too. Guards that it is an int32.
+IrNode *load_fast_length(Graph *g, Term *array);
 bool is_compilable_element_type(uint32_t type);
+IrAccess element_access(uint32_t type);
+Term *element_term(Graph *g, uint32_t type, IrNode *element);
+IrNode *convert_to_element(Graph *g, uint32_t type, Term *value);
 // For an array known to be of this type. An index out of bounds is tolerated if the feedback has seen one.
 Term *load_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index);
 void store_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index, Term *value);
@@ -437,6 +443,8 @@ bool is_known_callable(const Term *term);
 Term *enter_unknown(Graph *g, CallTerms call);
 // Writes the terms to the frame's outgoing area, after room for a header, and gives their address.
 IrNode *pass_list(Graph *g, Terms list);
+// For stack traces, innermost first, after the arguments. Gives where they start.
+uint16_t pass_inlined_receivers(Graph *g);
 // The running function's own arguments, as the two words of an Args.
 void pass_own_arguments(Graph *g, IrNode **items, IrNode **count);
 Term *build_get_argument(Graph *g);
@@ -466,6 +474,9 @@ Term *build_primitive_intrinsic(Graph *g, const NativeFunction *function, CallTe
 
 // array_callbacks.c. Null, with nothing built, for a call that it does not cover.
 Term *build_array_callback_method(Graph *g, Atom name, CallTerms call);
+
+// data_views.c. The same.
+Term *build_data_view_method(Graph *g, Atom name, CallTerms call);
 
 // spread.c
 // Guards that an array made here still has the items that it was made with. False if that is not worth

@@ -64,7 +64,8 @@ Term *inline_call(Graph *g, Code *code, CallTerms call)
     const Function *function = constant_object(call.callee, CLASS_Function);
     Scope *scope = begin_function(g, code,
                                   (SourceFrame){code, function ? from_cell(function) : VALUE_UNDEFINED,
-                                                (uint16_t)call.arguments.count, call.new_target});
+                                                (uint16_t)call.arguments.count, call.new_target,
+                                                !call.new_target && call.receiver != g->undefined});
     scope->caller_exit = caller_exit;
     scope->call = call;
     scope->depth = caller->depth + 1;

@@ -154,6 +154,7 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
                : name == ATOM_pop ? build_pop(g, call)
                : name == ATOM_at  ? build_at(g, call)
                                   : build_array_callback_method(g, name, call);
+    case INTRINSIC_DataViewPrototype: return build_data_view_method(g, name, call);
     case INTRINSIC_Array: return name == ATOM_isArray ? build_is_array(g, argument(g, call, 0)) : NULL;
     default: return build_object_intrinsic(g, function, call);
     }

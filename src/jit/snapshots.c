@@ -125,6 +125,7 @@ static IrNode *call_with_exit(Graph *g, IrExit *exit, IrNode *target, uint64_t w
 IrNode *call_anything(Graph *g, IrNode *target, IrNode *const *arguments, uint32_t count)
 {
     IrExit *exit = snapshot(g, EXIT_AFTER_CALL);
+    g->snapshots.items[exit->id].receivers = pass_inlined_receivers(g);
     IrNode *result = call_with_exit(g, exit, target, ALIAS_ALL, arguments, count);
     IrNode *distance = apply(g, IR_SUB, result, BITS_EXCEPTION);
     IrNode *alarm = load_word(g, ir_at(ir_pointer(&g->fn, g->compilation->alarm), 0, ALIAS_VOLATILE));

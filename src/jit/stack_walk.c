@@ -4,11 +4,14 @@
 static bool visit_frames(const CompiledCode *compiled, uint32_t tag, const FrameArea *area,
                          FrameVisitor visit, void *context)
 {
+    uint32_t receiver = tag ? compiled->snapshots[tag - 1].receivers : 0;
     for (; tag; tag = compiled->snapshots[tag - 1].parent) {
         const Snapshot *snapshot = &compiled->snapshots[tag - 1];
         const SourceFrame *source = &compiled->frames[snapshot->frame];
         StackFrame frame = {source->code, source->callee,   VALUE_UNDEFINED,
                             NO_ARGS,      snapshot->offset, source->is_construct};
+        if (source->has_receiver && receiver && !snapshot->walk)
+            frame.receiver = area->outgoing[receiver++];
         if (!snapshot->parent) {
             frame.args = (Args){area->arguments, area->argument_count};
             frame.callee = area->arguments[ARGS_CALLEE];

@@ -5,6 +5,7 @@
 static const uint8_t accesses[] = {MEM_I8,  MEM_U8,  MEM_U8,  MEM_I16, MEM_U16,
                                    MEM_I32, MEM_I32, MEM_F32, MEM_F64};
 
+IrAccess element_access(uint32_t type) { return accesses[type]; }
 bool is_compilable_element_type(uint32_t type) { return type < ARRAY_LENGTH(accesses); }
 
 IrTest element_type_test(Graph *g, Term *array, uint32_t type)
@@ -31,7 +32,7 @@ static const TypedArray *fixed_array(Graph *g, const Term *array)
     return known;
 }
 
-static IrNode *load_fast_length(Graph *g, Term *array)
+IrNode *load_fast_length(Graph *g, Term *array)
 {
     const TypedArray *fixed = fixed_array(g, array);
     if (fixed)
@@ -81,22 +82,24 @@ static Term *finish_access(Graph *g, Term *array, Join *outside, Term *result)
     return meet(g, &done);
 }
 
-Term *load_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index)
+Term *element_term(Graph *g, uint32_t type, IrNode *element)
 {
     IrFunction *fn = &g->fn;
+    if (type == ELEMENT_Uint32)
+        return int64_term(g, ir_convert(fn, IR_ZERO_EXTEND, IR_I64, element), element, 32);
+    if (!element_is_float(type))
+        return int_term(g, element);
+    Term *result =
+        double_term(g, type == ELEMENT_Float32 ? ir_convert(fn, IR_CONVERT_FLOAT, IR_F64, element) : element);
+    result->is_impure = true;
+    return result;
+}
+
+Term *load_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index)
+{
     Join outside = {0};
-    IrNode *element = ir_load(fn, accesses[type], element_address(g, array, type, index, &outside));
-    Term *result;
-    if (element_is_float(type)) {
-        result = double_term(g, type == ELEMENT_Float32 ? ir_convert(fn, IR_CONVERT_FLOAT, IR_F64, element)
-                                                        : element);
-        result->is_impure = true;
-    } else {
-        result = type == ELEMENT_Uint32
-                     ? int64_term(g, ir_convert(fn, IR_ZERO_EXTEND, IR_I64, element), element, 32)
-                     : int_term(g, element);
-    }
-    return finish_access(g, array, &outside, result);
+    IrNode *element = ir_load(&g->fn, accesses[type], element_address(g, array, type, index, &outside));
+    return finish_access(g, array, &outside, element_term(g, type, element));
 }
 
 static IrNode *clamp_to_byte(Graph *g, Term *value)
@@ -114,7 +117,7 @@ static IrNode *clamp_to_byte(Graph *g, Term *value)
                      ir_select(fn, ir_test(IR_FLT, number, ir_f64(fn, UINT8_MAX)), rounded, most), zero);
 }
 
-static IrNode *convert_for_store(Graph *g, uint32_t type, Term *value)
+IrNode *convert_to_element(Graph *g, uint32_t type, Term *value)
 {
     switch (type) {
     case ELEMENT_Uint8Clamped: return clamp_to_byte(g, value);
@@ -127,7 +130,7 @@ static IrNode *convert_for_store(Graph *g, uint32_t type, Term *value)
 void store_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index, Term *value)
 {
     Join outside = {0};
-    IrNode *element = convert_for_store(g, type, value);
+    IrNode *element = convert_to_element(g, type, value);
     ir_store(&g->fn, accesses[type], element_address(g, array, type, index, &outside), element);
     finish_access(g, array, &outside, NULL);
 }

@@ -187,6 +187,9 @@ void emit_arithmetic(Emitter *e, const IrNode *node)
     case IR_SHL ... IR_ROR: emit_shift(e, node); break;
     case IR_ENCODE_NUMBER: emit_encode_number(e, node); break;
     case IR_DECODE_NUMBER: emit_decode_number(e, node); break;
+    case IR_SWAP_BYTES:
+        asm_swap_bytes(&e->as, width_of(node->type), define_from(&e->allocator, node, node->inputs[0]));
+        break;
     case IR_CLZ: emit_count_leading_zeros(e, node); break;
     case IR_NEG:
     case IR_ABS: emit_sign_change(e, node); break;

@@ -108,6 +108,13 @@ void asm_stack_op(Assembler *as, uint8_t opcode, Register reg)
     put_opcode_with_register(as, opcode, 0, reg);
 }
 
+void asm_swap_bytes(Assembler *as, uint32_t flags, Register reg)
+{
+    enum { BSWAP = 0xC80F };
+    asm_bytes(as, (BSWAP | (reg & 7) << 8) << 8 | REX | (flags & WIDE ? REX_W : 0) | (reg & 8 ? REX_B : 0),
+              3);
+}
+
 void asm_load_immediate(Assembler *as, Register reg, uint64_t value)
 {
     enum { MOV_IMMEDIATE = 0xB8 };

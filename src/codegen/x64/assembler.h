@@ -123,6 +123,7 @@ static inline void asm_op(Assembler *as, uint32_t encoding, uint32_t flags, uint
 void asm_alu_immediate(Assembler *as, Encoding encoding, uint32_t flags, Operand operand, int32_t immediate);
 // X_PUSH or X_POP.
 void asm_stack_op(Assembler *as, uint8_t opcode, Register reg);
+void asm_swap_bytes(Assembler *as, uint32_t flags, Register reg);
 // Leaves the flags alone.
 void asm_load_immediate(Assembler *as, Register reg, uint64_t value);
 void asm_call(Assembler *as, const void *target);

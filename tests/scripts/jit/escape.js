@@ -67,3 +67,10 @@ function spread(edit, ...rest) {
 }
 const viaSpread = (edit) => spread(edit, 2);
 assertEqual([warm(viaSpread, false)(false), warm(viaSpread, true)(true)], [NaN, 8]);
+
+// The array is filled by a loop in the bytecode.
+function tail(items) {
+  const [, ...others] = items;
+  return others;
+}
+assertEqual(warm(tail, new Set([1, 2, 3]))(new Set([4, 5, 6, 7])), [5, 6, 7]);

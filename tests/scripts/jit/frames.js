@@ -44,3 +44,14 @@ const cells = grid(60);
 let last;
 for (let step = cells.next(); !step.done; step = cells.next(last < 40 ? 1 : 0.5)) last = step.value;
 assertEqual(last, 49.5);
+
+class Account {
+  check() {
+    return new Error();
+  }
+  close() {
+    return this.check();
+  }
+}
+const closeAccount = (account) => account.close();
+for (let i = 0; i < 100; i++) assertEqual(names(closeAccount(new Account())), ['Account.check', 'Account.close', 'closeAccount']);

@@ -1,41 +1,49 @@
-// liveness.h: which registers are live at each instruction, and the shape of a function's control flow.
+// liveness.h: what can be learned from bytecode alone: live registers and loops.
 #pragma once
 
 #include "base/bitset.h"
 #include "bytecode/unit.h"
 
-#define NO_HANDLER UINT32_MAX
-
-// Loops nest, and each is entered only through its header.
 typedef struct {
-    uint32_t header;
-    uint32_t end;    // just past the last jump back
-    Bitset assigned; // registers written from `header` to `end`
-} BytecodeLoop;
+    uint32_t end;    // past its last instruction; loops nest
+    Bitset assigned; // the registers that it writes
+    bool has_inner_loop;
+} Loop;
 
 typedef struct {
     const Bytecode *bytecode;
+    uint32_t *indices; // by offset: the instruction's number
+    uint64_t *live_words;
     uint32_t word_count;
-    uint64_t *live;      // a set for each offset
-    uint32_t *handlers;  // by offset: where an exception there goes, or NO_HANDLER
-    Bitset jump_targets; // offsets; handlers included
-    BytecodeLoop *loops; // by header
-    uint32_t loop_count;
-} Liveness;
+    Loop **loops; // by instruction; null unless it is a loop header
+    bool reads_arguments, has_loops;
+} Analysis;
 
-// Memory is in proportion to the function's length times its registers. A register that a handler reads is
-// live at every instruction that can throw to it.
-Liveness liveness_analyze(Arena *arena, const Bytecode *bytecode);
+// Takes memory in proportion to the instructions times the registers.
+Analysis *analyze_bytecode(Arena *arena, const Bytecode *bytecode);
 
-// Before the instruction at `offset` runs.
-static inline Bitset live_at(const Liveness *liveness, uint32_t offset)
+// The registers that may be read from this instruction on, by its handler too.
+static inline Bitset live_before(const Analysis *analysis, uint32_t offset)
 {
-    return (Bitset){liveness->live + (size_t)offset * liveness->word_count, liveness->word_count};
+    return (Bitset){analysis->live_words + (size_t)analysis->indices[offset] * analysis->word_count,
+                    analysis->word_count};
 }
 
-// Null unless `offset` is a loop header.
-const BytecodeLoop *loop_at(const Liveness *liveness, uint32_t offset);
+// Sets `live` to the registers whose values still matter once the instruction has read its operands.
+void find_live_across(const Analysis *analysis, uint32_t offset, Bitset live);
+// Null if the instruction is in no `try`.
+const ExceptionHandler *find_handler(const Bytecode *bytecode, uint32_t offset);
 
-// The number of labels in the instruction, and where each leads.
-uint32_t instruction_label_count(const CodeUnit *pc);
-int32_t instruction_label(const CodeUnit *pc, uint32_t index);
+static inline bool defines_register(const CodeUnit *pc)
+{
+    return op_info[instruction_opcode(pc)].role[0] == ROLE_DEF;
+}
+
+static inline bool has_label(const CodeUnit *pc)
+{
+    const uint8_t *roles = op_info[instruction_opcode(pc)].role;
+    return roles[0] == ROLE_LABEL || roles[1] == ROLE_LABEL || roles[2] == ROLE_LABEL;
+}
+
+// A label is its instruction's last operand.
+static inline int32_t label_distance(const CodeUnit *pc) { return read_int32(instruction_items(pc) - 2); }

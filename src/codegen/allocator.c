@@ -7,7 +7,7 @@ bool allocator_init(Allocator *a, IrFunction *fn)
 {
     *a = (Allocator){.fn = fn, .entry_states = ARENA_ARRAY(fn->arena, RegisterState *, fn->blocks.count)};
     a->entry_states[0] = ARENA_NEW(fn->arena, RegisterState);
-    return ir_liveness_analyze(&a->live, fn);
+    return ir_analyze_liveness(&a->live, fn);
 }
 
 static void note_last_use(Allocator *a, LiveValue *value, uint32_t position)

@@ -211,7 +211,7 @@ static void try_to_share_slot(Analysis *a, LiveValue *phi, LiveValue *input)
     }
 }
 
-bool ir_liveness_analyze(Liveness *live, IrFunction *fn)
+bool ir_analyze_liveness(Liveness *live, IrFunction *fn)
 {
     Analysis a = {.fn = fn, .result = live};
     size_t positions = fn->node_count + fn->blocks.count;

@@ -49,7 +49,7 @@ typedef struct {
 } Liveness;
 
 // False if the function is too large.
-MUST_USE bool ir_liveness_analyze(Liveness *liveness, IrFunction *fn);
+MUST_USE bool ir_analyze_liveness(Liveness *liveness, IrFunction *fn);
 
 static inline bool is_live_in(Bitset set, const LiveValue *value)
 {

@@ -12,9 +12,13 @@ typedef struct {
 const Analysis *analysis_of(Graph *g, const Code *code)
 {
     Compilation *c = g->compilation;
+    const Bytecode *bytecode = code->info->bytecode;
+    if (bytecode->length > MAX_COMPILED_UNITS || bytecode->register_count > MAX_COMPILED_REGISTERS ||
+        bytecode->handler_count > MAX_COMPILED_HANDLERS)
+        return NULL;
     uint64_t *entry = word_map_insert(&c->arena, &c->analyses, (uintptr_t)code->info);
     if (!*entry)
-        *entry = (uintptr_t)analyze_bytecode(&c->arena, code->info);
+        *entry = (uintptr_t)analyze_bytecode(&c->arena, bytecode);
     return (const Analysis *)*entry;
 }
 

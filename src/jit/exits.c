@@ -7,9 +7,9 @@
 // - No script runs until every frame is complete.
 #include <stdio.h>
 
+#include "bytecode/liveness.h"
 #include "interpreter/entry.h"
 #include "interpreter/slow_paths.h"
-#include "jit/analysis.h"
 #include "jit/array_walk.h"
 #include "jit/compiled_code.h"
 

@@ -7,8 +7,8 @@
 // - Handlers are not compiled: an exception that may be caught leaves for the interpreter.
 #pragma once
 
+#include "bytecode/liveness.h"
 #include "interpreter/slow_paths.h"
-#include "jit/analysis.h"
 #include "jit/compiled_code.h"
 #include "vm/operators.h"
 #include "vm/realm.h"

@@ -3,9 +3,19 @@
 
 #include "bytecode/liveness.h"
 
-static inline void check_instruction(const Liveness *liveness, uint32_t offset)
+static inline void check_jump(const Analysis *analysis, uint32_t offset, int32_t distance)
 {
-    const Bytecode *bytecode = liveness->bytecode;
+    const Bytecode *bytecode = analysis->bytecode;
+    uint32_t target = offset + (uint32_t)distance;
+    CHECK(target < bytecode->length && instruction_opcode(bytecode->code + target) != OP_Catch);
+    for (uint32_t i = analysis->indices[offset] + 1; analysis->has_loops && i < analysis->indices[target];
+         i++)
+        CHECK(!analysis->loops[i] || analysis->loops[i]->end <= target);
+}
+
+static inline void check_instruction(const Analysis *analysis, uint32_t offset)
+{
+    const Bytecode *bytecode = analysis->bytecode;
     const CodeUnit *pc = bytecode->code + offset;
     const OpInfo *info = &op_info[instruction_opcode(pc)];
     for (int i = 0; i < MAX_OPERANDS; i++) {
@@ -17,23 +27,21 @@ static inline void check_instruction(const Liveness *liveness, uint32_t offset)
     if (info->role[0] == ROLE_DEF)
         CHECK(instruction_operand(pc, 0) >= REG_FIRST_PARAMETER || instruction_opcode(pc) == OP_CoerceThis);
     CHECK(info->flow & FLOW_ENDS || offset + instruction_length(pc) < bytecode->length);
-    for (uint32_t i = 0; i < instruction_label_count(pc); i++) {
-        uint32_t target = offset + (uint32_t)instruction_label(pc, i);
-        CHECK(target < bytecode->length && instruction_opcode(bytecode->code + target) != OP_Catch);
-        for (const BytecodeLoop *loop = liveness->loops; loop < liveness->loops + liveness->loop_count;
-             loop++)
-            CHECK(!(offset < loop->header && target > loop->header && target < loop->end));
-    }
+    if (has_label(pc))
+        check_jump(analysis, offset, label_distance(pc));
+    for (size_t i = 0; instruction_opcode(pc) == OP_Switch && i < instruction_items(pc)[-1]; i++)
+        check_jump(analysis, offset, read_int32(instruction_items(pc) + 2 * i));
 }
 
 static inline void check_bytecode(Guard *guard, const Bytecode *bytecode)
 {
     Arena arena = {.guard = guard};
-    Liveness liveness = liveness_analyze(&arena, bytecode);
-    CHECK(bitset_next(live_at(&liveness, 0), REG_FIRST_PARAMETER + bytecode->parameter_count) == BITSET_END);
+    const Analysis *analysis = analyze_bytecode(&arena, bytecode);
+    CHECK(bitset_next(live_before(analysis, 0), REG_FIRST_PARAMETER + bytecode->parameter_count) ==
+          BITSET_END);
     for (uint32_t offset = 0; offset < bytecode->length;
          offset += instruction_length(bytecode->code + offset))
-        check_instruction(&liveness, offset);
+        check_instruction(analysis, offset);
     for (uint32_t i = 0; i < bytecode->handler_count; i++)
         CHECK(instruction_opcode(bytecode->code + bytecode->handlers[i].target) == OP_Catch);
     arena_free(&arena);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/reserve.h"
+
 static bool fits(const Guard *guard, size_t size)
 {
     return size <= guard->memory_limit && guard->memory_used <= guard->memory_limit - size;
@@ -10,7 +12,7 @@ static bool fits(const Guard *guard, size_t size)
 
 void guard_charge(Guard *guard, size_t size)
 {
-    if (!fits(guard, size))
+    if (!fits(guard, size) || reserve_is_in_use())
         guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
     guard->memory_used += size;
 }
@@ -31,9 +33,7 @@ void *guard_realloc(Guard *guard, void *memory, size_t old_size, size_t new_size
 {
     guard_refund(guard, old_size);
     guard_charge(guard, new_size);
-    memory = realloc(memory, MAX(new_size, 1));
-    CHECK(memory);
-    return memory;
+    return realloc_with_reserve(memory, new_size);
 }
 
 void *guard_try_calloc(Guard *guard, size_t size)

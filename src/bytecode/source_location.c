@@ -1,6 +1,7 @@
 // source_location.c: from positions in a source to lines and columns.
 #include <stdlib.h>
 
+#include "base/reserve.h"
 #include "bytecode/unit_internal.h"
 #include "unicode/unicode.h"
 
@@ -34,8 +35,7 @@ static const LineTable *line_table(Unit *unit)
     if (unit->lines)
         return unit->lines;
     uint32_t count = source_locate(unit->source, unit->source.length).line + 1;
-    LineTable *table = malloc(sizeof(LineTable) + count * sizeof(uint32_t)), *none = NULL;
-    CHECK(table);
+    LineTable *table = realloc_with_reserve(NULL, sizeof(LineTable) + count * sizeof(uint32_t)), *none = NULL;
     table->count = count;
     for (uint32_t line = 0, start = 0; line < count; start = next_line_start(unit->source, start))
         table->starts[line++] = start;

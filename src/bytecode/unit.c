@@ -4,6 +4,7 @@
 // that compile the same function the first to publish wins.
 #include <stdlib.h>
 
+#include "base/reserve.h"
 #include "base/text_search.h"
 #include "bytecode/places.h"
 #include "bytecode/unit_internal.h"
@@ -13,8 +14,7 @@ Store *unit_take_store(Unit *unit)
     for (Store *store = unit->stores; store; store = store->next)
         if (!atomic_exchange(&store->is_taken, true))
             return store;
-    Store *store = malloc(sizeof(Store));
-    CHECK(store);
+    Store *store = realloc_with_reserve(NULL, sizeof(Store));
     *store = (Store){
         .next = unit->stores, .is_taken = true, .guard = GUARD_UNLIMITED, .arena.guard = &store->guard};
     while (!atomic_compare_exchange_weak(&unit->stores, &store->next, store))
@@ -30,11 +30,11 @@ void unit_return_store(Unit *unit, Store *store)
 }
 
 typedef struct {
-Parse parse;
+    Parse parse;
     Unit *unit;
     Store *store;
     ArenaMark mark;
-    
+
 } Compile;
 
 static Compile begin_compile(Guard *guard, Unit *unit)
@@ -83,7 +83,7 @@ UnitFunction *unit_function_new(Arena *lasting, const FunctionNode *node, Text n
     info->kind = kind_of(node->traits.form);
     unit_function_set_traits(function, node->traits.flags);
     function->parameters_position = node->summary ? node->summary->start : node->start;
- function->summary = node->summary;
+    function->summary = node->summary;
     function->outer = outer;
     return function;
 }
@@ -92,19 +92,22 @@ Unit *unit_allocate(Text source, UnitGoal goal)
 {
     bool is_wide = source.is_wide && !text_fits_latin1(source);
     size_t size = sizeof(Unit) + ((size_t)source.length << is_wide);
-    Unit *unit = malloc(size);
-    CHECK(unit);
-    *unit = (Unit){.references = 1, .size = size, .source = {{unit + 1}, source.length, is_wide}, .goal = goal};
+    Unit *unit = realloc_with_reserve(NULL, size);
+    *unit =
+        (Unit){.references = 1, .size = size, .source = {{unit + 1}, source.length, is_wide}, .goal = goal};
     text_copy(unit + 1, is_wide, source);
     return unit;
 }
 
 static FunctionNode *parse_unit(Parse *parse, UnitGoal goal, EvalSite site)
 {
-    static const FunctionForm forms[] = {[UNIT_SCRIPT] = FORM_SCRIPT, [UNIT_MODULE] = FORM_MODULE,
-        [UNIT_INDIRECT_EVAL] = FORM_INDIRECT_EVAL, [UNIT_DIRECT_EVAL] = FORM_DIRECT_EVAL};
-    return goal.kind >= UNIT_DYNAMIC_FUNCTION ? parse_dynamic_function(parse, goal.parameters_end)
-                                              : parse_top_level(parse, forms[goal.kind], site.traits, site.scope);
+    static const FunctionForm forms[] = {[UNIT_SCRIPT] = FORM_SCRIPT,
+                                         [UNIT_MODULE] = FORM_MODULE,
+                                         [UNIT_INDIRECT_EVAL] = FORM_INDIRECT_EVAL,
+                                         [UNIT_DIRECT_EVAL] = FORM_DIRECT_EVAL};
+    return goal.kind >= UNIT_DYNAMIC_FUNCTION
+               ? parse_dynamic_function(parse, goal.parameters_end)
+               : parse_top_level(parse, forms[goal.kind], site.traits, site.scope);
 }
 
 // Takes over `unit`.
@@ -137,7 +140,8 @@ Unit *unit_new_for_goal(Guard *guard, Text source, UnitGoal goal, CompileError *
     return compile_unit(guard, unit_allocate(source, goal), (EvalSite){0}, error);
 }
 
-Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const EvalSite *site, CompileError *error)
+Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const EvalSite *site,
+                               CompileError *error)
 {
     Unit *unit = unit_allocate(source, (UnitGoal){.kind = UNIT_DIRECT_EVAL});
     unit_retain(unit->caller = caller);
@@ -198,7 +202,10 @@ FunctionInfo *unit_top_level(Unit *unit) { return &unit->top_level->info; }
 const ModuleSyntax *unit_module(const Unit *unit) { return unit->module; }
 UnitGoal unit_goal(const Unit *unit) { return unit->goal; }
 SourceUrls unit_urls(const Unit *unit) { return unit->urls; }
-uint32_t function_parameters_position(const FunctionInfo *function) { return ((const UnitFunction *)function)->parameters_position; }
+uint32_t function_parameters_position(const FunctionInfo *function)
+{
+    return ((const UnitFunction *)function)->parameters_position;
+}
 size_t unit_size(const Unit *unit) { return unit->size; }
 const EvalSite *bytecode_eval_site(const Bytecode *bytecode, uint32_t index)
 {

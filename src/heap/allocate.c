@@ -1,6 +1,7 @@
 // allocate.c: finds free runs for the bump allocators, and room for large cells.
 //
 // This is also all the sweeping there is: a run is a gap between mark bits, found when it is needed.
+#include "base/reserve.h"
 #include "heap/state.h"
 
 enum {
@@ -97,12 +98,11 @@ static void make_room(Heap *heap, size_t size)
 // The system has refused memory to an allocation that cannot fail.
 static COLD void survive_refusal(Heap *heap, unsigned attempt)
 {
-    if (attempt == 0 && !is_out_of_memory(heap)) {
+    if (attempt == 0 && !is_out_of_memory(heap) && !reserve_is_in_use()) {
         heap_shrink(heap);
         return;
     }
-    guard_interrupt(heap->guard, INTERRUPT_OUT_OF_MEMORY);
-    CHECK(space_spend_reserve(&heap->state->space));
+    CHECK(reserve_spend());
 }
 
 // A class's blocks start tiny and double, so that a heap that holds little is small.

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/os.h"
+#include "base/reserve.h"
 #include "heap/state.h"
 
 // A block with less than this share free is left alone: its runs would be too short to pay for the search.
@@ -38,6 +39,7 @@ bool heap_init(Heap *heap, Guard *guard, const HeapClient *client, HeapOptions o
     guard->reclaim = reclaim;
     guard->reclaimer = heap;
     pacer_init(heap);
+    reserve_restore();
     return true;
 }
 
@@ -239,6 +241,7 @@ static void finish_full_collection(Heap *heap)
     state->statistics.full_collections++;
     pacer_update(heap, COLLECT_FULL, work);
     space_trim(&state->space, pacer_expected_growth(heap));
+    reserve_restore();
 }
 
 void collect_incrementally(Heap *heap, size_t work)

@@ -7,7 +7,6 @@
 #include "base/os.h"
 
 enum {
-    RESERVE_UNITS = 512,
     // A block of small cells settles for a hole this long, and searches skip chunks that have none.
     USEFUL_HOLE_UNITS = 16,
     // Smaller holes are not worth a system call.
@@ -284,23 +283,6 @@ void space_for_each_block(Space *space, void (*visit)(Block *block, void *contex
     }
 }
 
-static void set_reserve(Space *space, Hole hole)
-{
-    if (!hole.units)
-        return;
-    space->reserve = hole.start + (size_t)(hole.units - RESERVE_UNITS) * UNIT_SIZE;
-    flip_units(space->reserve, RESERVE_UNITS, true);
-}
-
-bool space_spend_reserve(Space *space)
-{
-    if (!space->reserve)
-        return false;
-    free_units(space, space_find_mapping(space, (uintptr_t)space->reserve), space->reserve, RESERVE_UNITS);
-    space->reserve = NULL;
-    return true;
-}
-
 static void discard_between(char *from, char *to)
 {
     uintptr_t start = ALIGN_UP((uintptr_t)from, OS_PAGE_SIZE),
@@ -334,8 +316,6 @@ void space_trim(Space *space, size_t keep)
             i--;
         }
     }
-    if (!space->reserve)
-        set_reserve(space, find_hole(space, RESERVE_UNITS));
 }
 
 static Chunk *take_pooled_chunk(void)
@@ -376,7 +356,6 @@ bool space_init(Space *space, Guard *guard)
     if (!mapping)
         return false;
     space->first_chunk = mapping->chunk;
-    set_reserve(space, (Hole){unit_address(mapping->chunk, FIRST_UNIT), CHUNK_UNITS - FIRST_UNIT});
     return true;
 }
 

@@ -60,7 +60,6 @@ typedef struct {
     VECTOR(Mapping) mappings; // by falling address, which is about the order in which the system gives them
     uint32_t first_open;      // the mappings before this have no hole worth a look
     Chunk *first_chunk;
-    char *reserve; // units kept back for when the system refuses memory
     size_t block_bytes, mapped_bytes;
 } Space;
 
@@ -110,9 +109,7 @@ Block *space_take_large_block(Space *space, size_t cell_size);
 // The block has no marks.
 void space_release_block(Space *space, Block *block);
 
-// Makes the reserve available to blocks. False if it is spent.
-bool space_spend_reserve(Space *space);
-// Returns free memory to the system, but for about `keep` bytes, and sets the reserve aside again.
+// Returns free memory to the system, but for about `keep` bytes.
 void space_trim(Space *space, size_t keep);
 
 // The mapping that contains `address`, or null.

@@ -56,8 +56,8 @@ static vt_isolate *iso;
 static bool report(bool passed, double figure, const char *unit, const char *outcome)
 {
     if (!passed || prints_figures)
-        printf("%s %7.1f %s  %.90s -> %.50s\n", passed ? "ok    " : "FAILED", figure, unit, runaway->body,
-               outcome);
+        printf("%s %7.1f %s  %.2f s  %.90s -> %.50s\n", passed ? "ok    " : "FAILED", figure, unit,
+               (double)clock() / CLOCKS_PER_SEC, runaway->body, outcome);
     fflush(stdout);
     return passed;
 }
@@ -123,20 +123,45 @@ static bool stops_in_time(void)
     return report(longest < LONGEST_DELAY_MS && still_works(iso), longest, "ms", outcome.text);
 }
 
+#define HOG_SOURCE "(() => { for (let a = [], i = 0; ; i++) %s })()"
+
+static bool ran_out_of_memory(Outcome outcome)
+{
+    return vt_isolate_termination(iso) == VT_TERMINATED_BY_HEAP_LIMIT || strstr(outcome.text, "RangeError") ||
+           strstr(outcome.text, "too large");
+}
+
 static bool stays_within_limit(void)
 {
     char source[400];
     iso = open_isolate(platform, HOG_LIMIT_MB * MB);
-    snprintf(source, sizeof source, "(() => { for (let a = [], i = 0; ; i++) %s })()", runaway->body);
+    snprintf(source, sizeof source, HOG_SOURCE, runaway->body);
     Outcome outcome = run_script(iso, source);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    bool ended_well = vt_isolate_termination(iso) == VT_TERMINATED_BY_HEAP_LIMIT ||
-                      strstr(outcome.text, "RangeError") || strstr(outcome.text, "too large");
+    bool ended_well = ran_out_of_memory(outcome);
     vt_isolate_resume(iso);
     vt_isolate_dispose(iso);
     return report(ended_well && usage.ru_maxrss < HOG_PEAK_MB * KB, (double)usage.ru_maxrss / KB, "MB",
                   outcome.text);
+}
+
+// The system refuses long before the heap limit is reached.
+static bool survives_refusal(void)
+{
+    char source[400];
+    iso = open_isolate(platform, 0);
+    bool works = !strcmp(run_script(iso, "let n = 0; while (n < 9999) n++; n").text, "9999");
+    size_t pages = 0;
+    FILE *statm = fopen("/proc/self/statm", "r");
+    works &= fscanf(statm, "%zu", &pages) == 1;
+    rlim_t limit = pages * (size_t)getpagesize() + 16 * MB;
+    setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
+    snprintf(source, sizeof source, HOG_SOURCE, runaway->body);
+    Outcome outcome = run_script(iso, source);
+    works &= ran_out_of_memory(outcome);
+    vt_isolate_resume(iso);
+    return report(works && still_works(iso), 0, "", outcome.text);
 }
 
 static void reenter(vt_call *call)
@@ -196,6 +221,11 @@ static bool overflows_on_fiber(void)
 static void spinners_stop_in_time(void **unused) { check_in_processes(spinners, stops_in_time); }
 static void hogs_stay_within_the_limit(void **unused) { check_in_processes(hogs, stays_within_limit); }
 
+static void hogs_survive_a_refusal_by_the_system(void **unused)
+{
+    check_in_processes(hogs, survives_refusal);
+}
+
 static void recursions_throw_on_any_stack(void **unused)
 {
     check_in_processes(recursions, overflows_on_main_thread);
@@ -250,6 +280,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spinners_stop_in_time),
         cmocka_unit_test(hogs_stay_within_the_limit),
+        cmocka_unit_test(hogs_survive_a_refusal_by_the_system),
         cmocka_unit_test(recursions_throw_on_any_stack),
         cmocka_unit_test(deadlines_and_compiled_code_work_after_a_fork),
     };

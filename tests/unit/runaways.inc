@@ -104,7 +104,7 @@ HOG("Atomics.waitAsync(a.shared ?\?= new Int32Array(new SharedArrayBuffer(4)), 0
 HOG("a.push(new Error(i))")
 HOG("a.push(Function('return ' + i))")
 HOG("{ const f = Function('x', `for (let s = 0; s < 3000; s++) x += s * ${i}; return x`); f(1); a.push(f) }")
-HOG("a.push(RegExp('(a|b)+c' + i)), a[i].test('ab'.repeat(500))")
+HOG("a.push(RegExp('(a|b)+c'.repeat(9) + '|' + i)), a[i].test('abc'.repeat(999))")
 HOG("eval('[' + '[a, a],'.repeat(2e6) + ']')")
 HOG("Function('x=' + '()=>0,'.repeat(2e6) + '0')()")
 HOG("RegExp('(?:a|b)'.repeat(2e6)).test('')")

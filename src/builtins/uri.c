@@ -44,7 +44,25 @@ static bool is_punctuation(uint32_t c, uint8_t kinds) { return c < 0x80 && punct
 
 static bool is_unescaped(uint32_t c, uint8_t kinds)
 {
-    return ascii_is_letter(c) || ascii_is_digit(c) || is_punctuation(c, kinds);
+    // One branch, since letters and digits alternate unpredictably.
+    return (int)ascii_is_letter(c) | (int)ascii_is_digit(c) |
+           ((c < 0x80) & !!(punctuation[c & 0x7F] & kinds));
+}
+
+static bool is_not_percent(uint32_t c, uint8_t unused) { return c != '%'; }
+
+// Copies narrow text while it `is_plain`, as far as the builder has room. Returns where it stopped.
+static ALWAYS_INLINE uint32_t copy_run(StringBuilder *out, Text text, uint32_t i,
+                                       bool (*is_plain)(uint32_t, uint8_t), uint8_t kinds)
+{
+    if (text.is_wide || out->is_wide)
+        return i;
+    uint8_t *chars = out->chars;
+    uint32_t length = out->length, end = i + MIN(text.length - i, out->capacity - length);
+    for (; i < end && is_plain(text.latin1[i], kinds); i++)
+        chars[length++] = text.latin1[i];
+    out->length = length;
+    return i;
 }
 
 // #sec-encode
@@ -53,7 +71,8 @@ static Value encode(Isolate *iso, Value v, uint8_t kept)
     Text text = TRY_TEXT(iso, to_string(iso, v));
     StringBuilder out = {.iso = iso};
     builder_reserve(&out, text.length, false);
-    for (uint32_t i = 0, c; i < text.length && !out.failed; i += utf16_width(c)) {
+    for (uint32_t i = 0, c; (i = copy_run(&out, text, i, is_unescaped, kept)) < text.length && !out.failed;
+         i += utf16_width(c)) {
         TRY(poll_interrupts(iso));
         c = text_code_point_at(text, i);
         if (is_unescaped(c, kept)) {
@@ -96,13 +115,19 @@ static Value decode(Isolate *iso, Value v, uint8_t preserved)
     Text text = TRY_TEXT(iso, to_string(iso, v));
     StringBuilder out = {.iso = iso};
     builder_reserve(&out, text.length, false);
-    for (uint32_t i = 0; i < text.length && !out.failed;) {
+    for (uint32_t i = 0; (i = copy_run(&out, text, i, is_not_percent, 0)) < text.length && !out.failed;) {
         TRY(poll_interrupts(iso));
         if (text_at(text, i) != '%') {
             int32_t found = text_find_unit(text, '%', i);
             uint32_t end = found == TEXT_NOT_FOUND ? text.length : (uint32_t)found;
             builder_append_text(&out, text_slice(text, i, end));
             i = end;
+            continue;
+        }
+        int32_t byte = read_hex(text, i + 1, 2);
+        if (byte >= 0 && byte < 0x80 && !is_punctuation((uint32_t)byte, preserved)) {
+            builder_append_unit(&out, (uint16_t)byte);
+            i += 3;
             continue;
         }
         uint32_t start = i, c = read_escaped_code_point(text, &i);

@@ -361,11 +361,34 @@ static bool resolve_time(DateParser *p, double *fields)
     return time[0] < 24 && time[1] < 60 && time[2] < 60 && time[3] < 1000;
 }
 
+// What toISOString() gives for the years 0 to 9999, which is most of what is ever parsed.
+static bool read_canonical(Text text, double *fields)
+{
+    static const char form[] = "0000-00-00T00:00:00.000Z";
+    if (text.is_wide || text.length != sizeof form - 1)
+        return false;
+    uint32_t field = DATE_YEAR, value = 0;
+    for (uint32_t i = 0; i < text.length; i++) {
+        uint32_t digit = text.latin1[i] - (uint32_t)'0';
+        if (form[i] == '0' ? digit > 9 : text.latin1[i] != form[i])
+            return false;
+        if (form[i] != '0')
+            fields[field++] = value;
+        value = form[i] == '0' ? value * 10 + digit : 0;
+    }
+    fields[DATE_MONTH]--;
+    return fields[DATE_MONTH] >= 0 && fields[DATE_MONTH] < 12 && fields[DATE_DAY] >= 1 &&
+           fields[DATE_DAY] <= 31 && fields[DATE_HOUR] < 24 && fields[DATE_MINUTE] < 60 &&
+           fields[DATE_SECOND] < 60;
+}
+
 double parse_date(Guard *guard, TimeZoneCache *zone, Text text)
 {
+    double fields[DATE_SETTABLE_FIELDS];
+    if (read_canonical(text, fields))
+        return make_time_value(fields);
     DateParser p = {
         .guard = guard, .text = text, .meridiem = ABSENT, .offset_hour = ABSENT, .offset_minute = ABSENT};
-    double fields[DATE_SETTABLE_FIELDS];
     if (!read_text(&p) || !resolve_date(&p, fields) || !resolve_time(&p, fields))
         return NAN;
     double time = make_time_value(fields);

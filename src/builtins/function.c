@@ -3,10 +3,12 @@
 
 #include <math.h>
 
+#include "builtins/object.h"
 #include "vm/arguments.h"
 #include "vm/compile.h"
 #include "vm/describe.h"
 #include "vm/execution.h"
+#include "vm/object_internal.h"
 
 Value function_constructor(Isolate *iso, Value receiver, Args args)
 {
@@ -104,76 +106,64 @@ const ClassInfo BoundFunction_class = {
     .gc.references = REFERENCES(BoundFunction, callable.realm, arguments),
 };
 
-enum { BOUND_LENGTH_SLOT, BOUND_NAME_SLOT, BOUND_SLOT_COUNT };
-
-static Shape *bound_function_shape(Isolate *iso, Object *prototype)
+static void *make_lazy_bound_shape(Isolate *iso)
 {
-    Shape *root = shape_root(iso, CLASS_BoundFunction, prototype, BOUND_SLOT_COUNT);
-    return shape_add(iso, shape_add(iso, root, KEY(length), CONFIGURABLE), KEY(name), CONFIGURABLE);
+    return shape_lazy_function_root(iso, CLASS_BoundFunction, intrinsic(iso, INTRINSIC_FunctionPrototype));
 }
 
-static void *make_usual_bound_shape(Isolate *iso)
+static Value bound_function_new(Isolate *iso, Shape *shape, Object *target, Args args)
 {
-    return bound_function_shape(iso, intrinsic(iso, INTRINSIC_FunctionPrototype));
-}
-
-// Whether `length` and `name` can be had without making the function's properties.
-static bool is_untouched_closure(const Object *function)
-{
-    return object_class(function) == CLASS_Function && shape_has(function->shape, SHAPE_LAZY_FUNCTION);
-}
-
-static Value bound_length(Isolate *iso, Object *target, uint32_t bound_count)
-{
-    double length = 0;
-    if (is_untouched_closure(target)) {
-        length = ((Function *)target)->code->info->length;
-    } else if (TRY_BOOL(has_own_property(iso, target, KEY(length)))) {
-        Value value = TRY(object_get(iso, target, KEY(length)));
-        if (is_number(value))
-            length = trunc(as_number(value));
-    }
-    return from_number(length > bound_count ? length - bound_count : 0);
-}
-
-static Value bound_name(Isolate *iso, Object *target)
-{
-    Value name = TRY(is_untouched_closure(target) ? function_debug_name(iso, target)
-                                                  : object_get(iso, target, KEY(name)));
-    Value prefix = ATOM_STRING(bound_prefix);
-    return is_string(name) ? string_concat(iso, as_string(prefix), as_string(name)) : prefix;
-}
-
-// #sec-function.prototype.bind
-static Value function_bind(Isolate *iso, Value receiver, Args args)
-{
-    if (!is_callable(receiver))
-        return throw_type_error(iso, "Bind must be called on a function");
-    Object *target = as_object(receiver);
-    Value prototype = TRY(object_get_prototype(iso, target));
     Args leading = args_from(args, 1);
-    Value length = TRY(bound_length(iso, target, leading.count)), name = TRY(bound_name(iso, target));
     ValueArray *arguments = (ValueArray *)&empty_value_array;
     if (leading.count) {
         if (!(arguments = value_array_try_new(iso, leading.count)))
             return VALUE_EXCEPTION;
         memcpy(arguments->items, leading.items, leading.count * sizeof(Value));
     }
-    Object *parent = is_null(prototype) ? NULL : as_object(prototype);
-    Shape *shape = is_intrinsic(iso, parent, INTRINSIC_FunctionPrototype)
-                       ? realm_cached(iso, CACHE_bound_function_shape, make_usual_bound_shape)
-                       : bound_function_shape(iso, parent);
     BoundFunction *bound = object_with_shape(iso, shape);
-    Object *o = &bound->callable.object;
-    o->cell.flags = target->cell.flags & (OBJECT_CALLABLE | OBJECT_CONSTRUCTOR);
+    bound->callable.object.cell.flags = target->cell.flags & (OBJECT_CALLABLE | OBJECT_CONSTRUCTOR);
     bound->callable.entry = call_bound_function;
     bound->callable.realm = iso->realm;
     bound->target = target;
     bound->receiver = arg(args, 0);
     bound->arguments = arguments;
-    object_inline_slots(o)[BOUND_LENGTH_SLOT] = length;
-    object_inline_slots(o)[BOUND_NAME_SLOT] = name;
     return from_cell(bound);
+}
+
+static Value bound_length(Isolate *iso, Object *target, uint32_t bound_count)
+{
+    Value value = TRY_BOOL(has_own_property(iso, target, KEY(length)))
+                      ? TRY(object_get(iso, target, KEY(length)))
+                      : VALUE_UNDEFINED;
+    double length = is_number(value) ? trunc(as_number(value)) : 0;
+    return from_number(length > bound_count ? length - bound_count : 0);
+}
+
+static Value bound_name(Isolate *iso, Object *target)
+{
+    Value name = TRY(object_get(iso, target, KEY(name))), prefix = ATOM_STRING(bound_prefix);
+    return is_string(name) ? string_concat(iso, as_string(prefix), as_string(name)) : prefix;
+}
+
+// #sec-function.prototype.bind
+static Value function_bind(Isolate *iso, Value receiver, Args args)
+{
+    enum { LENGTH_AND_NAME = 2 };
+    if (!is_callable(receiver))
+        return throw_type_error(iso, "Bind must be called on a function");
+    Object *target = as_object(receiver);
+    // The length and name of an untouched closure are in its code, where they can be had later.
+    if (object_class(target) == CLASS_Function && shape_has(target->shape, SHAPE_LAZY_FUNCTION) &&
+        is_intrinsic(iso, object_prototype(target), INTRINSIC_FunctionPrototype))
+        return bound_function_new(iso, realm_cached(iso, CACHE_bound_function_shape, make_lazy_bound_shape),
+                                  target, args);
+    Object *prototype = as_prototype(TRY(object_get_prototype(iso, target)));
+    Value bound = TRY(bound_function_new(
+        iso, shape_root(iso, CLASS_BoundFunction, prototype, LENGTH_AND_NAME), target, args));
+    object_add_property(iso, as_object(bound), KEY(length),
+                        TRY(bound_length(iso, target, args_from(args, 1).count)), CONFIGURABLE);
+    object_add_property(iso, as_object(bound), KEY(name), TRY(bound_name(iso, target)), CONFIGURABLE);
+    return bound;
 }
 
 // #sec-function.prototype.tostring

@@ -198,7 +198,7 @@ Value require_prototype(Isolate *iso, Value prototype)
 // #sec-object.create
 static Value object_create(Isolate *iso, Value receiver, Args args)
 {
-    Object *o = object_new(iso, CLASS_Object, as_prototype(TRY(require_prototype(iso, arg(args, 0)))));
+    Object *o = object_new_like_siblings(iso, as_prototype(TRY(require_prototype(iso, arg(args, 0)))));
     return is_undefined(arg(args, 1)) ? from_cell(o) : define_all(iso, o, arg(args, 1));
 }
 

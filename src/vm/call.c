@@ -50,9 +50,7 @@ Value create_this(Isolate *iso, Object *new_target)
         object_class(new_target) == CLASS_Function ? ((Function *)new_target)->instance_shape : NULL;
     if (UNLIKELY(!shape))
         return create_first_instance(iso, new_target);
-    if (UNLIKELY(shape->slack_countdown) && --shape->slack_countdown == 0)
-        shape_shrink_tree(iso, shape);
-    return from_cell(object_with_shape(iso, shape));
+    return from_cell(object_from_instance_root(iso, shape));
 }
 
 static Value receiver_for_construct(Isolate *iso, Value constructor, Value new_target)

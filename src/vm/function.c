@@ -9,7 +9,7 @@ Script *script_new(Isolate *iso, Unit *unit, Value name)
     script->realm = iso->realm;
     script->name = name;
     script->unit = unit;
- script->id = (int32_t)(iso->script_count++ % INT32_MAX) + 1;
+    script->id = (int32_t)(iso->script_count++ % INT32_MAX) + 1;
     heap_add_finalizer(&iso->heap, &script->cell);
     script->charged = unit_size(unit);
     guard_charge(&iso->guard, script->charged);
@@ -125,10 +125,27 @@ static Value name_or_empty(Isolate *iso, Value name)
 
 static Value initial_name(Isolate *iso, const Object *function)
 {
+    if (object_class(function) == CLASS_BoundFunction) {
+        Value name = initial_name(iso, ((const BoundFunction *)function)->target);
+        return name_or_empty(iso, string_concat(iso, as_string(ATOM_STRING(bound_prefix)), as_string(name)));
+    }
     const NativeFunction *native = (const NativeFunction *)function;
     return name_or_empty(iso, object_class(function) == CLASS_Function
                                   ? intern_text(iso, ((const Function *)function)->code->info->name)
                                   : name_for_key(iso, atom_key(native->name), native->role));
+}
+
+// A bound function is only lazy if its target is a closure that was so too.
+static int32_t initial_length(const Object *function)
+{
+    if (object_class(function) == CLASS_BoundFunction) {
+        const BoundFunction *bound = (const BoundFunction *)function;
+        return MAX(((const Function *)bound->target)->code->info->length -
+                       (int32_t)value_array_count(bound->arguments),
+                   0);
+    }
+    return object_class(function) == CLASS_Function ? ((const Function *)function)->code->info->length
+                                                    : ((const NativeFunction *)function)->length;
 }
 
 static void add_prototype_property(Isolate *iso, Function *function)
@@ -152,8 +169,7 @@ void function_materialize(Isolate *iso, Object *function)
         object_class(function) == CLASS_Function ? ((Function *)function)->code->info : NULL;
     Value name = initial_name(iso, function);
     STORE(iso, function, shape, shape_root(iso, object_class(function), object_prototype(function), 0));
-    object_add_property(iso, function, KEY(length),
-                        from_int(info ? info->length : ((NativeFunction *)function)->length), CONFIGURABLE);
+    object_add_property(iso, function, KEY(length), from_int(initial_length(function)), CONFIGURABLE);
     object_add_property(iso, function, KEY(name), name, CONFIGURABLE);
     if (info && (is_plain_constructor(info) || info->is_generator))
         add_prototype_property(iso, (Function *)function);

@@ -19,6 +19,27 @@ void *object_new(Isolate *iso, ClassId class_id, Object *prototype)
     return object_with_shape(iso, shape_root(iso, class_id, prototype, inline_count));
 }
 
+Object *object_from_instance_root(Isolate *iso, Shape *root)
+{
+    if (UNLIKELY(root->slack_countdown) && --root->slack_countdown == 0)
+        shape_shrink_tree(iso, root);
+    return object_with_shape(iso, root);
+}
+
+Object *object_new_like_siblings(Isolate *iso, Object *prototype)
+{
+    const PrototypeInfo *info = prototype ? prototype->shape->info : NULL;
+    // The uses of a builtin prototype have nothing in common.
+    if (!prototype || (info && info->realm))
+        return object_new(iso, CLASS_Object, prototype);
+    Shape *root = info ? info->created_root : NULL;
+    if (!root) {
+        root = shape_instance_root(iso, prototype);
+        STORE(iso, prototype->shape->info, created_root, root);
+    }
+    return object_from_instance_root(iso, root);
+}
+
 Object *object_new_dictionary(Isolate *iso)
 {
     Shape *root = shape_root(iso, CLASS_Object, NULL, 0);

@@ -78,6 +78,8 @@ static ALWAYS_INLINE void *object_with_shape(Isolate *iso, Shape *shape)
 
 // `prototype` may be null. See vm/realm.h for objects of the builtin prototypes.
 void *object_new(Isolate *iso, ClassId class_id, Object *prototype);
+// A plain object, sized by what became of the first ones made this way with this prototype.
+Object *object_new_like_siblings(Isolate *iso, Object *prototype);
 // With no prototype, and in dictionary mode from the start.
 Object *object_new_dictionary(Isolate *iso);
 Accessor *accessor_new(Isolate *iso, Value getter, Value setter);

@@ -25,6 +25,8 @@ void table_remove_attributes(PropertyTable *table, uint8_t removed);
 
 // object.c
 
+// Counts down the root's slack.
+Object *object_from_instance_root(Isolate *iso, Shape *root);
 void object_make_dictionary(Isolate *iso, Object *o);
 void object_make_prototype(Isolate *iso, Object *o);
 // Before a store by a computed name: an object that keeps getting new ones is probably a map.

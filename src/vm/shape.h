@@ -51,9 +51,10 @@ typedef struct {
     Cell cell;
     Watchpoint
         *chain; // fires on any change to this object or its prototypes but a store to an unwatched property
-    WeakList *roots; // the empty shapes that have this prototype
-    Realm *realm;    // of an intrinsic
-    Value intrinsic; // its number
+    WeakList *roots;     // the empty shapes that have this prototype
+    Shape *created_root; // of the objects that Object.create() makes with it; null until then
+    Realm *realm;        // of an intrinsic
+    Value intrinsic;     // its number
 } PrototypeInfo;
 
 struct Shape {

@@ -43,7 +43,11 @@ static void write_excerpt(vt_utf8 line, uint32_t column)
 static void write_location(vt_isolate *iso, vt_message message)
 {
     vt_location location;
-    if (!vt_message_location(iso, message, &location) || !vt_host_write(iso, location.script_name, stderr))
+    if (vt_message_location(iso, message, &location) != VT_YES)
+        return;
+    if (vt_is_undefined(location.script_name))
+        fputs("<anonymous>", stderr);
+    else if (!vt_host_write(iso, location.script_name, stderr))
         return;
     fprintf(stderr, ":%d:%u\n", location.line, location.column + 1);
     vt_utf8 line = vt_to_utf8(iso, location.source_line);

@@ -1,4 +1,4 @@
-// isolate.h: the platform, isolates and contexts.
+// isolate.h: the platform, isolates, and stopping scripts.
 #pragma once
 
 #include "handles.h"
@@ -22,19 +22,37 @@ typedef struct {
     bool print_code;
     bool trace_deopt;
     bool trace_gc;
-    bool gc_stress;   // collect very often
-    bool verify_heap; // check the heap at each collection
+    bool gc_stress;         // collect very often
+    bool verify_heap;       // check the heap at each collection
+    bool expose_gc;         // give each context a global `gc()`
+    bool forbid_eval;       // start each context as vt_context_allow_eval(false) leaves it
+    bool abort_on_uncaught; // see vt_isolate_on_abort()
+    size_t heap_limit;      // for isolates that set none
 } vt_platform_options;
+
+// Sets a field from a flag spelled as for V8, such as "--jitless", "--no-trace_gc" or
+// "--max-old-space-size=64". False, with nothing changed, if there is no such flag or its value is bad.
+VT_API bool vt_platform_parse_flag(vt_platform_options *options, const char *flag);
 
 // `options` may be null. Null if memory is short.
 VT_API vt_platform *vt_platform_new(const vt_platform_options *options);
-// Call it after disposing of the platform's isolates.
+// Frees it once its isolates are gone too. Null is ignored.
 VT_API void vt_platform_dispose(vt_platform *platform);
+
+// Where the bytes of ArrayBuffers come from, but for small and resizable ones. Any thread may call `release`,
+// also after the isolate is gone if a vt_store outlives it.
+typedef struct {
+    void *(*allocate)(size_t size, void *data); // zeroed; null makes the script's request a RangeError
+    void (*release)(void *bytes, size_t size, void *data);
+    void *data;
+} vt_allocator;
 
 // Zero is the default of each field.
 typedef struct {
     size_t heap_limit;    // bytes, counting all that a script can make grow; 2 GB by default
     bool forbid_blocking; // makes Atomics.wait() a TypeError
+    bool resumes_itself;  // a termination ends with the outermost call, as in V8, not at vt_isolate_resume()
+    vt_allocator allocator;
 } vt_isolate_options;
 
 // `options` may be null. Null if memory is short.
@@ -64,18 +82,16 @@ VT_API vt_termination vt_isolate_termination(vt_isolate *iso);
 // Lets scripts run again.
 VT_API void vt_isolate_resume(vt_isolate *iso);
 
-// Runs a full garbage collection.
-VT_API void vt_isolate_collect_garbage(vt_isolate *iso);
-// The bytes that count towards the heap limit now.
-VT_API size_t vt_isolate_memory_used(vt_isolate *iso);
+// A function of the host, with its data.
+typedef void (*vt_action)(vt_isolate *iso, void *data);
 
-// A global object with its own builtins. It lives while a handle or one of its objects does.
-VT_API vt_context vt_context_new(vt_isolate *iso);
-// Makes `context` current until the matching vt_context_exit(). Entries nest.
-VT_API void vt_context_enter(vt_isolate *iso, vt_context context);
-// Returns to the context that was current before the last entry.
-VT_API void vt_context_exit(vt_isolate *iso);
-// Empty if there is none. In a host function it is the context in which that function was made.
-VT_API vt_context vt_context_current(vt_isolate *iso);
-// The context's `globalThis`.
-VT_API vt_value vt_context_global(vt_isolate *iso, vt_context context);
+// Has `action` run at the running script's next poll, or else with the next script or task. It may use
+// handles and take a stack trace, but must not run scripts. Safe from any thread. False if memory is short.
+VT_API bool vt_isolate_interrupt(vt_isolate *iso, vt_action action, void *data);
+
+// Is told of misuse and of broken invariants, just before the process aborts.
+typedef void (*vt_fatal_callback)(const char *where, const char *cause);
+// Sets that callback, for the whole process. Null removes it.
+VT_API void vt_on_fatal_error(vt_fatal_callback callback);
+// Ends the process as misuse does. For bindings.
+VT_API void vt_misuse(const char *call, const char *cause) __attribute__((noreturn, cold));

@@ -1,4 +1,4 @@
-// promises.h: promises, and the queues of work that scripts leave behind.
+// promises.h: promises.
 #pragma once
 
 #include "handles.h"
@@ -34,10 +34,3 @@ typedef void (*vt_rejection_callback)(vt_isolate *iso, vt_rejection_event event,
 
 // Sets that callback. Null removes it.
 VT_API void vt_isolate_on_rejection(vt_isolate *iso, vt_rejection_callback callback);
-
-// Runs jobs (microtasks) until none is left. False if scripts were terminated.
-VT_API bool vt_isolate_run_jobs(vt_isolate *iso);
-// Runs the tasks that are due, with the jobs that they cause. A task ends a wait of Atomics.waitAsync().
-// With `wait` it sleeps for one that is bound to come. False if none
-// ran.
-VT_API bool vt_isolate_run_tasks(vt_isolate *iso, bool wait);

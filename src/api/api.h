@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/os_alarm.h"
+#include "base/os_sync.h"
 #include "base/vector.h"
 #include "vm/realm.h"
 #include "vtwin.h"
@@ -21,13 +22,53 @@ typedef struct CallOut {
     uint32_t throw_position;
 } CallOut;
 
+enum { HANDLE_BLOCK_SLOTS = 126 };
+
 typedef struct {
+    Realm *entered, *previous; // the second may be null
+} ContextEntry;
+typedef VECTOR(ContextEntry) ContextEntries;
+
+// See persistents.c.
+typedef struct {
+    vt_persistent *young, *old, *dead, *unused;
+    struct PersistentBlock *blocks;
+    size_t count;
+} Persistents;
+
+// What other threads send to the isolate. See tasks.c.
+typedef struct {
+    OsLock lock; // guards all the rest
+    struct PostedTask *tasks;
+    size_t task_count, task_capacity;
+    uint64_t posted_count;
+    struct Interrupt *interrupts; // the latest first
+    vt_action wake;
+    void *wake_data;
+} Inbox;
+
+typedef struct ApiIsolate {
     vt_isolate public;
-    CallOut *call_out; // the innermost
+    const void *thread; // that uses the isolate; null sends the next call to api_change_thread()
+    CallOut *call_out;  // the innermost
     vt_try_catch *try_catch;
     struct HandleBlock *handle_blocks;
-    vt_persistent *persistents;
-    VECTOR(Realm *) saved_realms; // what each vt_context_exit() returns to; null for none
+    ContextEntries contexts;
+    uint32_t job_scope_depth;
+    vt_job_policy job_policy;
+    bool is_running_jobs, resumes_itself, is_in_allocator, is_in_young_collection, is_disposed;
+    OsLock lock;
+    _Atomic(const void *) lock_owner;
+    uint32_t lock_depth;
+    vt_visit *visits; // that have stepped out
+    Persistents persistents;
+    Inbox inbox;
+    int64_t external_memory;
+    vt_platform *platform;
+    vt_collection_callback on_collection;
+    vt_heap_limit_callback on_heap_limit;
+    vt_console_callback on_console;
+    vt_abort_callback on_abort;
     vt_uncaught_callback on_uncaught;
     vt_rejection_callback on_rejection;
     vt_import_callback on_import;
@@ -49,9 +90,23 @@ static inline vt_isolate *public_of(Isolate *iso) { return &api_of_engine(iso)->
 COLD _Noreturn void api_misuse(const char *function, const char *cause);
 #define API_REQUIRE(condition, cause) (LIKELY(condition) ? (void)0 : api_misuse(__func__, cause))
 
+// API_ENTER hides this, so that handles are checked against the isolate wherever one is known.
+__attribute__((unused)) static ApiIsolate *const api_entered = NULL;
+
+// A handle in the isolate's current block needs no look-up.
+static ALWAYS_INLINE bool is_of_isolate(const ApiIsolate *api, vt_value handle)
+{
+    return !api ||
+           (uintptr_t)api->public.handle_limit - (uintptr_t)handle <= HANDLE_BLOCK_SLOTS * sizeof(vt_slot) ||
+           !is_reference(handle->bits) || heap_owns(&api->engine.heap, (const Cell *)handle->bits);
+}
+
 // What a handle of any type holds. The others also check its kind.
-#define UNWRAP(handle) \
-    (API_REQUIRE(handle, "'" #handle "' is an empty handle"), (Value){((vt_value)(handle))->bits})
+#define UNWRAP(handle)                                           \
+    (API_REQUIRE(handle, "'" #handle "' is an empty handle"),    \
+     API_REQUIRE(is_of_isolate(api_entered, (vt_value)(handle)), \
+                 "'" #handle "' belongs to another isolate"),    \
+     (Value){((vt_value)(handle))->bits})
 #define UNWRAP_IF(test, handle, what)                                \
     ({                                                               \
         Value unwrapped_ = UNWRAP(handle);                           \
@@ -100,9 +155,21 @@ static inline vt_maybe api_maybe(Isolate *iso, Value result)
 #define FRAME_TOP() __builtin_dwarf_cfa()
 #endif
 
-static ALWAYS_INLINE Isolate *api_enter(vt_isolate *isolate, void *frame)
+// Hands the isolate to this thread, or reports why `function` may not use it now.
+COLD void api_change_thread(ApiIsolate *api, const char *function);
+
+static ALWAYS_INLINE ApiIsolate *api_use(vt_isolate *isolate, const char *function)
 {
-    ApiIsolate *api = api_of(isolate);
+    if (UNLIKELY(api_of(isolate)->thread != os_thread_id()))
+        api_change_thread(api_of(isolate), function);
+    return api_of(isolate);
+}
+
+// The isolate, for a function that allocates no cell.
+#define API_USE(isolate) api_use(isolate, __func__)
+
+static ALWAYS_INLINE Isolate *api_enter(ApiIsolate *api, void *frame)
+{
     if (api->call_out)
         api->call_out->gap.inner_frame = frame;
     else
@@ -119,12 +186,32 @@ static ALWAYS_INLINE void api_leave(Isolate *const *entered)
         isolate_leave(*entered);
 }
 
-// Declares `iso`, and leaves the engine when the function returns. API functions do not call each other.
-#define API_ENTER(isolate) \
-    __attribute__((cleanup(api_leave))) Isolate *const iso = api_enter(isolate, FRAME_TOP())
+// Runs the jobs, unless a job scope is open.
+void api_checkpoint(Isolate *iso);
+
+static ALWAYS_INLINE void api_leave_script(Isolate *const *entered)
+{
+    const ApiIsolate *api = api_of_engine(*entered);
+    if (api->job_policy == VT_JOBS_AUTOMATIC && !api->call_out)
+        api_checkpoint(*entered);
+    api_leave(entered);
+}
+
+#define API_ENTER_UNTIL(leave, isolate)               \
+    ApiIsolate *const api_entered = API_USE(isolate); \
+    __attribute__((cleanup(leave))) Isolate *const iso = api_enter(api_entered, FRAME_TOP())
+#define API_REQUIRE_CONTEXT() \
+    API_REQUIRE(iso->realm, "there is no current context: call vt_context_enter() first")
+
+// Each declares `iso`, and leaves the engine when the function returns, so it may not call another that does.
+// The last is for the calls that the automatic job policy follows.
+#define API_ENTER(isolate) API_ENTER_UNTIL(api_leave, isolate)
 #define API_ENTER_CONTEXT(isolate) \
     API_ENTER(isolate);            \
-    API_REQUIRE(iso->realm, "there is no current context: call vt_context_enter() first")
+    API_REQUIRE_CONTEXT()
+#define API_ENTER_SCRIPT(isolate)               \
+    API_ENTER_UNTIL(api_leave_script, isolate); \
+    API_REQUIRE_CONTEXT()
 
 // Around each call of host code, which gets a scope of its own.
 static ALWAYS_INLINE void call_out_begin(Isolate *iso, CallOut *call_out)
@@ -162,15 +249,60 @@ static ALWAYS_INLINE void call_out_end_quietly(Isolate *iso, CallOut *call_out)
 // Prepares what all isolates and units share. Later calls do nothing.
 void api_init_process(void);
 
-// handles.c
-void api_trace_handles(ApiIsolate *api, Tracer *tracer);
+// A host's pointer in a slot looks like a small double, which the collector skips.
+#define POINTER_LIMIT (1ULL << 52)
+static inline Value box_pointer(const void *pointer) { return (Value){(uintptr_t)pointer + DOUBLE_OFFSET}; }
+// Null for most other values.
+static inline void *unbox_pointer(Value v)
+{
+    return v.bits - DOUBLE_OFFSET < POINTER_LIMIT ? (void *)(uintptr_t)(v.bits - DOUBLE_OFFSET) : NULL;
+}
+
+// platform.c
+const vt_platform_options *api_platform_options(const vt_platform *platform);
+// Counts an isolate, and gives the options that the platform sets for it.
+IsolateOptions api_platform_adopt(vt_platform *platform);
+// Frees a disposed isolate's struct, some time later.
+void api_platform_release(vt_platform *platform, ApiIsolate *api);
+
+// isolate.c
+void api_clear_termination(ApiIsolate *api);
+
+// contexts.c: adds what the platform and the isolate give to every context. Call it outside the engine.
+vt_context api_furnish_context(vt_isolate *isolate, vt_context context);
+
+// handles.c: the local handles from `first` up to where `area` points.
+void api_trace_handles(const vt_isolate *area, const struct HandleBlock *first, Tracer *tracer);
 void api_free_handles(ApiIsolate *api);
+
+// persistents.c
+void api_trace_persistents(ApiIsolate *api, Tracer *tracer);
+void api_clear_weak_persistents(Isolate *iso, Collection collection);
+void api_run_weak_callbacks(Isolate *iso);
+void api_free_persistents(ApiIsolate *api);
+
+// memory.c
+void api_note_collection(Isolate *iso, Collection collection, bool has_ended);
+
+// threads.c: the handles, contexts and try-catches of the isolate's user and of those that have stepped out.
+void api_trace_visits(ApiIsolate *api, Tracer *tracer);
+
+// jobs.c: fails only on termination.
+Value api_drain_jobs(Isolate *iso);
+
+// tasks.c
+void api_handle_interrupt(Isolate *iso);
+void api_close_inbox(ApiIsolate *api);
 
 // errors.c: takes the engine's exception to the uncaught-exception callback.
 void api_report_uncaught(Isolate *iso);
+
+// messages.c: a message for the exception that was thrown last, and the way back.
+Value api_message_of_throw(Isolate *iso, Value exception);
+Value api_rethrow_message(Isolate *iso, Value message);
 // Throws the error of a source that did not compile. The error remembers its place, for messages.
 Value api_throw_compile_error(Isolate *iso, const CompileError *error, Text source, Value name,
-                              int32_t line_offset);
+                              int32_t line_offset, int32_t column_offset);
 
 // externals.c: after the heap is destroyed.
 void api_release_external_texts(ApiIsolate *api);

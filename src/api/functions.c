@@ -47,7 +47,7 @@ static Value call_with_handles(Isolate *iso, Value callee, Value receiver, bool 
 vt_value vt_function_call(vt_isolate *isolate, vt_value function, vt_value receiver, size_t count,
                           const vt_value *arguments)
 {
-    API_ENTER_CONTEXT(isolate);
+    API_ENTER_SCRIPT(isolate);
     return api_handle(iso,
                       call_with_handles(iso, UNWRAP(function), UNWRAP(receiver), false, count, arguments));
 }
@@ -55,7 +55,7 @@ vt_value vt_function_call(vt_isolate *isolate, vt_value function, vt_value recei
 vt_value vt_function_construct(vt_isolate *isolate, vt_value constructor, size_t count,
                                const vt_value *arguments)
 {
-    API_ENTER_CONTEXT(isolate);
+    API_ENTER_SCRIPT(isolate);
     return api_handle(iso,
                       call_with_handles(iso, UNWRAP(constructor), VALUE_UNDEFINED, true, count, arguments));
 }

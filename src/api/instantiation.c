@@ -250,16 +250,21 @@ static Value fill_global(Isolate *iso, Template *template)
     return fill_object(iso, (HostObject *)global, template);
 }
 
-vt_context vt_context_new_from_template(vt_isolate *isolate, vt_template global)
+static vt_context bare_context_new(vt_isolate *isolate, Template *template)
 {
     API_ENTER(isolate);
-    Template *template = UNWRAP_TEMPLATE(global);
-    API_REQUIRE(!template->is_function, "it needs an object template");
     Realm *current = iso->realm, *realm = realm_new(iso);
     iso->realm = realm;
     Value result = fill_global(iso, template);
     iso->realm = current;
     return api_handle(iso, is_exception(result) ? result : from_cell(realm));
+}
+
+vt_context vt_context_new_from_template(vt_isolate *isolate, vt_template global)
+{
+    Template *template = UNWRAP_TEMPLATE(global);
+    API_REQUIRE(!template->is_function, "it needs an object template");
+    return api_furnish_context(isolate, bare_context_new(isolate, template));
 }
 
 const ClassInfo TemplateFunction_class = {.size = offsetof(HostObject, fields),

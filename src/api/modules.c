@@ -5,7 +5,10 @@
 
 #define UNWRAP_MODULE(handle) ((Module *)as_pointer(UNWRAP(handle)))
 
-static Value record_of(Isolate *iso, Value script) { return module_new(iso, script_bind(iso, as_pointer(TRY(script)))); }
+static Value record_of(Isolate *iso, Value script)
+{
+    return module_new(iso, script_bind(iso, as_pointer(TRY(script))));
+}
 
 vt_module vt_module_compile(vt_isolate *isolate, vt_value source, const vt_origin *origin)
 {
@@ -57,7 +60,8 @@ static Value ask_host_to_evaluate(Isolate *iso, Module *module)
 {
     CallOut call_out;
     call_out_begin(iso, &call_out);
-    ((vt_evaluate_callback)module->host_function)(public_of(iso), wrap(iso, from_cell(module)), module->host_data);
+    ((vt_evaluate_callback)module->host_function)(public_of(iso), wrap(iso, from_cell(module)),
+                                                  module->host_data);
     return call_out_end(iso, &call_out, VALUE_UNDEFINED);
 }
 
@@ -71,8 +75,8 @@ static Value add_exports(Isolate *iso, Module *module, const vt_value *names, si
     return from_cell(module);
 }
 
-vt_module vt_module_new_deferred(vt_isolate *isolate, vt_value name, const vt_value *export_names, size_t count,
-                                 vt_evaluate_callback evaluate, void *data)
+vt_module vt_module_new_deferred(vt_isolate *isolate, vt_value name, const vt_value *export_names,
+                                 size_t count, vt_evaluate_callback evaluate, void *data)
 {
     API_ENTER_CONTEXT(isolate);
     API_REQUIRE(evaluate, "'evaluate' is null");
@@ -112,7 +116,9 @@ uint32_t vt_module_hash(vt_isolate *isolate, vt_module module)
 
 vt_module_state vt_module_status(vt_isolate *isolate, vt_module module)
 {
-    _Static_assert(VT_MODULE_AWAITING == (int)MODULE_EVALUATING_ASYNC && VT_MODULE_EVALUATED == (int)MODULE_EVALUATED, "the states match");
+    _Static_assert(VT_MODULE_AWAITING == (int)MODULE_EVALUATING_ASYNC &&
+                       VT_MODULE_EVALUATED == (int)MODULE_EVALUATED,
+                   "the states match");
     const Module *record = UNWRAP_MODULE(module);
     return is_hole(record->error) ? (vt_module_state)record->status : VT_MODULE_FAILED;
 }
@@ -123,9 +129,15 @@ vt_value vt_module_exception(vt_isolate *isolate, vt_module module)
     return is_hole(error) ? NULL : wrap(&api_of(isolate)->engine, error);
 }
 
-bool vt_module_has_await(vt_isolate *isolate, vt_module module) { return module_has_top_level_await(UNWRAP_MODULE(module)); }
+bool vt_module_has_await(vt_isolate *isolate, vt_module module)
+{
+    return module_has_top_level_await(UNWRAP_MODULE(module));
+}
 
-size_t vt_module_request_count(vt_isolate *isolate, vt_module module) { return UNWRAP_MODULE(module)->syntax->requests.count; }
+size_t vt_module_request_count(vt_isolate *isolate, vt_module module)
+{
+    return UNWRAP_MODULE(module)->syntax->requests.count;
+}
 
 static Value describe_request(Isolate *iso, const ModuleRequest *request, vt_module_request *out)
 {
@@ -200,7 +212,7 @@ vt_maybe vt_module_graph_has_await(vt_isolate *isolate, vt_module module)
 
 vt_value vt_module_evaluate(vt_isolate *isolate, vt_module module)
 {
-    API_ENTER_CONTEXT(isolate);
+    API_ENTER_SCRIPT(isolate);
     REQUIRE_LINKED(module);
     return api_handle(iso, module_evaluate(iso, UNWRAP_MODULE(module)));
 }

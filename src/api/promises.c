@@ -1,11 +1,6 @@
-// promises.c: promises, and running the engine's queues.
-#include <math.h>
-
+// promises.c: promises.
 #include "api/api.h"
-#include "base/os_sync.h"
-#include "vm/jobs.h"
 #include "vm/promise.h"
-#include "vm/waiters.h"
 
 _Static_assert((int)VT_PENDING == PROMISE_PENDING && (int)VT_FULFILLED == PROMISE_FULFILLED &&
                    (int)VT_REJECTED == PROMISE_REJECTED,
@@ -33,14 +28,14 @@ static bool take_right_to_settle(Isolate *iso, Promise *promise)
 
 bool vt_promise_resolve(vt_isolate *isolate, vt_value promise, vt_value value)
 {
-    API_ENTER_CONTEXT(isolate);
+    API_ENTER_SCRIPT(isolate);
     Promise *target = UNWRAP_PROMISE(promise);
     return !take_right_to_settle(iso, target) || api_status(iso, promise_resolve(iso, target, UNWRAP(value)));
 }
 
 void vt_promise_reject(vt_isolate *isolate, vt_value promise, vt_value reason)
 {
-    API_ENTER_CONTEXT(isolate);
+    API_ENTER_SCRIPT(isolate);
     Promise *target = UNWRAP_PROMISE(promise);
     if (take_right_to_settle(iso, target))
         promise_reject(iso, target, UNWRAP(reason));
@@ -75,46 +70,4 @@ void api_track_rejection(Isolate *iso, Object *promise, bool now_handled)
                       now_handled ? VT_HANDLER_ADDED_AFTER_REJECTION : VT_REJECTED_WITHOUT_HANDLER,
                       wrap(iso, from_cell(promise)));
     call_out_end_quietly(iso, &call_out);
-}
-
-// Fails only on termination.
-static Value drain_jobs(Isolate *iso)
-{
-    while (is_exception(run_jobs(iso))) {
-        if (is_terminating(iso))
-            return VALUE_EXCEPTION;
-        api_report_uncaught(iso);
-    }
-    return VALUE_UNDEFINED;
-}
-
-bool vt_isolate_run_jobs(vt_isolate *isolate)
-{
-    API_ENTER(isolate);
-    return api_status(iso, drain_jobs(iso));
-}
-
-// Sleeping in slices keeps termination prompt.
-#define LONGEST_SLEEP_MILLISECONDS 5.0
-
-// Whether any work was done, or a failure.
-static Value run_tasks(Isolate *iso, bool wait)
-{
-    for (;;) {
-        TRY(poll_interrupts(iso));
-        double delay = waiters_settle(iso);
-        if (has_pending_jobs(iso)) {
-            TRY(drain_jobs(iso));
-            return VALUE_TRUE;
-        }
-        if (!wait || isinf(delay))
-            return VALUE_FALSE;
-        os_wait(&iso->guard.interrupts, 0, (uint64_t)(fmin(delay, LONGEST_SLEEP_MILLISECONDS) * 1e6));
-    }
-}
-
-bool vt_isolate_run_tasks(vt_isolate *isolate, bool wait)
-{
-    API_ENTER_CONTEXT(isolate);
-    return api_maybe(iso, run_tasks(iso, wait)) == VT_YES;
 }

@@ -39,7 +39,8 @@ static Value compile_text(Isolate *iso, UnitGoal goal, Text source, const vt_ori
     Unit *unit = api_load_or_compile(&iso->guard, source, goal, origin->cache, &error);
     if (!unit)
         return api_throw_compile_error(iso, &error, source, TRY(name_of(iso, origin)),
-                                       origin->line_offset - unit_goal_hidden_lines(goal));
+                                       origin->line_offset - unit_goal_hidden_lines(goal),
+                                       origin->column_offset);
     Value script = TRY(api_adopt_unit(iso, unit, origin));
     ((Script *)as_pointer(script))->line_offset -= unit_goal_hidden_lines(goal);
     return origin->is_eager && !unit_compile_all(&iso->guard, unit) ? throw_guard_failure(iso) : script;
@@ -70,7 +71,8 @@ vt_script vt_script_compile(vt_isolate *isolate, vt_value source, const vt_origi
     return api_handle(iso, api_compile(iso, UNIT_SCRIPT, UNWRAP_STRING(source), origin));
 }
 
-vt_script vt_script_compile_utf8(vt_isolate *isolate, const char *bytes, size_t length, const vt_origin *origin)
+vt_script vt_script_compile_utf8(vt_isolate *isolate, const char *bytes, size_t length,
+                                 const vt_origin *origin)
 {
     API_ENTER_CONTEXT(isolate);
     return api_handle(iso, api_compile_utf8(iso, UNIT_SCRIPT, bytes, length, origin));
@@ -107,8 +109,9 @@ static Value run_top_level(Isolate *iso, Script *script, Environment *environmen
 
 vt_value vt_script_run(vt_isolate *isolate, vt_script script)
 {
-    API_ENTER_CONTEXT(isolate);
-    API_REQUIRE(unit_goal(UNWRAP_SCRIPT(script)->unit).kind == UNIT_SCRIPT, "'script' is not a classic script");
+    API_ENTER_SCRIPT(isolate);
+    API_REQUIRE(unit_goal(UNWRAP_SCRIPT(script)->unit).kind == UNIT_SCRIPT,
+                "'script' is not a classic script");
     return api_handle(iso, run_top_level(iso, UNWRAP_SCRIPT(script), NULL));
 }
 
@@ -135,7 +138,8 @@ static Value wrap_body(Isolate *iso, const vt_function_head *head, String *body,
     return builder_finish(&builder);
 }
 
-static Value compile_function(Isolate *iso, String *body, const vt_function_head *head, const vt_origin *origin)
+static Value compile_function(Isolate *iso, String *body, const vt_function_head *head,
+                              const vt_origin *origin)
 {
     UnitGoal goal = {.kind = UNIT_FUNCTION_BODY, .with_count = (uint32_t)head->scope_count};
     String *source = as_string(TRY(wrap_body(iso, head, body, &goal)));
@@ -148,10 +152,12 @@ static Value compile_function(Isolate *iso, String *body, const vt_function_head
     return run_top_level(iso, script, environment);
 }
 
-vt_value vt_function_compile(vt_isolate *isolate, vt_value body, const vt_function_head *head, const vt_origin *origin)
+vt_value vt_function_compile(vt_isolate *isolate, vt_value body, const vt_function_head *head,
+                             const vt_origin *origin)
 {
     API_ENTER_CONTEXT(isolate);
-    return api_handle(iso, compile_function(iso, UNWRAP_STRING(body), head ? head : &(vt_function_head){0}, origin));
+    return api_handle(
+        iso, compile_function(iso, UNWRAP_STRING(body), head ? head : &(vt_function_head){0}, origin));
 }
 
 vt_script vt_function_script(vt_isolate *isolate, vt_value function)
@@ -182,7 +188,10 @@ vt_script vt_script_current(vt_isolate *isolate)
 
 int32_t vt_script_id(vt_isolate *isolate, vt_script script) { return UNWRAP_SCRIPT(script)->id; }
 
-vt_value vt_script_name(vt_isolate *isolate, vt_script script) { return wrap(&api_of(isolate)->engine, UNWRAP_SCRIPT(script)->name); }
+vt_value vt_script_name(vt_isolate *isolate, vt_script script)
+{
+    return wrap(&api_of(isolate)->engine, UNWRAP_SCRIPT(script)->name);
+}
 
 vt_value vt_script_host_data(vt_isolate *isolate, vt_script script)
 {
@@ -190,7 +199,10 @@ vt_value vt_script_host_data(vt_isolate *isolate, vt_script script)
     return wrap(&api_of(isolate)->engine, is_hole(data) ? VALUE_UNDEFINED : data);
 }
 
-static Value string_or_undefined(Isolate *iso, Text text) { return text.length ? string_from_text(iso, text) : VALUE_UNDEFINED; }
+static Value string_or_undefined(Isolate *iso, Text text)
+{
+    return text.length ? string_from_text(iso, text) : VALUE_UNDEFINED;
+}
 
 vt_value vt_script_source_url(vt_isolate *isolate, vt_script script)
 {

@@ -342,16 +342,14 @@ void vt_object_set_field(vt_isolate *isolate, vt_value object, uint32_t index, c
 }
 
 // A pointer is held as the tiny double with its bits, which the collector leaves alone.
-#define POINTER_LIMIT (1ULL << 52)
 
 void *vt_object_get_pointer(vt_value object, uint32_t index)
 {
-    uint64_t bits = FIELDS(object, index)->items[index].bits - DOUBLE_OFFSET;
-    return bits < POINTER_LIMIT ? (void *)(uintptr_t)bits : NULL;
+    return unbox_pointer(FIELDS(object, index)->items[index]);
 }
 
 void vt_object_set_pointer(vt_value object, uint32_t index, void *pointer)
 {
     API_REQUIRE((uintptr_t)pointer < POINTER_LIMIT, "'pointer' has tag bits");
-    FIELDS(object, index)->items[index].bits = (uintptr_t)pointer + DOUBLE_OFFSET;
+    FIELDS(object, index)->items[index] = box_pointer(pointer);
 }

@@ -10,9 +10,16 @@ static bool fits(const Guard *guard, size_t size)
     return size <= guard->memory_limit && guard->memory_used <= guard->memory_limit - size;
 }
 
+static COLD bool fits_raised_limit(Guard *guard, size_t size)
+{
+    if (guard->near_limit && !(atomic_load(&guard->interrupts) & INTERRUPT_OUT_OF_MEMORY))
+        guard->near_limit(guard);
+    return fits(guard, size);
+}
+
 void guard_charge(Guard *guard, size_t size)
 {
-    if (!fits(guard, size) || reserve_is_in_use())
+    if ((!fits(guard, size) && !fits_raised_limit(guard, size)) || reserve_is_in_use())
         guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
     guard->memory_used += size;
 }
@@ -21,7 +28,8 @@ bool guard_try_charge(Guard *guard, size_t size)
 {
     if (size > guard->memory_limit)
         return false;
-    if (!fits(guard, size) && !(guard->reclaim && guard->reclaim(guard, size)))
+    if (!fits(guard, size) && !(guard->reclaim && guard->reclaim(guard, size)) &&
+        !fits_raised_limit(guard, size))
         return false;
     guard->memory_used += size;
     return true;

@@ -21,6 +21,8 @@ typedef struct Guard {
     // Frees what it can, and tells whether `size` more bytes then fit. May be null.
     bool (*reclaim)(struct Guard *guard, size_t size);
     void *reclaimer; // for reclaim()
+    // Runs when memory would cross the limit, and may raise it. Never collects. May be null.
+    void (*near_limit)(struct Guard *guard);
 } Guard;
 
 // For tools and tests that run a layer without an isolate.

@@ -2,6 +2,7 @@
 #include "base/os.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,25 @@
 #include <sys/resource.h>
 #include <time.h>
 
+static _Atomic(FatalHandler) fatal_handler;
+
+void os_set_fatal_handler(FatalHandler handler) { fatal_handler = handler; }
+
+void os_abort(const char *where, const char *cause)
+{
+    fprintf(stderr, "vtwin: %s: %s\n", where, cause);
+    // Taken, so that a handler which fails itself is not run again.
+    FatalHandler handler = atomic_exchange(&fatal_handler, NULL);
+    if (handler)
+        handler(where, cause);
+    abort();
+}
+
 void fatal_error(const char *file, int line, const char *what)
 {
-    fprintf(stderr, "vtwin: fatal error at %s:%d: %s\n", file, line, what);
-    abort();
+    char where[256];
+    snprintf(where, sizeof where, "fatal error at %s:%d", file, line);
+    os_abort(where, what);
 }
 
 void *os_map(size_t size, size_t alignment)

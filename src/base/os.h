@@ -25,3 +25,11 @@ typedef struct {
 
 // Of the calling thread; cached for each thread.
 StackBounds os_stack_bounds(void);
+
+// Differs between all threads that are running.
+static inline const void *os_thread_id(void) { return __builtin_thread_pointer(); }
+
+typedef void (*FatalHandler)(const char *where, const char *cause);
+void os_set_fatal_handler(FatalHandler handler);
+// Writes both to stderr, tells the handler, and aborts.
+COLD _Noreturn void os_abort(const char *where, const char *cause);

@@ -39,6 +39,7 @@ static uint64_t ring_due_alarms(uint64_t now)
         }
         alarm->has_rung = true;
         guard_interrupt(alarm->guard, INTERRUPT_TERMINATE);
+        os_wake(&alarm->guard->interrupts);
         unlink_alarm(alarm);
     }
     return earliest;

@@ -217,8 +217,15 @@ static void free_dead_cells(Heap *heap, Marker *marker)
     state->statistics.allocated_bytes += state->pacer.young_bytes;
 }
 
+static void tell_client(Heap *heap, Collection collection, bool has_ended)
+{
+    if (heap->client->note_collection)
+        heap->client->note_collection(heap, collection, has_ended);
+}
+
 static void collect_young(Heap *heap)
 {
+    tell_client(heap, COLLECT_YOUNG, false);
     uint64_t start = start_pause(heap);
     size_t work = verify_if_asked(heap);
     Marker marker;
@@ -229,6 +236,7 @@ static void collect_young(Heap *heap)
     heap->state->statistics.young_collections++;
     pacer_update(heap, COLLECT_YOUNG, work + marker.work);
     end_pause(heap, start, "young");
+    tell_client(heap, COLLECT_YOUNG, true);
 }
 
 static void finish_full_collection(Heap *heap)
@@ -247,6 +255,8 @@ static void finish_full_collection(Heap *heap)
 void collect_incrementally(Heap *heap, size_t work)
 {
     HeapState *state = heap->state;
+    if (!state->marking)
+        tell_client(heap, COLLECT_FULL, false);
     uint64_t start = start_pause(heap);
     if (!state->marking) {
         verify_if_asked(heap);
@@ -256,6 +266,8 @@ void collect_incrementally(Heap *heap, size_t work)
     if (marking_advance(state->marking, MIN(work, ALL_WORK)))
         finish_full_collection(heap);
     end_pause(heap, start, state->marking ? "step" : "full");
+    if (!state->marking)
+        tell_client(heap, COLLECT_FULL, true);
 }
 
 void heap_collect(Heap *heap, Collection collection)
@@ -287,4 +299,11 @@ HeapStatistics heap_statistics(const Heap *heap)
     statistics.mapped_bytes = state->space.mapped_bytes;
     statistics.allocated_bytes += state->pacer.young_bytes;
     return statistics;
+}
+
+bool heap_owns(const Heap *heap, const Cell *cell)
+{
+    const Space *space = &heap->state->space;
+    return chunk_of(cell) == space->first_chunk || space_find_mapping(space, (uintptr_t)cell) ||
+           cell->gc & GC_STATIC;
 }

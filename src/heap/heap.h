@@ -52,6 +52,8 @@ typedef struct {
     void (*clear_weak_roots)(Heap *heap, Collection collection);
     // For each dead cell given to heap_add_finalizer(), before any dead cell's memory is reused.
     void (*finalize)(Heap *heap, Cell *cell);
+    // Before a collection starts and after it ends. May be null. It may not allocate cells.
+    void (*note_collection)(Heap *heap, Collection collection, bool has_ended);
 } HeapClient;
 
 // Compiled code allocates from these as heap_alloc() does.
@@ -162,6 +164,8 @@ typedef struct {
 } HeapStatistics;
 
 HeapStatistics heap_statistics(const Heap *heap);
+// Whether the cell is static or lies in this heap.
+bool heap_owns(const Heap *heap, const Cell *cell);
 
 // The end of the stack of references that marking has yet to follow.
 struct Tracer {

@@ -44,6 +44,9 @@ static inline Args frame_arguments(Frame *frame)
 // registers and the arguments. Null after throwing a stack overflow.
 Frame *frame_push(Isolate *iso, Code *code);
 
+// Lets go of a VM stack that has no frame. The next call takes another.
+void vm_stack_release(Isolate *iso);
+
 // Runs from the `pc` of the innermost frame until `entry` returns, and pops all down to and with `entry`.
 // If `throwing`, that instruction first throws the isolate's exception. A frame above `entry` whose
 // new.target is set returns its receiver in place of a primitive; for `entry` itself the caller does that.

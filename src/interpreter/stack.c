@@ -35,6 +35,13 @@ Frame *first_frame(Isolate *iso)
     return (Frame *)iso->vm_stack;
 }
 
+void vm_stack_release(Isolate *iso)
+{
+    if (iso->vm_stack)
+        give_back_stack(iso->vm_stack);
+    iso->vm_stack = iso->vm_stack_end = NULL;
+}
+
 Frame *frame_push(Isolate *iso, Code *code) { return push_frame(iso, code); }
 
 static bool visit_frame(Frame *frame, FrameVisitor visit, void *context)
@@ -82,8 +89,7 @@ static void destroy(Isolate *iso)
 {
     if (iso->tier)
         iso->tier->destroy(iso);
-    if (iso->vm_stack)
-        give_back_stack(iso->vm_stack);
+    vm_stack_release(iso);
     if (iso->megamorphic_cache)
         guard_free(&iso->guard, iso->megamorphic_cache, sizeof(MegamorphicCache));
 }

@@ -61,9 +61,10 @@ void note_discarded_code(Code *code)
     code->deopt_count += code->deopt_count < UINT8_MAX;
 }
 
-__attribute__((no_sanitize_address)) static void keep_code_on_stack(Isolate *iso)
+__attribute__((no_sanitize_address)) static void keep_code_on_stack(Isolate *iso, const uintptr_t *from,
+                                                                    const uintptr_t *to)
 {
-    for (const uintptr_t *word = __builtin_frame_address(0); (uintptr_t)word < iso->heap.stack_base; word++) {
+    for (const uintptr_t *word = from; word < to; word++) {
         const MachineCode *machine = code_space_find(iso->code_space, *word);
         if (machine && machine->on_exit == take_exit)
             ((CompiledCode *)machine->owner)->outlived_collection = false;
@@ -76,7 +77,9 @@ void release_discarded_code(Isolate *iso)
 {
     if (!iso->jit || !iso->jit->discarded)
         return;
-    keep_code_on_stack(iso);
+    keep_code_on_stack(iso, __builtin_frame_address(0), (uintptr_t *)iso->heap.stack_base);
+    for (const SavedStack *saved = iso->saved_stacks; saved; saved = saved->next)
+        keep_code_on_stack(iso, saved->words, saved->words + saved->count);
     for (CompiledCode **link = &iso->jit->discarded, *compiled; (compiled = *link);) {
         if (compiled->outlived_collection)
             *link = compiled->next;

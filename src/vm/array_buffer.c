@@ -105,6 +105,19 @@ static Value try_charge(Isolate *iso, size_t size)
     return VALUE_UNDEFINED;
 }
 
+static BackingStore *store_new(Isolate *iso, size_t byte_length, size_t max_byte_length, bool is_shared)
+{
+    const BufferAllocator *host = &iso->options.buffer_allocator;
+    if (!host->allocate || max_byte_length != NOT_RESIZABLE || byte_length == 0)
+        return backing_store_new(byte_length, max_byte_length, is_shared);
+    void *data = host->allocate(byte_length, host->context);
+    BackingStore *store =
+        data ? backing_store_wrap(data, byte_length, is_shared, host->release, host->context) : NULL;
+    if (data && !store)
+        host->release(data, byte_length, host->context);
+    return store;
+}
+
 Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length)
 {
     bool is_shared = array_buffer_is_shared(buffer), is_resizable = max_byte_length != NOT_RESIZABLE;
@@ -117,7 +130,7 @@ Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_lengt
         return throw_buffer_refused(iso);
     size_t size = sizeof(BackingStore) + byte_length + MIN(reserved - byte_length, MAP_RESIZABLE_FROM);
     TRY(try_charge(iso, size));
-    BackingStore *store = backing_store_new(byte_length, max_byte_length, is_shared);
+    BackingStore *store = store_new(iso, byte_length, max_byte_length, is_shared);
     if (!store) {
         guard_refund(&iso->guard, size);
         return throw_buffer_refused(iso);

@@ -45,7 +45,8 @@ CodeSpace *isolate_code_space(Isolate *iso)
 void isolate_enter(Isolate *iso, void *stack_base)
 {
     uintptr_t base = (uintptr_t)stack_base;
-    StackBounds bounds = os_stack_bounds();
+    StackBounds bounds =
+        base > iso->fiber_stack.low && base <= iso->fiber_stack.high ? iso->fiber_stack : os_stack_bounds();
     // A stack that the thread library does not know is a fiber's, and is taken to be small.
     uintptr_t low = base > bounds.low && base <= bounds.high ? bounds.low : base - SMALLEST_NATIVE_STACK;
     iso->heap.stack_base = base;

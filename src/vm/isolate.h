@@ -1,6 +1,7 @@
 // isolate.h: one heap with its running state, used by one thread at a time.
 #pragma once
 
+#include "base/os.h"
 #include "vm/value.h"
 
 // Values that a part of the engine keeps for the whole isolate. Each is a hole until its owner makes it.
@@ -27,6 +28,7 @@ typedef enum {
 typedef struct {
     void (*trace_roots)(Isolate *iso, Tracer *tracer);
     void (*clear_weak_roots)(Isolate *iso, Collection collection);
+    void (*note_collection)(Isolate *iso, Collection collection, bool has_ended);
     void (*handle_interrupt)(Isolate *iso);
     // A promise was rejected with no handler, or such a promise got one.
     void (*track_rejection)(Isolate *iso, Object *promise, bool now_handled);
@@ -35,8 +37,23 @@ typedef struct {
     Value (*init_import_meta)(Isolate *iso, Value module, Object *meta);
 } HostHooks;
 
+// The host's source of buffer memory. All null for the engine's own.
+typedef struct {
+    void *(*allocate)(size_t size, void *context);
+    void (*release)(void *data, size_t size, void *context);
+    void *context;
+} BufferAllocator;
+
+// A copy of the native and VM stacks of a script that waits while others use the isolate.
+typedef struct SavedStack {
+    struct SavedStack *next;
+    size_t count;
+    uintptr_t words[];
+} SavedStack;
+
 typedef struct {
     HeapOptions heap;
+    BufferAllocator buffer_allocator;
     size_t memory_limit;
     struct Worker *worker; // null if the host allows no threads
     int32_t jit_threshold; // budget that a function spends before it is compiled; negative for the default
@@ -60,8 +77,10 @@ struct Isolate {
     struct JitState *jit;
     struct CodeSpace *code_space; // executable memory, made by its first user
     const HostHooks *host;
+    SavedStack *saved_stacks;
+    StackBounds fiber_stack; // as the host named it
     uint32_t script_count;
- uint32_t identity_hashes; // how many were given out
+    uint32_t identity_hashes; // how many were given out
     uint64_t module_order;    // see next_module_number()
     IsolateOptions options;
     Value roots[ROOT_COUNT];

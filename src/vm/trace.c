@@ -84,6 +84,8 @@ static void trace_roots(Heap *heap, Tracer *tracer)
     trace_slot(tracer, &iso->throw_script);
     trace_slots(tracer, iso->roots, ROOT_COUNT);
     execution.trace_roots(iso, tracer);
+    for (const SavedStack *saved = iso->saved_stacks; saved; saved = saved->next)
+        trace_conservatively(tracer, saved->words, saved->words + saved->count);
     if (iso->host->trace_roots)
         iso->host->trace_roots(iso, tracer);
 }
@@ -101,5 +103,12 @@ static void clear_weak_roots(Heap *heap, Collection collection)
 
 static void finalize(Heap *heap, Cell *cell) { info_of(cell)->finalize((Isolate *)heap, cell); }
 
-const HeapClient vm_heap_client = {trace_roots,     trace_cell,       trace_range,
-                                   clear_weak_cell, clear_weak_roots, finalize};
+static void note_collection(Heap *heap, Collection collection, bool has_ended)
+{
+    Isolate *iso = (Isolate *)heap;
+    if (iso->host->note_collection)
+        iso->host->note_collection(iso, collection, has_ended);
+}
+
+const HeapClient vm_heap_client = {trace_roots,      trace_cell, trace_range,    clear_weak_cell,
+                                   clear_weak_roots, finalize,   note_collection};

@@ -144,6 +144,15 @@ static double settle_all(Isolate *iso, double time)
     return delay;
 }
 
+size_t waiters_count(const Isolate *iso)
+{
+    const AsyncWait *newest = as_pointer(iso->roots[ROOT_async_waiters]);
+    size_t count = newest != NULL;
+    for (const AsyncWait *wait = newest; wait && wait->next != newest; wait = wait->next)
+        count++;
+    return count;
+}
+
 double waiters_settle(Isolate *iso) { return settle_all(iso, now()); }
 
 Value waiters_notify(Isolate *iso, ArrayBuffer *buffer, size_t byte_offset, double count)

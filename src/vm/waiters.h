@@ -22,3 +22,5 @@ Value waiters_notify(Isolate *iso, ArrayBuffer *buffer, size_t byte_offset, doub
 // thread has notified or that have timed out. Returns the milliseconds after which to call it again, or
 // infinity if no waiter can wake but through a script of this isolate.
 double waiters_settle(Isolate *iso);
+// How many of those promises are still pending.
+size_t waiters_count(const Isolate *iso);

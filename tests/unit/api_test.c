@@ -1,70 +1,5 @@
-// api_test.c: the C API, as a host uses it. Every test runs under GC stress, with the heap verified.
-#include <pthread.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "vtwin.h"
-
-#include <cmocka.h>
-
-static vt_platform *platform;
-static vt_isolate *iso;
-static int uncaught_count;
-
-static void count_uncaught(vt_isolate *isolate, vt_value exception, vt_message message) { uncaught_count++; }
-
-static vt_isolate *open_isolate(vt_platform *of, const vt_isolate_options *options)
-{
-    vt_isolate *isolate = vt_isolate_new(of, options);
-    vt_scope_open(isolate);
-    vt_context_enter(isolate, vt_context_new(isolate));
-    return isolate;
-}
-
-static int set_up(void **state)
-{
-    platform = vt_platform_new(&(vt_platform_options){.gc_stress = true, .verify_heap = true});
-    iso = open_isolate(platform, NULL);
-    vt_isolate_on_uncaught(iso, count_uncaught);
-    uncaught_count = 0;
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    vt_isolate_dispose(iso);
-    vt_platform_dispose(platform);
-    return 0;
-}
-
-static vt_value run_in(vt_isolate *isolate, const char *source)
-{
-    vt_script script = vt_script_compile_utf8(isolate, source, strlen(source),
-                                              &(vt_origin){.name = "test.js", .line_offset = 10});
-    return script ? vt_script_run(isolate, script) : NULL;
-}
-
-static vt_value run(const char *source) { return run_in(iso, source); }
-static vt_value global(void) { return vt_context_global(iso, vt_context_current(iso)); }
-
-static void assert_text(vt_value value, const char *expected)
-{
-    assert_non_null(value);
-    vt_utf8 text = vt_to_utf8(iso, value);
-    assert_string_equal(text.bytes, expected);
-    vt_utf8_dispose(text);
-}
-
-static void define(const char *name, vt_callback callback, void *data)
-{
-    assert_true(vt_object_set_named(iso, global(), name, vt_function_new(iso, name, 0, callback, data)));
-}
+// api_test.c: the core of the C API, as a host uses it.
+#include "api_fixture.h"
 
 static void test_kinds(void **state)
 {
@@ -172,7 +107,7 @@ static void assert_caught_at(const char *source, int line, unsigned column, cons
     assert_null(run(source));
     vt_isolate_collect_garbage(iso);
     vt_location location;
-    assert_true(vt_message_location(iso, vt_try_message(iso, &try_catch), &location));
+    assert_int_equal(vt_message_location(iso, vt_try_message(iso, &try_catch), &location), VT_YES);
     assert_text(location.script_name, "test.js");
     assert_text(location.source_line, source_line);
     assert_int_equal(location.line, line);
@@ -305,25 +240,6 @@ static void use_no_scope(void) { vt_int32_new(vt_isolate_new(platform, NULL), 1)
 static void use_empty_handle(void) { vt_to_string(iso, NULL); }
 static void use_wrong_kind(void) { vt_array_length(vt_null()); }
 
-static void assert_misuse(void (*misuse)(void), const char *expected)
-{
-    int ends[2], status;
-    assert_int_equal(pipe(ends), 0);
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(ends[1], STDERR_FILENO);
-        misuse();
-        _exit(0);
-    }
-    close(ends[1]);
-    char message[256] = {0};
-    assert_true(read(ends[0], message, sizeof(message) - 1) > 0);
-    waitpid(child, &status, 0);
-    close(ends[0]);
-    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT);
-    assert_non_null(strstr(message, expected));
-}
-
 static void test_misuse_is_named(void **state)
 {
     assert_misuse(use_no_context, "vt_array_new(): there is no current context");
@@ -332,24 +248,22 @@ static void test_misuse_is_named(void **state)
     assert_misuse(use_wrong_kind, "vt_array_length(): 'array' is not an array");
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(test_kinds),
-        TEST(test_conversions),
-        TEST(test_properties),
-        TEST(test_handles_survive_collections),
-        TEST(test_exceptions_cross_host_functions),
-        TEST(test_messages),
-        TEST(test_a_script_runs_in_any_context),
-        TEST(test_promises),
-        TEST(test_buffers),
-        TEST(test_modules),
-        TEST(test_termination),
-        TEST(test_heap_limit),
-        TEST(test_misuse_is_named),
+        API_TEST(test_kinds),
+        API_TEST(test_conversions),
+        API_TEST(test_properties),
+        API_TEST(test_handles_survive_collections),
+        API_TEST(test_exceptions_cross_host_functions),
+        API_TEST(test_messages),
+        API_TEST(test_a_script_runs_in_any_context),
+        API_TEST(test_promises),
+        API_TEST(test_buffers),
+        API_TEST(test_modules),
+        API_TEST(test_termination),
+        API_TEST(test_heap_limit),
+        API_TEST(test_misuse_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

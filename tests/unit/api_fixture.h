@@ -92,3 +92,13 @@ static inline void assert_misuse(void (*misuse)(void), const char *expected)
 }
 
 #define API_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+// The call must give zero, and throw an exception that reads as `expected`.
+#define assert_throws(call, expected)                              \
+    do {                                                           \
+        vt_try_catch try_catch_;                                   \
+        vt_try_begin(iso, &try_catch_);                            \
+        assert_false(call);                                        \
+        assert_text(vt_try_exception(iso, &try_catch_), expected); \
+        vt_try_end(iso, &try_catch_);                              \
+    } while (0)

@@ -72,8 +72,8 @@ static void finalize_node(Heap *heap, Cell *cell)
     *finalized = true;
 }
 
-static const HeapClient client = {trace_roots,     trace_node,     trace_node_range,
-                                  clear_weak_node, clear_no_roots, finalize_node};
+static const HeapClient client = {
+    trace_roots, trace_node, trace_node_range, clear_weak_node, clear_no_roots, finalize_node, NULL};
 
 static World *new_world(HeapOptions options, size_t limit)
 {

@@ -92,8 +92,7 @@ static Term *enter(Graph *g, IrNode *target, IrNode *second, CallTerms call)
 Term *enter_unknown(Graph *g, CallTerms call)
 {
 
-    Term *result =
-        enter(g, ir_pointer(&g->fn, call.new_target ? (void *)jit_construct : jit_call), NULL, call);
+    Term *result = enter(g, ir_pointer(&g->fn, call.new_target ? jit_construct : jit_call), NULL, call);
     result->type = call.new_target ? TYPE_OBJECT : TYPE_VALUE;
     return result;
 }

@@ -62,7 +62,7 @@ static uint32_t share_slots(Graph *g, uint32_t count)
 {
     uint32_t first = g->slots.count - count;
     if (count > first ||
-        memcmp(g->slots.items + first - count, g->slots.items + first, count * sizeof(SnapshotSlot)))
+        memcmp(g->slots.items + first - count, g->slots.items + first, count * sizeof(SnapshotSlot)) != 0)
         return first;
     g->slots.count = first;
     return first - count;

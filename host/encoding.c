@@ -1,6 +1,7 @@
 // encoding.c: `TextEncoder` and `TextDecoder`, as https://encoding.spec.whatwg.org/ has them.
 //
-// The decoder knows UTF-8, both UTF-16s, and windows-1252, which is what the labels of Latin-1 and ASCII mean.
+// The decoder knows UTF-8, both UTF-16s, and windows-1252, which is what the labels of Latin-1 and ASCII
+// mean.
 #include <strings.h>
 
 #include "host/text.h"
@@ -12,8 +13,9 @@ static const char *const labels[] = {
     [UTF_8] = "utf-8 utf8 unicode-1-1-utf-8 unicode11utf8 unicode20utf8 x-unicode20utf8",
     [UTF_16LE] = "utf-16le utf-16 ucs-2 unicode csunicode iso-10646-ucs-2 unicodefeff",
     [UTF_16BE] = "utf-16be unicodefffe",
-    [WINDOWS_1252] = "windows-1252 latin1 iso-8859-1 ascii us-ascii l1 cp1252 x-cp1252 cp819 ibm819 csisolatin1 "
-                     "iso8859-1 iso88591 iso_8859-1 iso_8859-1:1987 iso-ir-100 ansi_x3.4-1968",
+    [WINDOWS_1252] =
+        ("windows-1252 latin1 iso-8859-1 ascii us-ascii l1 cp1252 x-cp1252 cp819 ibm819 csisolatin1 "
+         "iso8859-1 iso88591 iso_8859-1 iso_8859-1:1987 iso-ir-100 ansi_x3.4-1968"),
 };
 
 // What windows-1252 has from 0x80 to 0x9F.
@@ -21,7 +23,8 @@ static const uint16_t windows_signs[] = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x
 
 enum { REPLACEMENT = 0xFFFD, BYTE_ORDER_MARK = 0xFEFF, MAX_PENDING_BYTES = 3 };
 
-// All that a decoder remembers. It is kept as two integers in internal fields, and so needs no memory of its own.
+// All that a decoder remembers. It is kept as two integers in internal fields, and so needs no memory of its
+// own.
 typedef struct {
     uint8_t pending[MAX_PENDING_BYTES], pending_count; // a character that the last chunk cut short
     uint8_t charset;
@@ -65,9 +68,20 @@ static void decode_utf8(Pass *pass)
 {
     while (pass->next < pass->end) {
         uint32_t c = *pass->next;
-        size_t length = c < 0x80 ? 1 : c < 0xC2 ? 0 : c < 0xE0 ? 2 : c < 0xF0 ? 3 : c < 0xF5 ? 4 : 0, read = 1;
+        size_t length = c < 0x80   ? 1
+                        : c < 0xC2 ? 0
+                        : c < 0xE0 ? 2
+                        : c < 0xF0 ? 3
+                        : c < 0xF5 ? 4
+                                   : 0,
+               read = 1;
         // The second byte's range rules out overlong forms, surrogates, and what lies past U+10FFFF.
-        uint8_t low = c == 0xE0 ? 0xA0 : c == 0xF0 ? 0x90 : 0x80, high = c == 0xED ? 0x9F : c == 0xF4 ? 0x8F : 0xBF;
+        uint8_t low = c == 0xE0   ? 0xA0
+                      : c == 0xF0 ? 0x90
+                                  : 0x80,
+                high = c == 0xED   ? 0x9F
+                       : c == 0xF4 ? 0x8F
+                                   : 0xBF;
         for (c &= length > 1 ? 0x7F >> length : 0x7F; read < length; read++, low = 0x80, high = 0xBF) {
             if (pass->next + read == pass->end)
                 return;
@@ -86,7 +100,10 @@ static void decode_utf8(Pass *pass)
     }
 }
 
-static uint16_t read_unit(const uint8_t *bytes, bool is_big_endian) { return (uint16_t)(bytes[is_big_endian] | bytes[!is_big_endian] << 8); }
+static uint16_t read_unit(const uint8_t *bytes, bool is_big_endian)
+{
+    return (uint16_t)(bytes[is_big_endian] | bytes[!is_big_endian] << 8);
+}
 
 static void decode_utf16(Pass *pass, bool is_big_endian)
 {
@@ -136,7 +153,8 @@ static vt_value decode_into(vt_isolate *iso, Decoder *decoder, Span bytes, bool 
         replace(&pass, (size_t)(pass.end - pass.next));
     if (pass.met_error && decoder->is_fatal) {
         Span name = name_of(decoder->charset);
-        vt_throw_error(iso, VT_TYPE_ERROR, "The encoded data was not valid for encoding %.*s", (int)name.length, name.bytes);
+        vt_throw_error(iso, VT_TYPE_ERROR, "The encoded data was not valid for encoding %.*s",
+                       (int)name.length, name.bytes);
         return NULL;
     }
     decoder->pending_count = (uint8_t)(pass.end - pass.next);
@@ -149,7 +167,8 @@ static vt_value decode_into(vt_isolate *iso, Decoder *decoder, Span bytes, bool 
 
 static vt_value decode(vt_isolate *iso, Decoder *decoder, Span bytes, bool is_last)
 {
-    if (!decoder->pending_count && (decoder->charset == UTF_8 || decoder->charset == WINDOWS_1252) && is_ascii(bytes)) {
+    if (!decoder->pending_count && (decoder->charset == UTF_8 || decoder->charset == WINDOWS_1252) &&
+        is_ascii(bytes)) {
         decoder->has_begun |= bytes.length > 0;
         return vt_string_from_latin1(iso, (const uint8_t *)bytes.bytes, bytes.length);
     }
@@ -162,7 +181,9 @@ static vt_value decode(vt_isolate *iso, Decoder *decoder, Span bytes, bool is_la
     }
     units.failed = joined.failed;
     vt_text_reserve(&units, (bytes.length + 1) * sizeof(uint16_t));
-    vt_value string = vt_text_check(iso, &units) ? decode_into(iso, decoder, bytes, is_last, (uint16_t *)units.bytes) : NULL;
+    vt_value string = vt_text_check(iso, &units)
+                          ? decode_into(iso, decoder, bytes, is_last, (uint16_t *)units.bytes)
+                          : NULL;
     vt_text_free(&joined);
     vt_text_free(&units);
     return string;
@@ -190,7 +211,8 @@ static bool read_input(vt_isolate *iso, vt_value input, Span *bytes)
         size_t size = vt_buffer_size(input);
         *bytes = size ? (Span){vt_buffer_data(iso, input), size} : *bytes;
     } else if (kind != VT_UNDEFINED) {
-        vt_throw_error(iso, VT_TYPE_ERROR, "The \"input\" argument must be an instance of ArrayBuffer or ArrayBufferView");
+        vt_throw_error(iso, VT_TYPE_ERROR,
+                       "The \"input\" argument must be an instance of ArrayBuffer or ArrayBufferView");
         return false;
     }
     return true;
@@ -200,7 +222,8 @@ static void decoder_decode(vt_call *call)
 {
     bool streams;
     Span bytes;
-    if (!read_flag(call->isolate, vt_call_argument(call, 1), "stream", &streams) || !read_input(call->isolate, vt_call_argument(call, 0), &bytes))
+    if (!read_flag(call->isolate, vt_call_argument(call, 1), "stream", &streams) ||
+        !read_input(call->isolate, vt_call_argument(call, 0), &bytes))
         return;
     Decoder decoder = load_decoder(call);
     vt_call_return(call, decode(call->isolate, &decoder, bytes, !streams));
@@ -216,7 +239,8 @@ static bool find_charset(vt_isolate *iso, vt_value label, uint8_t *charset)
         return false;
     const char *word = text.bytes + strspn(text.bytes, spaces);
     size_t length = strcspn(word, spaces);
-    bool is_one_word = word + length + strspn(word + length, spaces) == text.bytes + text.length, found = false;
+    bool is_one_word = word + length + strspn(word + length, spaces) == text.bytes + text.length,
+         found = false;
     for (uint8_t i = 0; i < COUNT_OF(labels) && is_one_word && !found; *charset = i++)
         for (const char *known = labels[i]; *known; known += strcspn(known, " "), known += *known == ' ')
             found |= strcspn(known, " ") == length && strncasecmp(known, word, length) == 0;
@@ -229,7 +253,8 @@ static bool find_charset(vt_isolate *iso, vt_value label, uint8_t *charset)
 static bool require_new(const vt_call *call)
 {
     if (vt_is_undefined(vt_call_new_target(call)))
-        vt_throw_error(call->isolate, VT_TYPE_ERROR, "Class constructor %s cannot be invoked without 'new'", (const char *)call->data);
+        vt_throw_error(call->isolate, VT_TYPE_ERROR, "Class constructor %s cannot be invoked without 'new'",
+                       (const char *)call->data);
     return !vt_is_undefined(vt_call_new_target(call));
 }
 
@@ -241,7 +266,8 @@ static void construct_decoder(vt_call *call)
     if (!require_new(call))
         return;
     store_decoder(call, decoder);
-    if ((vt_is_undefined(label) || find_charset(iso, label, &decoder.charset)) && read_flag(iso, options, "fatal", &decoder.is_fatal) &&
+    if ((vt_is_undefined(label) || find_charset(iso, label, &decoder.charset)) &&
+        read_flag(iso, options, "fatal", &decoder.is_fatal) &&
         read_flag(iso, options, "ignoreBOM", &decoder.keeps_mark))
         store_decoder(call, decoder);
 }
@@ -253,7 +279,10 @@ static void decoder_encoding(vt_call *call)
 }
 
 static void decoder_fatal(vt_call *call) { vt_call_return(call, vt_boolean(load_decoder(call).is_fatal)); }
-static void decoder_ignore_bom(vt_call *call) { vt_call_return(call, vt_boolean(load_decoder(call).keeps_mark)); }
+static void decoder_ignore_bom(vt_call *call)
+{
+    vt_call_return(call, vt_boolean(load_decoder(call).keeps_mark));
+}
 
 static void construct_encoder(vt_call *call) { require_new(call); }
 static void encoder_encoding(vt_call *call) { vt_call_return(call, vt_string_new(call->isolate, "utf-8")); }
@@ -261,9 +290,11 @@ static void encoder_encoding(vt_call *call) { vt_call_return(call, vt_string_new
 static void encoder_encode(vt_call *call)
 {
     vt_isolate *iso = call->isolate;
-    vt_value input = vt_call_argument(call, 0), string = vt_is_undefined(input) ? vt_string_new(iso, "") : vt_convert(iso, input, VT_TO_STRING);
+    vt_value input = vt_call_argument(call, 0),
+             string = vt_is_undefined(input) ? vt_string_new(iso, "") : vt_convert(iso, input, VT_TO_STRING);
     size_t size = string ? vt_string_utf8_length(iso, string) : 0;
-    vt_value buffer = string ? vt_buffer_new(iso, size) : NULL, array = buffer ? vt_view_new(iso, VT_UINT8_ARRAY, buffer, 0, size) : NULL;
+    vt_value buffer = string ? vt_buffer_new(iso, size) : NULL,
+             array = buffer ? vt_view_new(iso, VT_UINT8_ARRAY, buffer, 0, size) : NULL;
     if (array)
         vt_string_write(iso, string, 0, VT_UTF8, vt_view_describe(array).bytes, size, NULL);
     vt_call_return(call, array);
@@ -272,7 +303,8 @@ static void encoder_encode(vt_call *call)
 static void encoder_encode_into(vt_call *call)
 {
     vt_isolate *iso = call->isolate;
-    vt_value string = vt_convert(iso, vt_call_argument(call, 0), VT_TO_STRING), array = vt_call_argument(call, 1);
+    vt_value string = vt_convert(iso, vt_call_argument(call, 0), VT_TO_STRING),
+             array = vt_call_argument(call, 1);
     if (!string)
         return;
     if (vt_kind_of(array) != VT_TYPED_ARRAY || vt_view_describe(array).type != VT_UINT8_ARRAY) {
@@ -292,30 +324,43 @@ typedef struct {
     bool is_getter;
 } Member;
 
-static bool define_class(vt_isolate *iso, const char *name, vt_callback construct, size_t count, const Member *members)
+static bool define_class(vt_isolate *iso, const char *name, vt_callback construct, size_t count,
+                         const Member *members)
 {
-    vt_template class = vt_function_template_new(iso, &(vt_function_options){.callback = construct, .data.pointer = (void *)name});
+    vt_template class = vt_function_template_new(
+        iso, &(vt_function_options){.callback = construct, .data.pointer = (void *)name});
     vt_function_template_set_name(iso, class, vt_string_new(iso, name));
-    vt_object_template_set_field_count(iso, vt_function_template_instance(iso, class), sizeof(Decoder) / sizeof(int32_t));
+    vt_object_template_set_field_count(iso, vt_function_template_instance(iso, class),
+                                       sizeof(Decoder) / sizeof(int32_t));
     vt_template prototype = vt_function_template_prototype(iso, class);
     for (size_t i = 0; i < count; i++) {
         const vt_method *method = &members[i].method;
         vt_value key = vt_string_new(iso, method->name);
-        vt_template function = vt_function_template_new(iso, &(vt_function_options){.callback = method->callback, .signature = class, .length = method->length, .is_method = true});
+        vt_template function =
+            vt_function_template_new(iso, &(vt_function_options){.callback = method->callback,
+                                                                 .signature = class,
+                                                                 .length = method->length,
+                                                                 .is_method = true});
         vt_function_template_set_name(iso, function, key);
         if (members[i].is_getter)
             vt_template_set_accessor(iso, prototype, key, function, NULL, VT_ENUMERABLE | VT_CONFIGURABLE);
         else
             vt_template_set(iso, prototype, key, function, VT_WRITABLE | VT_ENUMERABLE | VT_CONFIGURABLE);
     }
-    vt_template_set(iso, prototype, vt_symbol_well_known(iso, "toStringTag"), vt_string_new(iso, name), VT_CONFIGURABLE);
+    vt_template_set(iso, prototype, vt_symbol_well_known(iso, "toStringTag"), vt_string_new(iso, name),
+                    VT_CONFIGURABLE);
     return vt_host_define(iso, vt_host_global(iso), name, vt_template_instantiate(iso, class));
 }
 
 bool vt_host_install_encoding(vt_isolate *iso)
 {
-    static const Member encoder[] = {{{"encode", 0, encoder_encode}, false}, {{"encodeInto", 2, encoder_encode_into}, false}, {{"encoding", 0, encoder_encoding}, true}};
-    static const Member decoder[] = {{{"decode", 0, decoder_decode}, false}, {{"encoding", 0, decoder_encoding}, true}, {{"fatal", 0, decoder_fatal}, true}, {{"ignoreBOM", 0, decoder_ignore_bom}, true}};
+    static const Member encoder[] = {{{"encode", 0, encoder_encode}, false},
+                                     {{"encodeInto", 2, encoder_encode_into}, false},
+                                     {{"encoding", 0, encoder_encoding}, true}};
+    static const Member decoder[] = {{{"decode", 0, decoder_decode}, false},
+                                     {{"encoding", 0, decoder_encoding}, true},
+                                     {{"fatal", 0, decoder_fatal}, true},
+                                     {{"ignoreBOM", 0, decoder_ignore_bom}, true}};
     static const vt_method functions[] = {{"atob", 1, vt_host_atob}, {"btoa", 1, vt_host_btoa}};
     return define_class(iso, "TextEncoder", construct_encoder, COUNT_OF(encoder), encoder) &&
            define_class(iso, "TextDecoder", construct_decoder, COUNT_OF(decoder), decoder) &&

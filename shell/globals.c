@@ -90,7 +90,8 @@ bool globals_install(Shell *shell)
     vt_value global = vt_host_global(iso);
     if (!vt_object_define_methods(iso, global, COUNT_OF(functions), functions, NULL) ||
         !vt_host_install_console(iso) || !vt_host_install_performance(iso) ||
-        !vt_host_install_encoding(iso) || !vt_host_install_structured_clone(iso))
+        !vt_host_install_encoding(iso) || !vt_host_install_structured_clone(iso) ||
+        !vt_host_install_queue_microtask(iso))
         return false;
     // test262 expects that the global scope has no `arguments`.
     char **words = shell->options->script_arguments;

@@ -56,3 +56,8 @@ assertEqual(failure(() => structuredClone(() => {}, { transfer: [received.buffer
 assert(!received.buffer.detached);
 
 assert(Math.abs(performance.timeOrigin + performance.now() - Date.now()) < 1000);
+assertThrows(TypeError, () => queueMicrotask(1));
+const order = [];
+Promise.resolve().then(() => order.push(1));
+queueMicrotask(function () { order.push(2 + arguments.length); });
+Promise.resolve().then(() => assertEqual(order, [1, 2]));

@@ -122,12 +122,13 @@ static Block *new_small_block(Heap *heap, unsigned size_class, uint32_t cell_siz
 static NOINLINE void open_next_block(Heap *heap, unsigned size_class, uint32_t cell_size)
 {
     SizeClass *class = &heap->state->classes[size_class];
-    if (!class->with_room)
+    if (!class->with_room && !class->fragmented)
         make_room(heap, MAX(class->next_block_size, ALIGN_UP(sizeof(Block) + cell_size, UNIT_SIZE)));
     Block *block;
     for (unsigned attempt = 0;; attempt++) {
-        if ((block = class->with_room)) {
-            class->with_room = block->next;
+        Block **list = class->with_room ? &class->with_room : &class->fragmented;
+        if ((block = *list)) {
+            *list = block->next;
             break;
         }
         if ((block = new_small_block(heap, size_class, cell_size)))

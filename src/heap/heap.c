@@ -139,13 +139,14 @@ static void sort_block(Heap *heap, Block *block, Collection collection)
         return;
     }
     uint32_t free_bytes = block->cells_end - (uint32_t)sizeof(Block) - count * block->cell_size;
+    bool is_fragmented = free_bytes / count < GOOD_RUN_SIZE;
     if (free_bytes < block->size / REUSE_DIVISOR ||
-        (collection == COLLECT_YOUNG && free_bytes / count < GOOD_RUN_SIZE &&
-         pacer_set_aside(heap, free_bytes)))
+        (collection == COLLECT_YOUNG && is_fragmented && pacer_set_aside(heap, free_bytes)))
         return;
     SizeClass *class = &state->classes[block->size_class];
-    block->next = class->with_room;
-    class->with_room = block;
+    Block **list = is_fragmented ? &class->fragmented : &class->with_room;
+    block->next = *list;
+    *list = block;
 }
 
 static void sort_young_blocks(Heap *heap)
@@ -173,7 +174,7 @@ static void sort_all_blocks(Heap *heap)
     HeapState *state = heap->state;
     state->epoch = !state->epoch;
     for (unsigned i = 0; i < CLASS_COUNT; i++)
-        state->classes[i].with_room = NULL;
+        state->classes[i].with_room = state->classes[i].fragmented = NULL;
     space_for_each_block(&state->space, sort_block_of_new_epoch, heap);
 }
 

@@ -8,7 +8,7 @@ typedef VECTOR(Cell *) CellList;
 
 typedef struct {
     Block *current; // the block that the class's run lies in; the search for the next run resumes at its end
-    Block *with_room; // old blocks that have free cells
+    Block *with_room, *fragmented; // old blocks that have free cells; those with short runs are used last
     uint32_t next_block_size;
     uint32_t run_size; // the most that is zeroed at once
 } SizeClass;

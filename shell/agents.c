@@ -73,7 +73,7 @@ static void *run_agent(void *argument)
     Shell *shell = &agent->shell;
     if (shell_open(shell) &&
         source_run(shell->iso, agent->source.bytes, agent->source.length, (vt_origin){.name = "[agent]"}))
-        shell_finish_work(shell);
+        loop_run(shell, NULL);
     shell_close(shell);
     retire(agent);
     return NULL;

@@ -7,8 +7,7 @@
 #include "shell/shell.h"
 
 typedef struct {
-    vt_isolate *iso;
-    struct timespec time_left;
+    Shell *shell; struct timespec time_left;
 } Deadline;
 
 static void *await_deadline(void *argument)
@@ -17,16 +16,17 @@ static void *await_deadline(void *argument)
     free(argument);
     while (nanosleep(&deadline.time_left, &deadline.time_left) != 0 && errno == EINTR)
         continue;
-    vt_isolate_terminate(deadline.iso);
+    vt_isolate_terminate(deadline.shell->iso);
+loop_wake(deadline.shell);
     return NULL;
 }
 
-bool deadline_start(vt_isolate *iso, uint32_t milliseconds)
+bool deadline_start(Shell *shell, uint32_t milliseconds)
 {
     Deadline *deadline = malloc(sizeof(*deadline));
     if (!deadline)
         return false;
-    *deadline = (Deadline){iso, {milliseconds / 1000, milliseconds % 1000 * 1000000L}};
+    *deadline = (Deadline){shell, {milliseconds / 1000, milliseconds % 1000 * 1000000L}};
     pthread_t thread;
     int error = pthread_create(&thread, NULL, await_deadline, deadline);
     if (error) {

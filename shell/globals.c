@@ -5,13 +5,17 @@
 
 static void write_arguments(const vt_call *call, FILE *out)
 {
-    for (uint32_t i = 0; i < call->argument_count; i++) {
+    // Keeps the lines of workers apart.
+    flockfile(out);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < call->argument_count; i++) {
         if (i > 0)
             fputc(' ', out);
-        if (!vt_host_write(call->isolate, &call->arguments[i], out))
-            return;
+        ok = vt_host_write(call->isolate, &call->arguments[i], out);
     }
-    fputc('\n', out);
+    if (ok)
+        fputc('\n', out);
+    funlockfile(out);
 }
 
 static void global_print(vt_call *call) { write_arguments(call, stdout); }
@@ -93,7 +97,9 @@ bool globals_install(Shell *shell)
         !vt_host_install_encoding(iso) || !vt_host_install_structured_clone(iso) ||
         !vt_host_install_queue_microtask(iso))
         return false;
-    // test262 expects that the global scope has no `arguments`.
+    if (!timers_install(iso) || !workers_install(shell) || !realms_install(iso))
+return false;
+// test262 expects that the global scope has no `arguments`.
     char **words = shell->options->script_arguments;
     return (shell->options->test262 && !words[0]) ||
            vt_host_define(iso, global, "arguments", script_arguments(iso, words));

@@ -1,4 +1,4 @@
-// modules.c: finds modules in the file system, and keeps each for its context, real path and type.
+// modules.c: loads modules from files, and keeps each for its context, real path and type.
 //
 // A module's name is its real path, so a specifier resolves the same way whatever the working directory is.
 #include <ctype.h>
@@ -47,14 +47,10 @@ static vt_module find_loaded(vt_isolate *iso, char *path, bool is_json)
 
 static void remember(vt_isolate *iso, const char *path, bool is_json, vt_module module)
 {
-    LoadedModule *loaded = malloc(sizeof(*loaded));
-    if (!loaded)
-        shell_exit(EXIT_HEAP_LIMIT);
-    *loaded = (LoadedModule){strdup(path), is_json, vt_persistent_new(iso, vt_context_current(iso)),
+    LoadedModule *loaded = allocated(malloc(sizeof(*loaded)));
+    *loaded = (LoadedModule){allocated(strdup(path)), is_json, vt_persistent_new(iso, vt_context_current(iso)),
                              vt_persistent_new(iso, module), NULL};
-    LoadedModule **first = loaded->path ? tsearch(loaded, &shell_of(iso)->modules, compare_paths) : NULL;
-    if (!first)
-        shell_exit(EXIT_HEAP_LIMIT);
+    LoadedModule **first = allocated(tsearch(loaded, &shell_of(iso)->modules, compare_paths));
     if (*first != loaded) {
         loaded->next = (*first)->next;
         (*first)->next = loaded;
@@ -105,20 +101,6 @@ static vt_maybe wants_json(vt_isolate *iso, vt_value attributes)
     return VT_THROWN;
 }
 
-static vt_module load_relative(vt_isolate *iso, const char *specifier, const char *referrer, bool is_json)
-{
-    const char *slash = strrchr(referrer, '/');
-    int folder_length = specifier[0] != '/' && slash ? (int)(slash - referrer + 1) : 0;
-    char path[PATH_MAX], real_path[PATH_MAX];
-    errno = ENAMETOOLONG;
-    if (snprintf(path, sizeof(path), "%.*s%s", folder_length, referrer, specifier) < PATH_MAX &&
-        realpath(path, real_path))
-        return load_module(iso, real_path, is_json);
-    vt_throw_error(iso, VT_PLAIN_ERROR, "Cannot find module '%s' imported from '%s': '%s': %s", specifier,
-                   referrer, path, strerror(errno));
-    return NULL;
-}
-
 static vt_module resolve_against(vt_isolate *iso, vt_value specifier, vt_value attributes,
                                  vt_value referrer_name)
 {
@@ -126,8 +108,9 @@ static vt_module resolve_against(vt_isolate *iso, vt_value specifier, vt_value a
     if (is_json == VT_THROWN)
         return NULL;
     vt_utf8 wanted = vt_to_utf8(iso, specifier), referrer = vt_to_utf8(iso, referrer_name);
-    vt_module module =
-        wanted.bytes && referrer.bytes ? load_relative(iso, wanted.bytes, referrer.bytes, is_json) : NULL;
+    char path[PATH_MAX];
+bool found = wanted.bytes && referrer.bytes && resolve_specifier(iso, wanted.bytes, referrer.bytes, path);
+vt_module module = found ? load_module(iso, path, is_json) : NULL;
     vt_utf8_dispose(wanted);
     vt_utf8_dispose(referrer);
     return module;

@@ -35,18 +35,20 @@ static const Flag flags[] = {
     INPUT("-p", "CODE", INPUT_EXPRESSION, "run CODE and print its value"),
     INPUT("--module", "FILE", INPUT_MODULE, "run FILE as a module, as FILE.mjs always is"),
     INPUT("--strict", "FILE", INPUT_STRICT_SCRIPT, "run FILE as a script in strict mode"),
-    NUMBER("--timeout", "MS", timeout_milliseconds, "stop after MS milliseconds, with exit code 124"),
+    SWITCH("-i", is_interactive, "start the REPL after the files and code have run"),
+NUMBER("--timeout", "MS", timeout_milliseconds, "stop after MS milliseconds, with exit code 124"),
     NUMBER("--max-heap-size", "MB", heap_megabytes, "stop past MB megabytes, with exit code 125"),
     SWITCH("--jitless", engine.jitless, "use the interpreter only"),
     SWITCH("--single-threaded", is_single_threaded, "compile on the main thread"),
     NUMBER("--jit-threshold", "N", engine.jit_threshold,
            "compile a function after N units of work; 0 is at once"),
     SWITCH("--test262", test262, "add $262, and ignore unhandled rejections"),
-    SWITCH("--print-bytecode", engine.print_bytecode, "print each function's bytecode"),
+    SWITCH("--print-bytecode", engine.print_bytecode, "print each function's bytecode, under its source lines"),
     SWITCH("--print-code", engine.print_code, "print each function that the JIT compiles"),
     SWITCH("--trace-deopt", engine.trace_deopt, "print a line for each compilation and deoptimization"),
     SWITCH("--trace-gc", engine.trace_gc, "print a line for each garbage collection"),
-    SWITCH("--gc-stress", engine.gc_stress, "collect garbage very often"),
+    SWITCH("--perf-map", engine.perf_map, "name compiled code for perf, in /tmp/perf-PID.map"),
+SWITCH("--gc-stress", engine.gc_stress, "collect garbage very often"),
     SWITCH("--verify-heap", engine.verify_heap, "check the heap at each collection"),
     SWITCH("--version", version, "print the version"),
     SWITCH("--help", help, "print this text"),
@@ -57,8 +59,8 @@ enum { MAX_FLAG_LENGTH = 24 };
 static void print_help(FILE *out)
 {
     fputs("Usage: vtwin [OPTION]... [FILE]... [-- ARGUMENT...]\n\n"
-          "Runs each FILE and CODE in order, in one context, and then the pending jobs.\n"
-          "With none, or for the FILE -, it runs standard input.\n\n",
+          "Runs each FILE and CODE in order, in one context, and then the event loop.\n"
+          "With none, it starts the REPL on a terminal, or else runs standard input, as the FILE - does.\n\n",
           out);
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         fprintf(out, "  %s%-*s%s\n", flag->name, (int)(22 - strlen(flag->name)), flag->operand, flag->help);
@@ -144,11 +146,14 @@ static char **parse_flag(Options *options, char **word)
     return word;
 }
 
-static Input file_input(const char *path)
+InputKind input_kind_of_file(const char *path)
 {
     const char *extension = strrchr(path, '.');
-    bool is_module = extension && strcmp(extension, ".mjs") == 0;
-    return (Input){is_module ? INPUT_MODULE : INPUT_SCRIPT, strcmp(path, "-") == 0 ? "/dev/stdin" : path};
+    return extension && strcmp(extension, ".mjs") == 0 ? INPUT_MODULE : INPUT_SCRIPT;
+}
+
+static Input file_input(const char *path) {
+return (Input){input_kind_of_file(path), strcmp(path, "-") == 0 ? "/dev/stdin" : path};
 }
 
 Options options_parse(int argc, char **argv)
@@ -171,9 +176,11 @@ Options options_parse(int argc, char **argv)
         printf("vtwin %s\n", vt_version());
     if (options.help || options.version)
         exit(EXIT_OK);
+    if (options.is_interactive && !isatty(STDIN_FILENO))
+        refuse("-i needs a terminal.");
     if (options.input_count == 0 && isatty(STDIN_FILENO))
-        refuse("there is nothing to run.");
-    if (options.input_count == 0)
+        options.is_interactive = true;
+    else if (options.input_count == 0)
         options.inputs[options.input_count++] = file_input("-");
     return options;
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     vt_platform_options engine;
-    bool is_single_threaded;
+    bool is_single_threaded, is_interactive;
     bool test262, help, version;
     uint32_t timeout_milliseconds, heap_megabytes; // zero for none
     Input *inputs;                                 // in malloc memory
@@ -30,3 +30,5 @@ typedef struct {
 
 // Ends the process if the command line is bad, or asks only for the help or the version.
 Options options_parse(int argc, char **argv);
+// A module or a script, by its name.
+InputKind input_kind_of_file(const char *path);

@@ -1,21 +1,21 @@
 // shell.c: the life of one isolate: setting it up, draining its queues and reporting its failures.
 #include "shell/shell.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-static void on_uncaught(vt_isolate *iso, vt_value exception, vt_message message)
+void shell_report_exception(vt_isolate *iso, vt_value exception, vt_message message)
 {
-    shell_of(iso)->has_failed = true;
-    vt_host_report_exception(iso, exception, message);
+    Shell *shell = shell_of(iso);
+    shell->has_failed = true;
+    if (shell->worker)
+        workers_forward_exception(shell, exception, message);
+    else
+        vt_host_report_exception(iso, exception, message);
 }
 
 enum { REJECTIONS_BEFORE_PRUNING = 1024 };
-
-static void append(vt_isolate *iso, vt_value array, vt_value value)
-{
-    vt_object_define(iso, array, vt_number_new(iso, vt_array_length(array)), value,
-                     VT_WRITABLE | VT_ENUMERABLE | VT_CONFIGURABLE);
-}
 
 // Forgets the rejected promises that have gained a handler, and returns the others.
 static vt_value prune_rejections(Shell *shell)
@@ -26,7 +26,7 @@ static vt_value prune_rejections(Shell *shell)
     for (uint32_t i = 0; all && i < vt_array_length(all); i++) {
         vt_value promise = vt_object_get_index(iso, all, i);
         if (promise && !vt_promise_has_handler(promise))
-            append(iso, unhandled, promise);
+            array_append(iso, unhandled, promise);
     }
     vt_persistent_dispose(iso, shell->rejections);
     shell->rejections = vt_persistent_new(iso, unhandled);
@@ -42,13 +42,13 @@ static void on_rejection(vt_isolate *iso, vt_rejection_event event, vt_value pro
     vt_value list = shell->rejections ? vt_persistent_get(iso, shell->rejections) : NULL;
     if (!list || vt_array_length(list) >= shell->rejection_limit)
         list = prune_rejections(shell);
-    append(iso, list, promise);
+    array_append(iso, list, promise);
 }
 
-void shell_report_rejection(Shell *shell, vt_value promise)
+static void report_rejection(Shell *shell, vt_value promise)
 {
     vt_value reason = vt_promise_get_result(shell->iso, promise);
-    on_uncaught(shell->iso, reason, vt_message_of_error(shell->iso, reason));
+    shell_report_exception(shell->iso, reason, vt_message_of_error(shell->iso, reason));
 }
 
 static void report_unhandled_rejection(Shell *shell)
@@ -58,8 +58,9 @@ static void report_unhandled_rejection(Shell *shell)
     vt_scope scope = vt_scope_open(shell->iso);
     vt_value unhandled = prune_rejections(shell);
     vt_value first = vt_array_length(unhandled) ? vt_object_get_index(shell->iso, unhandled, 0) : NULL;
-    if (first)
-        shell_report_rejection(shell, first);
+    vt_persistent_dispose(shell->iso, shell->rejections);
+shell->rejections = NULL;
+if (first) report_rejection(shell, first);
     vt_scope_close(shell->iso, scope);
 }
 
@@ -72,31 +73,68 @@ bool shell_open(Shell *shell)
         shell_exit(EXIT_HEAP_LIMIT);
     }
     vt_isolate_set_data(iso, 0, shell);
-    vt_isolate_on_uncaught(iso, on_uncaught);
+    vt_isolate_on_uncaught(iso, shell_report_exception);
     if (!shell->options->test262)
         vt_isolate_on_rejection(iso, on_rejection);
     modules_install(shell);
     shell->scope = vt_scope_open(iso);
-    vt_context_enter(iso, vt_context_new(iso));
+    shell->context = vt_context_new(iso);
+vt_context_enter(iso, shell->context);
     return globals_install(shell) && (!shell->options->test262 || test262_install(shell));
 }
 
-bool shell_finish_work(Shell *shell)
+// Top-level await that nothing can end any more is a failure too.
+static bool run_module(Shell *shell, const char *path)
 {
-    do {
-        if (!vt_isolate_run_jobs(shell->iso))
-            return false;
+    vt_value promise = modules_run_file(shell->iso, path);
+    if (!promise || (vt_promise_get_state(promise) == VT_PENDING && !loop_run(shell, promise)))
+        return false;
+    vt_promise_state state = vt_promise_get_state(promise);
+    if (state == VT_REJECTED) {
+        report_rejection(shell, promise);
+    } else if (state == VT_PENDING) {
+        fflush(stdout);
+        fprintf(stderr, "vtwin: a top-level await of '%s' never ended\n", path);
+    }
+    return state == VT_FULFILLED;
+}
+
+static bool run_code(vt_isolate *iso, const char *code, bool print_value)
+{
+    vt_value value = source_run(iso, code, strlen(code), (vt_origin){.name = "[eval]"});
+    if (!value || !print_value)
+        return value;
+    bool ok = vt_is_string(value) ? vt_host_write(iso, value, stdout) : vt_host_inspect(iso, value, stdout);
+    putchar('\n');
+    return ok;
+}
+
+bool shell_run_input(Shell *shell, Input input)
+{
+    if (input.kind == INPUT_MODULE)
+        return run_module(shell, input.text);
+    if (input.kind == INPUT_CODE || input.kind == INPUT_EXPRESSION)
+        return run_code(shell->iso, input.text, input.kind == INPUT_EXPRESSION);
+    return source_run_file(shell->iso, input.text, input.kind == INPUT_STRICT_SCRIPT);
+}
+
+bool shell_run_jobs(Shell *shell)
+{
+    if (!shell->has_failed && vt_isolate_run_jobs(shell->iso))
         report_unhandled_rejection(shell);
-    } while (!shell->has_failed && vt_isolate_run_tasks(shell->iso, true));
-    return !shell->has_failed && !vt_isolate_termination(shell->iso);
+    return !shell->has_failed && !shell->is_closing && !vt_isolate_termination(shell->iso);
 }
 
 void shell_close(Shell *shell)
 {
-    modules_dispose(shell);
+    workers_dispose(shell);
+modules_dispose(shell);
+timers_dispose(&shell->timers);
+free(shell->realms.contexts);
     vt_context_exit(shell->iso);
     vt_scope_close(shell->iso, shell->scope);
     vt_isolate_dispose(shell->iso);
+loop_dispose(shell);
 }
 
 void shell_exit(int code)

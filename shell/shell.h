@@ -3,20 +3,49 @@
 // Functions that return false or an empty handle have thrown.
 #pragma once
 
+#include <limits.h>
+#include <math.h>
+
 #include "host/support.h"
 #include "shell/options.h"
 
 typedef struct {
-    const Options *options;
+    struct TimerEntry *heap;
+    size_t count, capacity;
+    void *by_id; // a tsearch() tree
+    uint64_t last_id;
+} Timers;
+
+typedef struct {
+    vt_persistent **contexts; // null for one that was disposed of
+    size_t count, capacity;
+} Realms;
+
+// Other threads write to it: see threads.c.
+typedef struct {
+    struct Message *first, *last;
+    _Atomic size_t count;
+    size_t busy_workers;
+} Mailbox;
+
+typedef struct { const Options *options;
     vt_platform *platform;
     vt_isolate *iso;
     vt_scope scope;
+vt_context context; // the first
+bool is_closing; // a worker has called close()
     bool has_failed;           // an exception was not caught
     vt_persistent *rejections; // an array of the promises that were rejected with no handler
     size_t rejection_limit;    // the length at which that array is pruned
     void *modules;             // a tsearch() tree
     struct Agents *agents;     // of $262.agent; an agent shares its starter's
     struct Agent *agent;       // null in the main isolate
+struct Worker *worker; // null unless the isolate is a worker's
+struct Worker *workers; // those that it has started, as a list
+struct Loop *_Atomic loop; // null until it first sleeps
+Timers timers;
+Realms realms;
+Mailbox mailbox;
 } Shell;
 
 static inline Shell *shell_of(vt_isolate *iso) { return vt_isolate_get_data(iso, 0); }
@@ -24,13 +53,65 @@ static inline Shell *shell_of(vt_isolate *iso) { return vt_isolate_get_data(iso,
 // shell.c
 // Makes the isolate, and enters a scope and a context. Set `options` and `platform` first.
 bool shell_open(Shell *shell);
-// Runs jobs and tasks until none is left, and reports an unhandled rejection. False if anything failed.
-bool shell_finish_work(Shell *shell);
-// Reports the reason of a rejected promise as uncaught.
-void shell_report_rejection(Shell *shell, vt_value promise);
+// False if the input failed, which has been reported.
+bool shell_run_input(Shell *shell, Input input);
+// Runs the pending jobs, and reports an unhandled rejection. False if the isolate is to stop.
+bool shell_run_jobs(Shell *shell);
+// Reports it as uncaught, which stops the isolate. `message` may be empty.
+void shell_report_exception(vt_isolate *iso, vt_value exception, vt_message message);
 void shell_close(Shell *shell);
 // Flushes the output and ends the process at once, which is quicker than freeing a large heap.
 _Noreturn void shell_exit(int code);
+
+// support.c
+// Ends the process if `memory` is null.
+__attribute__((returns_nonnull)) void *allocated(void *memory);
+// The caller frees it.
+__attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
+bool array_append(vt_isolate *iso, vt_value array, vt_value value);
+
+// loop.c
+// Runs until `promise`, which may be empty, is settled or nothing more can happen. False if the isolate is to stop.
+bool loop_run(Shell *shell, vt_value promise);
+// Likewise, until standard input is readable.
+bool loop_run_until_input(Shell *shell);
+// Makes the loop look for work. Safe from any thread.
+void loop_wake(Shell *shell);
+// In milliseconds.
+double loop_now(void);
+void loop_dispose(Shell *shell);
+
+// timers.c
+bool timers_install(vt_isolate *iso);
+// Infinite if there is no timer.
+double timers_next_due(const Timers *timers);
+// False if none is due at `now`.
+bool timers_fire_one(Shell *shell, double now);
+void timers_dispose(Timers *timers);
+
+// workers.c and threads.c
+bool workers_install(Shell *shell);
+size_t workers_message_count(Shell *shell);
+// There must be a message.
+void workers_deliver_one(Shell *shell);
+// For an isolate that has nothing to do: whether a message may yet come.
+bool workers_may_bring_work(Shell *shell);
+// Sends a worker's uncaught exception to its parent.
+void workers_forward_exception(Shell *shell, vt_value exception, vt_message message);
+// Ends the isolate's workers.
+void workers_dispose(Shell *shell);
+
+// realms.c
+bool realms_install(vt_isolate *iso);
+// A context with the shell's globals. With `shares_access`, it and the current one can reach each other's.
+vt_context realm_new(Shell *shell, bool shares_access);
+
+// repl.c
+// False if the time limit ended it.
+bool repl_run(Shell *shell);
+
+// resolve.c
+bool resolve_specifier(vt_isolate *iso, const char *specifier, const char *importer, char real_path[PATH_MAX]);
 
 // globals.c
 bool globals_install(Shell *shell);
@@ -57,4 +138,4 @@ bool agents_install(Shell *shell, vt_value test262);
 
 // deadline.c
 // Terminates the isolate after a time. False if the system refuses the timer.
-bool deadline_start(vt_isolate *iso, uint32_t milliseconds);
+bool deadline_start(Shell *shell, uint32_t milliseconds);

@@ -4,12 +4,11 @@
 static void test262_create_realm(vt_call *call)
 {
     Shell *shell = shell_of(call->isolate);
-    vt_context realm = vt_context_new(shell->iso);
-    vt_context_set_security_token(shell->iso, realm,
-                                  vt_context_security_token(shell->iso, vt_context_current(shell->iso)));
+    vt_context realm = realm_new(shell, true);
+    if (!realm)
+        return;
     vt_context_enter(shell->iso, realm);
-    if (globals_install(shell))
-        vt_call_return(call, test262_install(shell));
+    vt_call_return(call, test262_install(shell));
     vt_context_exit(shell->iso);
 }
 

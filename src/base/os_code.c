@@ -2,7 +2,10 @@
 #include "base/os_code.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/os.h"
 
@@ -19,3 +22,15 @@ void *os_reserve_near_program(size_t size)
 void *os_open_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL); }
 
 void *os_find_symbol(void *library, const char *name) { return dlsym(library, name); }
+
+// perf reads this file. Each line is one write, so that those of threads do not mix.
+void os_name_code(const void *start, size_t size, const char *name)
+{
+    char path[sizeof "/tmp/perf-4294967295.map"];
+    snprintf(path, sizeof path, "/tmp/perf-%u.map", (unsigned)getpid());
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (file < 0)
+        return;
+    dprintf(file, "%lx %zx %s\n", (uintptr_t)start, size, name);
+    close(file);
+}

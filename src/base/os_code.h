@@ -10,3 +10,6 @@ void *os_reserve_near_program(size_t size);
 // Null if the shared library or the symbol is missing.
 void *os_open_library(const char *name);
 void *os_find_symbol(void *library, const char *name);
+
+// Names code for a sampling profiler, as far as the system allows. `name` has no line break.
+void os_name_code(const void *start, size_t size, const char *name);

@@ -103,6 +103,17 @@ static void print_instruction(const Bytecode *bytecode, uint32_t offset)
     putchar('\n');
 }
 
+static void print_source_line(Unit *unit, SourceLocation place)
+{
+    Text source = unit_source(unit);
+    uint32_t start = place.line_start;
+    while (start < place.line_end && text_at(source, start) <= ' ')
+        start++;
+    printf("; %u: ", place.line + 1);
+    print_text(text_slice(source, start, place.line_end));
+    putchar('\n');
+}
+
 void bytecode_print(Unit *unit, const FunctionInfo *function)
 {
     const Bytecode *bytecode = function->bytecode;
@@ -110,9 +121,14 @@ void bytecode_print(Unit *unit, const FunctionInfo *function)
     print_text(function->name);
     printf(" (line %u): %u parameters, %u registers\n", unit_locate(unit, function->start).line + 1,
            bytecode->parameter_count, bytecode->register_count);
-    for (uint32_t offset = 0; offset < bytecode->length;
-         offset += instruction_length(bytecode->code + offset))
-        print_instruction(bytecode, offset);
+    uint32_t shown_line = UINT32_MAX;
+for (uint32_t offset = 0; offset < bytecode->length; offset += instruction_length(bytecode->code + offset)) {
+SourceLocation place = unit_locate(unit, bytecode_source_position(bytecode, offset));
+if (place.line != shown_line)
+print_source_line(unit, place);
+shown_line = place.line;
+print_instruction(bytecode, offset);
+}
     for (const ExceptionHandler *handler = bytecode->handlers;
          handler < bytecode->handlers + bytecode->handler_count; handler++)
         printf("  catch from @%u to @%u at @%u\n", handler->start, handler->end, handler->target);

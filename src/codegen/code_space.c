@@ -7,6 +7,7 @@
 #include "base/os_code.h"
 #include "codegen/code.h"
 #include "heap/heap.h"
+#include "unicode/utf.h"
 
 enum { WORD_AREA_SIZE = 2 * 1024 * 1024, CODE_ALIGNMENT = 32 };
 
@@ -237,4 +238,17 @@ uint64_t code_space_take_exit(CodeSpace *space, SavedRegisters *registers)
     FOR_EACH_REGISTER(reg, saved)
         registers->of[reg] = *--pushed;
     return result;
+}
+
+void machine_code_announce(const CodeSpace *space, const MachineCode *code, const char *kind, Text name, uint32_t line)
+{
+    enum { LONGEST_NAME = 80 };
+    if (!space->names_code)
+        return;
+    char bytes[LONGEST_NAME], label[2 * LONGEST_NAME];
+    size_t size = text_to_utf8(name, bytes, sizeof bytes, NULL);
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)bytes[i] < ' ' ? ' ' : bytes[i];
+    snprintf(label, sizeof label, "%s:%.*s%s%.0u", kind, (int)size, bytes, line ? ":" : "", line);
+    os_name_code(code->entry, code->size, label);
 }

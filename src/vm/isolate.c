@@ -37,7 +37,7 @@ CodeSpace *isolate_code_space(Isolate *iso)
 {
     if (!iso->code_space) {
         iso->code_space = guard_alloc(&iso->guard, sizeof(CodeSpace));
-        *iso->code_space = (CodeSpace){.guard = &iso->guard};
+        *iso->code_space = (CodeSpace){.guard = &iso->guard, .names_code = iso->options.perf_map};
     }
     return iso->code_space;
 }

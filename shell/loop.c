@@ -1,0 +1,146 @@
+// loop.c: the event loop. Each turn runs the due timers, the messages and the engine's tasks, with the jobs
+// that each leaves, and then sleeps in libuv until there may be more.
+//
+// A script that never has to sleep never sets libuv up.
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "shell/shell.h"
+
+typedef struct Loop {
+    uv_loop_t uv;
+    uv_async_t wake;
+    uv_timer_t alarm;
+    uv_poll_t input;
+    bool watches_input, has_input;
+} Loop;
+
+double loop_now(void) { return (double)uv_hrtime() / 1e6; }
+
+static void check(int status)
+{
+    if (status >= 0)
+        return;
+    fprintf(stderr, "vtwin: the event loop failed: %s\n", uv_strerror(status));
+    shell_exit(EXIT_UNCAUGHT);
+}
+
+static void on_wake(uv_async_t *wake) {}
+
+// libuv would otherwise go on to sleep after an alarm that is due at once.
+static void on_alarm(uv_timer_t *alarm) { uv_stop(alarm->loop); }
+
+static void on_input(uv_poll_t *input, int status, int events) { ((Loop *)input->data)->has_input = true; }
+
+static void open_loop(Shell *shell)
+{
+    Loop *loop = allocated(calloc(1, sizeof(*loop)));
+    check(uv_loop_init(&loop->uv));
+    check(uv_async_init(&loop->uv, &loop->wake, on_wake));
+    check(uv_timer_init(&loop->uv, &loop->alarm));
+    shell->loop = loop;
+}
+
+void loop_wake(Shell *shell)
+{
+    Loop *loop = shell->loop;
+    if (loop)
+        uv_async_send(&loop->wake);
+}
+
+static void watch_input(Loop *loop)
+{
+    if (!loop->watches_input) {
+        // libuv makes the terminal non-blocking, which would reach standard output too.
+        int flags = fcntl(STDIN_FILENO, F_GETFL);
+        check(uv_poll_init(&loop->uv, &loop->input, STDIN_FILENO));
+        fcntl(STDIN_FILENO, F_SETFL, flags);
+        loop->input.data = loop;
+        loop->watches_input = true;
+    }
+    check(uv_poll_start(&loop->input, UV_READABLE, on_input));
+}
+
+// May return early. Returns whether standard input is readable, if that is wanted.
+static bool sleep_for(Shell *shell, double milliseconds, bool wants_input)
+{
+    Loop *loop = shell->loop;
+    if (!loop) {
+        // A wake that came before now was lost, so the caller has to look for work again.
+        open_loop(shell);
+        return false;
+    }
+    fflush(stdout);
+    uv_update_time(&loop->uv);
+    if (isfinite(milliseconds))
+        uv_timer_start(&loop->alarm, on_alarm, milliseconds > 0 ? (uint64_t)ceil(milliseconds) : 0, 0);
+    loop->has_input = false;
+    if (wants_input)
+        watch_input(loop);
+    uv_run(&loop->uv, milliseconds > 0 ? UV_RUN_ONCE : UV_RUN_NOWAIT);
+    uv_timer_stop(&loop->alarm);
+    if (wants_input)
+        uv_poll_stop(&loop->input);
+    return loop->has_input;
+}
+
+// Work that a turn causes waits for the next, so that no source can starve the others.
+static bool run_turn(Shell *shell)
+{
+    bool ok = shell_run_jobs(shell);
+    for (double now = loop_now(); ok && timers_fire_one(shell, now);)
+        ok = shell_run_jobs(shell);
+    for (size_t count = workers_message_count(shell); ok && count > 0; count--) {
+        workers_deliver_one(shell);
+        ok = shell_run_jobs(shell);
+    }
+    if (ok && vt_isolate_run_tasks(shell->iso, false))
+        ok = shell_run_jobs(shell);
+    return ok;
+}
+
+// Infinite if only another thread could bring work.
+static double time_to_next_work(Shell *shell)
+{
+    if (workers_message_count(shell) > 0)
+        return 0;
+    return fmin(timers_next_due(&shell->timers) - loop_now(), vt_isolate_next_task_delay(shell->iso));
+}
+
+static bool has_settled(vt_value promise) { return promise && vt_promise_get_state(promise) != VT_PENDING; }
+
+bool loop_run(Shell *shell, vt_value promise)
+{
+    while (run_turn(shell) && !has_settled(promise)) {
+        double delay = time_to_next_work(shell);
+        if (isinf(delay) && !workers_may_bring_work(shell))
+            return true;
+        if (delay > 0)
+            sleep_for(shell, delay, false);
+    }
+    return !shell->has_failed && !vt_isolate_termination(shell->iso);
+}
+
+bool loop_run_until_input(Shell *shell)
+{
+    while (run_turn(shell)) {
+        if (sleep_for(shell, time_to_next_work(shell), true))
+            return true;
+    }
+    return false;
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) { uv_close(handle, NULL); }
+
+void loop_dispose(Shell *shell)
+{
+    Loop *loop = shell->loop;
+    if (!loop)
+        return;
+    uv_walk(&loop->uv, close_handle, NULL);
+    uv_run(&loop->uv, UV_RUN_DEFAULT);
+    check(uv_loop_close(&loop->uv));
+    free(loop);
+}

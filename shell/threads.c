@@ -1,0 +1,171 @@
+// threads.c: the threads of workers, and the messages between them and their parents.
+//
+// Invariants:
+// - One lock guards every mailbox and the flags of every worker.
+// - A worker's last message is MESSAGE_EXIT, and its parent outlives it.
+// - A worker is busy from when it is started or sent a message until it and its own workers have nothing to
+//   do. So an isolate with an empty mailbox and no busy worker hears nothing more, unless from its parent.
+#include <stdlib.h>
+
+#include "shell/workers.h"
+
+// The engine takes up to half of it.
+enum { WORKER_STACK_SIZE = 8 << 20 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void set_busy(Worker *worker, bool is_busy)
+{
+    if (worker->is_busy == is_busy)
+        return;
+    worker->is_busy = is_busy;
+    if (is_busy)
+        worker->parent->mailbox.busy_workers++;
+    else if (--worker->parent->mailbox.busy_workers == 0)
+        loop_wake(worker->parent);
+}
+
+static void enqueue(Shell *receiver, Message contents)
+{
+    Message *message = allocated(malloc(sizeof(*message)));
+    *message = contents;
+    Mailbox *mailbox = &receiver->mailbox;
+    *(mailbox->first ? &mailbox->last->next : &mailbox->first) = message;
+    mailbox->last = message;
+    if (mailbox->count++ == 0)
+        loop_wake(receiver);
+}
+
+void worker_send_down(Worker *worker, vt_parcel *parcel)
+{
+    pthread_mutex_lock(&lock);
+    if (worker->is_terminated) {
+        vt_parcel_dispose(parcel);
+    } else {
+        set_busy(worker, true);
+        enqueue(&worker->shell, (Message){.kind = MESSAGE_DATA, .parcel = parcel});
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void worker_send_up(Worker *worker, MessageKind kind, vt_parcel *parcel)
+{
+    pthread_mutex_lock(&lock);
+    enqueue(worker->parent, (Message){.kind = kind, .sender = worker, .parcel = parcel});
+    if (kind == MESSAGE_EXIT)
+        set_busy(worker, false);
+    pthread_mutex_unlock(&lock);
+}
+
+void worker_terminate(Worker *worker)
+{
+    pthread_mutex_lock(&lock);
+    if (!worker->is_terminated && worker->is_open) {
+        vt_isolate_terminate(worker->shell.iso);
+        loop_wake(&worker->shell);
+    }
+    worker->is_terminated = true;
+    pthread_mutex_unlock(&lock);
+}
+
+size_t workers_message_count(Shell *shell) { return shell->mailbox.count; }
+
+Message *mailbox_take(Shell *shell)
+{
+    pthread_mutex_lock(&lock);
+    Message *message = shell->mailbox.first;
+    if (message) {
+        shell->mailbox.first = message->next;
+        shell->mailbox.count--;
+    }
+    pthread_mutex_unlock(&lock);
+    return message;
+}
+
+void message_dispose(Message *message)
+{
+    vt_parcel_dispose(message->parcel);
+    free(message);
+}
+
+bool workers_may_bring_work(Shell *shell)
+{
+    bool is_listening = shell->worker && has_message_handler(shell->iso);
+    pthread_mutex_lock(&lock);
+    bool is_expecting = shell->mailbox.count > 0 || shell->mailbox.busy_workers > 0;
+    if (is_listening && !is_expecting)
+        set_busy(shell->worker, false);
+    pthread_mutex_unlock(&lock);
+    return is_expecting || is_listening;
+}
+
+// False if the worker was terminated before it began.
+static bool announce_open(Worker *worker)
+{
+    pthread_mutex_lock(&lock);
+    bool may_run = worker->is_open = !worker->is_terminated;
+    pthread_mutex_unlock(&lock);
+    return may_run;
+}
+
+static void *run_worker(void *argument)
+{
+    Worker *worker = argument;
+    Shell *shell = &worker->shell;
+    if (shell_open(shell) && announce_open(worker) && shell_run_input(shell, worker->input))
+        loop_run(shell, NULL);
+    if (vt_isolate_termination(shell->iso) == VT_TERMINATED_BY_HEAP_LIMIT)
+        worker_send_up(worker, MESSAGE_ERROR, NULL);
+    worker_terminate(worker);
+    shell_close(shell);
+    worker_send_up(worker, MESSAGE_EXIT, NULL);
+    return NULL;
+}
+
+Worker *worker_start(Shell *parent, Input input)
+{
+    Worker *worker = allocated(calloc(1, sizeof(*worker)));
+    worker->shell.options = parent->options;
+    worker->shell.platform = parent->platform;
+    worker->shell.worker = worker;
+    worker->parent = parent;
+    worker->input = input;
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK_SIZE);
+    pthread_mutex_lock(&lock);
+    bool has_started = pthread_create(&worker->thread, &attributes, run_worker, worker) == 0;
+    set_busy(worker, has_started);
+    pthread_mutex_unlock(&lock);
+    pthread_attr_destroy(&attributes);
+    if (!has_started) {
+        free((char *)input.text);
+        free(worker);
+        return NULL;
+    }
+    worker->next_sibling = parent->workers;
+    return parent->workers = worker;
+}
+
+void worker_dispose(Worker *worker)
+{
+    pthread_join(worker->thread, NULL);
+    Worker **link = &worker->parent->workers;
+    while (*link != worker)
+        link = &(*link)->next_sibling;
+    *link = worker->next_sibling;
+    vt_persistent_dispose(worker->parent->iso, worker->object);
+    free((char *)worker->input.text);
+    free(worker);
+}
+
+void workers_dispose(Shell *shell)
+{
+    for (Worker *worker = shell->workers; worker; worker = worker->next_sibling)
+        worker_terminate(worker);
+    while (shell->workers)
+        worker_dispose(shell->workers);
+    for (Message *message; (message = mailbox_take(shell));)
+        message_dispose(message);
+}

@@ -34,6 +34,8 @@ static void on_alarm(uv_timer_t *alarm) { uv_stop(alarm->loop); }
 
 static void on_input(uv_poll_t *input, int status, int events) { ((Loop *)input->data)->has_input = true; }
 
+static void on_post(vt_isolate *iso, void *shell) { loop_wake(shell); }
+
 static void open_loop(Shell *shell)
 {
     Loop *loop = allocated(calloc(1, sizeof(*loop)));
@@ -41,6 +43,7 @@ static void open_loop(Shell *shell)
     check(uv_async_init(&loop->uv, &loop->wake, on_wake));
     check(uv_timer_init(&loop->uv, &loop->alarm));
     shell->loop = loop;
+vt_isolate_on_post(shell->iso, on_post, shell);
 }
 
 void loop_wake(Shell *shell)
@@ -96,7 +99,7 @@ static bool run_turn(Shell *shell)
         workers_deliver_one(shell);
         ok = shell_run_jobs(shell);
     }
-    if (ok && vt_isolate_run_tasks(shell->iso, false))
+    if (ok && vt_isolate_run_tasks(shell->iso, VT_DO_NOT_WAIT))
         ok = shell_run_jobs(shell);
     return ok;
 }
@@ -106,7 +109,8 @@ static double time_to_next_work(Shell *shell)
 {
     if (workers_message_count(shell) > 0)
         return 0;
-    return fmin(timers_next_due(&shell->timers) - loop_now(), vt_isolate_next_task_delay(shell->iso));
+    double task_delay = vt_isolate_next_task_delay(shell->iso);
+return fmin(timers_next_due(&shell->timers) - loop_now(), task_delay < 0 ? INFINITY : task_delay);
 }
 
 static bool has_settled(vt_value promise) { return promise && vt_promise_get_state(promise) != VT_PENDING; }

@@ -28,7 +28,7 @@ static Verdict judge(vt_isolate *iso, char *source)
     if (!vt_script_compile_utf8(iso, text, strlen(text), NULL)) {
         vt_message message = vt_try_message(iso, &caught);
         vt_location location;
-        verdict = message && vt_message_location(iso, message, &location) && location.line == last_line ? FAILS_AT_END : FAILS;
+        verdict = message && vt_message_location(iso, message, &location) == VT_YES && location.line == last_line ? FAILS_AT_END : FAILS;
     }
     vt_try_end(iso, &caught);
     vt_scope_close(iso, scope);

@@ -131,7 +131,7 @@ static vt_value error_event(vt_isolate *iso, vt_value exception, vt_message mess
     vt_value event = vt_object_new(iso), text = vt_to_string(iso, exception);
     add_field(iso, event, "message", text ? text : vt_string_new(iso, "Uncaught exception"));
     vt_location location;
-    if (message && vt_message_location(iso, message, &location)) {
+    if (message && vt_message_location(iso, message, &location) == VT_YES) {
         add_field(iso, event, "filename", location.script_name);
         add_field(iso, event, "lineno", vt_int32_new(iso, location.line));
         add_field(iso, event, "colno", vt_number_new(iso, location.column + 1));

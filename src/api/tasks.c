@@ -237,5 +237,6 @@ double vt_isolate_next_task_delay(vt_isolate *isolate)
     API_ENTER(isolate);
     bool has_settled;
     double delay = settle_waits(iso, &has_settled);
-    return isinf(delay) ? -1 : delay;
+    // A wait that has just ended leaves jobs to run.
+return has_settled ? 0 : isinf(delay) ? -1 : delay;
 }

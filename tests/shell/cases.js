@@ -179,4 +179,131 @@ module.exports = [
     name: 'the libraries export only the API',
     command: `{ nm -g --defined-only "$BUILD/libvtwin.a"; nm -D --defined-only "$BUILD/libvtwin.so"; } | awk 'NF == 3 && $3 !~ /^vt_/'`,
   },
+
+  {
+    name: 'timers fire in order, with jobs between them',
+    files: {
+      'a.js': `setTimeout(print, 400, 'last', 2);
+        setTimeout(() => { print('first'); Promise.resolve().then(() => print('job')); clearTimeout(dropped) });
+        setTimeout(() => print('second'));
+        const dropped = setTimeout(() => print('never'), 1e6);
+        let count = 0;
+        const id = setInterval(() => ++count == 3 && (clearInterval(id), print('thrice')), 1);`,
+    },
+    command: 'vtwin --verify-heap a.js',
+    stdout: 'first\njob\nsecond\nthrice\nlast 2\n',
+  },
+  {
+    name: 'an error in a timer stops the loop',
+    command: `vtwin -e 'setTimeout(() => { throw new Error("late") }); setTimeout(print, 1e6)'`,
+    status: 1,
+    stderr: /Uncaught Error: late/,
+  },
+  { name: 'the time limit reaches a sleeping loop', command: `vtwin --timeout=50 -e 'setTimeout(print, 1e6)'`, status: 124, stderr: /time limit/ },
+  {
+    name: 'timers count towards the heap limit',
+    command: `vtwin --max-heap-size=8 -e 'for (;;) setTimeout(print, 1e6)'`,
+    status: 125,
+    stderr: /heap limit/,
+  },
+  {
+    name: 'packages resolve by name',
+    files: {
+      'node_modules/@s/p/package.json': JSON.stringify({
+        name: '@s/p',
+        exports: { '.': { require: './no.js', import: [{ node: './no.js' }, './a.js'] }, './x/*.js': './lib/*.js', './x/secret.js': null },
+        imports: { '#old': 'old' },
+      }),
+      'node_modules/@s/p/a.js': 'export { default as b } from "@s/p/x/b.js"; export { default as old } from "#old"',
+      'node_modules/@s/p/lib/b.js': 'export default "b"',
+      'node_modules/old/package.json': '{"main": "entry"}',
+      'node_modules/old/entry.js': 'export default "old"',
+      'a b/main.mjs': `import { b, old } from '@s/p'; print(b, old, (await import('old/entry.js')).default);
+        for (const name of ['@s/p/x/secret.js', '@s/p/a.js', 'nope', 'node:fs', import.meta.url + '.gone'])
+          await import(name).catch(error => print(error.message.split("': ").slice(1).join(': ')));`,
+    },
+    command: `vtwin 'a b/main.mjs'`,
+    stdout:
+      "b old old\n'/here/node_modules/@s/p/package.json' hides './x/secret.js'\n" +
+      `the "exports" of '/here/node_modules/@s/p/package.json' have no './a.js' for import\n` +
+      "there is no 'node_modules/nope' in '/here/a b' or any folder above it\n" +
+      'only paths, file: URLs and the names of packages can be imported\n' +
+      "'/here/a b/main.mjs.gone: No such file or directory\n",
+  },
+  {
+    name: 'a worker gets copies, transfers and shared memory',
+    files: {
+      'w.mjs': 'onmessage = ({ data }) => { data.shared[0] = 7; postMessage([data.map.get(1), data.moved.byteLength]) }',
+      'a.js': `const worker = new Worker('w.mjs'), moved = new ArrayBuffer(8), shared = new Int32Array(new SharedArrayBuffer(4));
+        worker.postMessage({ map: new Map([[1, 'one']]), moved, shared }, [moved]);
+        worker.onmessage = ({ data }) => print(data, shared[0], moved.detached);`,
+    },
+    command: 'vtwin --verify-heap a.js',
+    stdout: 'one,8 7 true\n',
+  },
+  {
+    name: 'a worker keeps the shell alive through its own workers and timers',
+    files: {
+      'outer.js': `onmessage = () => {}; new Worker('inner.js').onmessage = event => postMessage(event.data)`,
+      'inner.js': `setInterval(() => { close(); postMessage('deep') }, 30)`,
+    },
+    command: `vtwin -e 'new Worker("outer.js").onmessage = event => print(event.data)'`,
+    stdout: 'deep\n',
+  },
+  {
+    name: 'a worker can be terminated at any time',
+    files: {
+      'a.js': `for (const code of ['for (;;);', 'setTimeout(print, 1e6)', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)']) {
+          new Worker(code, { type: 'string' }).terminate();
+          new Worker('postMessage(1); postMessage(2);' + code, { type: 'string' }).onmessage = function ({ data }) {
+            print(data);
+            this.terminate();
+            this.postMessage(0);
+          };
+        }`,
+    },
+    command: 'vtwin --verify-heap a.js',
+    stdout: '1\n1\n1\n',
+  },
+  {
+    name: "a worker's error goes to onerror",
+    files: { 'w.js': '\nthrow new RangeError("bad")' },
+    command: `vtwin -e 'new Worker("w.js").onerror = e => print(e.message, e.filename, e.lineno, e.error instanceof RangeError)'`,
+    stdout: 'RangeError: bad w.js 2 true\n',
+  },
+  { name: "a worker's error without onerror fails", command: `vtwin -e 'new Worker("gone.js")'`, status: 1, stderr: /Cannot read 'gone.js'/ },
+  {
+    name: "a worker's heap limit is its own",
+    command: `vtwin --max-heap-size=8 -e 'new Worker("for (let a = []; ; ) a = [a]", { type: "string" }).onerror = e => print(e.message)'`,
+    stdout: 'A worker exceeded the heap limit\n',
+  },
+  {
+    name: 'realms',
+    files: {
+      'a.js': `const closed = Realm.create(), open = Realm.createAllowCrossRealmAccess();
+        print(Realm.eval(open, 'var x = Realm.current(); []') instanceof Array, Realm.global(open).x);
+        Realm.dispose(open);
+        for (const action of [() => Realm.global(closed).Array, () => Realm.eval(open, '1'), () => Realm.eval(closed, 'null.x')])
+          try { action() } catch (error) { print(error.name) }`,
+    },
+    command: 'vtwin --verify-heap a.js',
+    stdout: 'false 2\nTypeError\nTypeError\nTypeError\n',
+  },
+  { name: 'the REPL, through a terminal', command: 'node "$ROOT/tests/shell/repl.js"' },
+  { name: '-i without a terminal', command: 'vtwin -i </dev/null', status: 2, stderr: /needs a terminal/ },
+  {
+    name: '--print-bytecode shows source lines',
+    files: { 'a.js': 'print(1);\n  print(2);' },
+    command: 'vtwin --print-bytecode a.js',
+    stdout: /; 1: print\(1\);\n[^]*; 2: print\(2\);\n/,
+  },
+  {
+    name: '--perf-map',
+    command: `vtwin --perf-map --jit-threshold=0 -e 'function hot() { /a+/.test("a") } hot()' & wait; cat /tmp/perf-$!.map; rm /tmp/perf-$!.map`,
+    stdout: /^[0-9a-f]+ [0-9a-f]+ JS:hot:1\n[0-9a-f]+ [0-9a-f]+ RegExp:a\+$/m,
+  },
+  {
+    name: 'the man page has every flag',
+    command: `vtwin --help | grep -o '^  -[a-z0-9-]*' | while read -r flag; do sed 's/\\\\-/-/g' "$ROOT/shell/vtwin.1" | grep -q -e "^.B.* \\"*$flag" || echo "$flag"; done`,
+  },
 ];

@@ -7,7 +7,8 @@
 #include "shell/shell.h"
 
 typedef struct {
-    Shell *shell; struct timespec time_left;
+    Shell *shell;
+    struct timespec time_left;
 } Deadline;
 
 static void *await_deadline(void *argument)
@@ -17,7 +18,7 @@ static void *await_deadline(void *argument)
     while (nanosleep(&deadline.time_left, &deadline.time_left) != 0 && errno == EINTR)
         continue;
     vt_isolate_terminate(deadline.shell->iso);
-loop_wake(deadline.shell);
+    loop_wake(deadline.shell);
     return NULL;
 }
 

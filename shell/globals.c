@@ -98,8 +98,8 @@ bool globals_install(Shell *shell)
         !vt_host_install_queue_microtask(iso))
         return false;
     if (!timers_install(iso) || !workers_install(shell) || !realms_install(iso))
-return false;
-// test262 expects that the global scope has no `arguments`.
+        return false;
+    // test262 expects that the global scope has no `arguments`.
     char **words = shell->options->script_arguments;
     return (shell->options->test262 && !words[0]) ||
            vt_host_define(iso, global, "arguments", script_arguments(iso, words));

@@ -1,4 +1,5 @@
-// line_editor.c: reads lines from the terminal through libedit, which is opened only now to keep start-up short.
+// line_editor.c: reads lines from the terminal through libedit, which is opened only now to keep start-up
+// short.
 #include <dlfcn.h>
 #include <histedit.h>
 #include <locale.h>
@@ -12,7 +13,9 @@
 
 enum { HISTORY_SIZE = 1000, DEFAULT_COLUMNS = 80 };
 
-#define LIBEDIT_FUNCTIONS(X) X(el_init) X(el_end) X(el_set) X(el_gets) X(el_line) X(el_insertstr) X(history_init) X(history_end) X(history)
+#define LIBEDIT_FUNCTIONS(X) \
+    X(el_init)               \
+    X(el_end) X(el_set) X(el_gets) X(el_line) X(el_insertstr) X(history_init) X(history_end) X(history)
 #define AS_POINTER(name) __typeof__(name) *(name);
 #define AS_LOOK_UP(name) &&(editor->name = dlsym(library, #name))
 
@@ -54,7 +57,8 @@ static void print_in_columns(const char *words)
     for (const char *word = words; *word; word = strchr(word, '\n') + 1)
         width = (int)strcspn(word, "\n") > width ? (int)strcspn(word, "\n") : width;
     struct winsize window = {0};
-    int columns = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
+    int columns =
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
     int used = columns;
     for (const char *word = words; *word; word = strchr(word, '\n') + 1, used += width + 2) {
         if (used + width + 2 > columns) {
@@ -85,7 +89,8 @@ static unsigned char complete_word(EditLine *edit, int key)
     while (typed < length && repl_is_word_byte(line[length - 1 - typed]))
         typed++;
     bool indents = strspn(line, " ") == length;
-    char *words = indents ? allocated(strdup("  ")) : the_editor->client.complete(the_editor->client.context, line);
+    char *words =
+        indents ? allocated(strdup("  ")) : the_editor->client.complete(the_editor->client.context, line);
     size_t shared = indents ? strlen(words) : common_prefix_length(words);
     unsigned char outcome = *words ? CC_REFRESH : CC_ERROR;
     if (shared > typed) {
@@ -149,7 +154,9 @@ static const char *read_plain_line(LineEditor *editor)
     fputs(editor->prompt, stdout);
     fflush(stdout);
     editor->was_cancelled = !editor->client.await_input(editor->client.context);
-    return !editor->was_cancelled && getline(&editor->plain_line, &editor->plain_capacity, stdin) > 0 ? editor->plain_line : NULL;
+    return !editor->was_cancelled && getline(&editor->plain_line, &editor->plain_capacity, stdin) > 0
+               ? editor->plain_line
+               : NULL;
 }
 
 LineOutcome line_editor_read(LineEditor *editor, const char *prompt, const char **line)

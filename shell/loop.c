@@ -43,7 +43,7 @@ static void open_loop(Shell *shell)
     check(uv_async_init(&loop->uv, &loop->wake, on_wake));
     check(uv_timer_init(&loop->uv, &loop->alarm));
     shell->loop = loop;
-vt_isolate_on_post(shell->iso, on_post, shell);
+    vt_isolate_on_post(shell->iso, on_post, shell);
 }
 
 void loop_wake(Shell *shell)
@@ -110,7 +110,7 @@ static double time_to_next_work(Shell *shell)
     if (workers_message_count(shell) > 0)
         return 0;
     double task_delay = vt_isolate_next_task_delay(shell->iso);
-return fmin(timers_next_due(&shell->timers) - loop_now(), task_delay < 0 ? INFINITY : task_delay);
+    return fmin(timers_next_due(&shell->timers) - loop_now(), task_delay < 0 ? INFINITY : task_delay);
 }
 
 static bool has_settled(vt_value promise) { return promise && vt_promise_get_state(promise) != VT_PENDING; }

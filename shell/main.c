@@ -1,7 +1,6 @@
 // main.c: the `vtwin` command: runs the inputs in order and picks the exit code.
 #include <stdlib.h>
 
-
 #include "shell/shell.h"
 
 static bool run_all(Shell *shell)

@@ -48,8 +48,9 @@ static vt_module find_loaded(vt_isolate *iso, char *path, bool is_json)
 static void remember(vt_isolate *iso, const char *path, bool is_json, vt_module module)
 {
     LoadedModule *loaded = allocated(malloc(sizeof(*loaded)));
-    *loaded = (LoadedModule){allocated(strdup(path)), is_json, vt_persistent_new(iso, vt_context_current(iso)),
-                             vt_persistent_new(iso, module), NULL};
+    *loaded =
+        (LoadedModule){allocated(strdup(path)), is_json, vt_persistent_new(iso, vt_context_current(iso)),
+                       vt_persistent_new(iso, module), NULL};
     LoadedModule **first = allocated(tsearch(loaded, &shell_of(iso)->modules, compare_paths));
     if (*first != loaded) {
         loaded->next = (*first)->next;
@@ -109,8 +110,8 @@ static vt_module resolve_against(vt_isolate *iso, vt_value specifier, vt_value a
         return NULL;
     vt_utf8 wanted = vt_to_utf8(iso, specifier), referrer = vt_to_utf8(iso, referrer_name);
     char path[PATH_MAX];
-bool found = wanted.bytes && referrer.bytes && resolve_specifier(iso, wanted.bytes, referrer.bytes, path);
-vt_module module = found ? load_module(iso, path, is_json) : NULL;
+    bool found = wanted.bytes && referrer.bytes && resolve_specifier(iso, wanted.bytes, referrer.bytes, path);
+    vt_module module = found ? load_module(iso, path, is_json) : NULL;
     vt_utf8_dispose(wanted);
     vt_utf8_dispose(referrer);
     return module;

@@ -36,19 +36,20 @@ static const Flag flags[] = {
     INPUT("--module", "FILE", INPUT_MODULE, "run FILE as a module, as FILE.mjs always is"),
     INPUT("--strict", "FILE", INPUT_STRICT_SCRIPT, "run FILE as a script in strict mode"),
     SWITCH("-i", is_interactive, "start the REPL after the files and code have run"),
-NUMBER("--timeout", "MS", timeout_milliseconds, "stop after MS milliseconds, with exit code 124"),
+    NUMBER("--timeout", "MS", timeout_milliseconds, "stop after MS milliseconds, with exit code 124"),
     NUMBER("--max-heap-size", "MB", heap_megabytes, "stop past MB megabytes, with exit code 125"),
     SWITCH("--jitless", engine.jitless, "use the interpreter only"),
     SWITCH("--single-threaded", is_single_threaded, "compile on the main thread"),
     NUMBER("--jit-threshold", "N", engine.jit_threshold,
            "compile a function after N units of work; 0 is at once"),
     SWITCH("--test262", test262, "add $262, and ignore unhandled rejections"),
-    SWITCH("--print-bytecode", engine.print_bytecode, "print each function's bytecode, under its source lines"),
+    SWITCH("--print-bytecode", engine.print_bytecode,
+           "print each function's bytecode, under its source lines"),
     SWITCH("--print-code", engine.print_code, "print each function that the JIT compiles"),
     SWITCH("--trace-deopt", engine.trace_deopt, "print a line for each compilation and deoptimization"),
     SWITCH("--trace-gc", engine.trace_gc, "print a line for each garbage collection"),
     SWITCH("--perf-map", engine.perf_map, "name compiled code for perf, in /tmp/perf-PID.map"),
-SWITCH("--gc-stress", engine.gc_stress, "collect garbage very often"),
+    SWITCH("--gc-stress", engine.gc_stress, "collect garbage very often"),
     SWITCH("--verify-heap", engine.verify_heap, "check the heap at each collection"),
     SWITCH("--version", version, "print the version"),
     SWITCH("--help", help, "print this text"),
@@ -152,8 +153,9 @@ InputKind input_kind_of_file(const char *path)
     return extension && strcmp(extension, ".mjs") == 0 ? INPUT_MODULE : INPUT_SCRIPT;
 }
 
-static Input file_input(const char *path) {
-return (Input){input_kind_of_file(path), strcmp(path, "-") == 0 ? "/dev/stdin" : path};
+static Input file_input(const char *path)
+{
+    return (Input){input_kind_of_file(path), strcmp(path, "-") == 0 ? "/dev/stdin" : path};
 }
 
 Options options_parse(int argc, char **argv)

@@ -8,7 +8,8 @@ static size_t add_realm(Shell *shell, vt_context context)
     Realms *realms = &shell->realms;
     if (realms->count == realms->capacity) {
         realms->capacity = 2 * realms->capacity + 4;
-        realms->contexts = allocated(reallocarray(realms->contexts, realms->capacity, sizeof(vt_persistent *)));
+        realms->contexts =
+            allocated(reallocarray(realms->contexts, realms->capacity, sizeof(vt_persistent *)));
     }
     realms->contexts[realms->count] = vt_persistent_new(shell->iso, context);
     return realms->count++;
@@ -65,7 +66,8 @@ static void realm_current(vt_call *call)
     vt_isolate *iso = call->isolate;
     Realms *realms = realms_of(iso);
     for (size_t i = 0; i < realms->count; i++) {
-        if (realms->contexts[i] && vt_handle_is_same(vt_persistent_get(iso, realms->contexts[i]), vt_context_current(iso)))
+        if (realms->contexts[i] &&
+            vt_handle_is_same(vt_persistent_get(iso, realms->contexts[i]), vt_context_current(iso)))
             vt_call_return(call, vt_number_new(iso, (double)i));
     }
 }
@@ -105,8 +107,9 @@ static void realm_dispose(vt_call *call)
 bool realms_install(vt_isolate *iso)
 {
     static const vt_method methods[] = {
-        {"create", 0, realm_create}, {"createAllowCrossRealmAccess", 0, realm_create_with_access},
-        {"current", 0, realm_current}, {"global", 1, realm_global}, {"eval", 2, realm_eval}, {"dispose", 1, realm_dispose},
+        {"create", 0, realm_create},   {"createAllowCrossRealmAccess", 0, realm_create_with_access},
+        {"current", 0, realm_current}, {"global", 1, realm_global},
+        {"eval", 2, realm_eval},       {"dispose", 1, realm_dispose},
     };
     return vt_host_define_object(iso, vt_host_global(iso), "Realm", COUNT_OF(methods), methods, NULL);
 }

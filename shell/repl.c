@@ -1,8 +1,8 @@
 // repl.c: reads entries from the terminal, runs them and shows their values.
 //
 // Ctrl-C terminates whatever runs. The isolate then resumes with its state, so no failure ends the session.
-#include <semaphore.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +39,8 @@ static void *serve_interrupts(void *argument)
 static void catch_interrupts(Shell *shell)
 {
     pthread_t thread;
-    if (sem_init(&interrupt_requests, 0, 0) == 0 && pthread_create(&thread, NULL, serve_interrupts, shell) == 0)
+    if (sem_init(&interrupt_requests, 0, 0) == 0 &&
+        pthread_create(&thread, NULL, serve_interrupts, shell) == 0)
         sigaction(SIGINT, &(struct sigaction){.sa_handler = request_interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
@@ -80,7 +81,8 @@ static char *complete(void *context, const char *line)
 static vt_value await_value(Shell *shell, vt_value promise)
 {
     vt_isolate *iso = shell->iso;
-    while (!loop_run(shell, promise) && vt_promise_get_state(promise) == VT_PENDING && !vt_isolate_termination(iso))
+    while (!loop_run(shell, promise) && vt_promise_get_state(promise) == VT_PENDING &&
+           !vt_isolate_termination(iso))
         shell->has_failed = false;
     if (vt_promise_get_state(promise) == VT_FULFILLED)
         return vt_object_get_index(iso, vt_promise_get_result(iso, promise), 0);
@@ -97,7 +99,8 @@ static void run_entry(Repl *repl, const char *source, bool awaits)
     free(name);
     if (value && awaits)
         value = await_value(repl->shell, value);
-    if (value && vt_host_inspect_with(iso, value, stdout, &(vt_inspect_options){.colors = repl->has_colour})) {
+    if (value &&
+        vt_host_inspect_with(iso, value, stdout, &(vt_inspect_options){.colors = repl->has_colour})) {
         putchar('\n');
         vt_host_define(iso, vt_host_global(iso), "_", value);
     }

@@ -23,7 +23,8 @@ static bool is_candidate(const Candidates *candidates, const char *name, size_t 
             return false;
     }
     size_t prefix_length = strlen(candidates->prefix);
-    return length > 0 && length >= prefix_length && !isdigit((unsigned char)name[0]) && memcmp(name, candidates->prefix, prefix_length) == 0;
+    return length > 0 && length >= prefix_length && !isdigit((unsigned char)name[0]) &&
+           memcmp(name, candidates->prefix, prefix_length) == 0;
 }
 
 static void add(Candidates *candidates, const char *name, size_t length)
@@ -44,7 +45,8 @@ static vt_value evaluate(vt_isolate *iso, const char *function, const char *text
 static void add_properties(vt_isolate *iso, Candidates *candidates, vt_value object)
 {
     for (int depth = 0; object && vt_is_object(object) && depth < MAX_PROTOTYPES; depth++) {
-        bool is_huge = vt_kind_of(object) == VT_TYPED_ARRAY || (vt_kind_of(object) == VT_ARRAY && vt_array_length(object) > MAX_LISTED_ELEMENTS);
+        bool is_huge = vt_kind_of(object) == VT_TYPED_ARRAY ||
+                       (vt_kind_of(object) == VT_ARRAY && vt_array_length(object) > MAX_LISTED_ELEMENTS);
         vt_value keys = is_huge ? NULL : vt_object_own_keys(iso, object);
         for (uint32_t i = 0; keys && i < vt_array_length(keys); i++) {
             vt_value key = vt_object_get_index(iso, keys, i);
@@ -67,7 +69,10 @@ static void add_declared_words(vt_isolate *iso, Candidates *candidates, const ch
     }
 }
 
-static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
 
 // Frees the names.
 static char *list_once_each(Candidates *candidates)

@@ -8,7 +8,6 @@
 
 #include "shell/repl.h"
 
-
 #define ASYNC_START "(async () => {"
 
 typedef enum { COMPILES, FAILS_AT_END, FAILS } Verdict;
@@ -28,7 +27,10 @@ static Verdict judge(vt_isolate *iso, char *source)
     if (!vt_script_compile_utf8(iso, text, strlen(text), NULL)) {
         vt_message message = vt_try_message(iso, &caught);
         vt_location location;
-        verdict = message && vt_message_location(iso, message, &location) == VT_YES && location.line == last_line ? FAILS_AT_END : FAILS;
+        verdict =
+            message && vt_message_location(iso, message, &location) == VT_YES && location.line == last_line
+                ? FAILS_AT_END
+                : FAILS;
     }
     vt_try_end(iso, &caught);
     vt_scope_close(iso, scope);
@@ -39,7 +41,10 @@ static Verdict judge(vt_isolate *iso, char *source)
 
 #define COMPILES_AS(iso, ...) (judge(iso, format_text(__VA_ARGS__)) == COMPILES)
 
-bool repl_is_word_byte(char c) { return (unsigned char)c >= 0x80 || isalnum((unsigned char)c) || c == '_' || c == '$'; }
+bool repl_is_word_byte(char c)
+{
+    return (unsigned char)c >= 0x80 || isalnum((unsigned char)c) || c == '_' || c == '$';
+}
 
 const char *repl_next_word(const char **cursor)
 {
@@ -58,12 +63,15 @@ static void write_accessors(vt_isolate *iso, const char *entry, FILE *out)
         int length = (int)(cursor - word);
         if (COMPILES_AS(iso, ASYNC_START "let %.*s})", length, word) &&
             !COMPILES_AS(iso, ASYNC_START "%s\n;let %.*s})", entry, length, word))
-            fprintf(out, "this.Reflect.defineProperty(this, '%.*s', {configurable: true, get: () => %.*s, set() { %.*s = arguments[0] }});",
+            fprintf(out,
+                    "this.Reflect.defineProperty(this, '%.*s', {configurable: true, get: () => %.*s, set() { "
+                    "%.*s = arguments[0] }});",
                     length, word, length, word, length, word);
     }
 }
 
-// Returns the value of the last statement if that is an expression. The array keeps a promise from being awaited.
+// Returns the value of the last statement if that is an expression. The array keeps a promise from being
+// awaited.
 static void write_body(vt_isolate *iso, const char *entry, FILE *out)
 {
     int end = (int)strlen(entry);
@@ -73,8 +81,10 @@ static void write_body(vt_isolate *iso, const char *entry, FILE *out)
         if (start > 0 && entry[start - 1] != ';')
             continue;
         char *body = format_text("%.*sreturn [(%.*s\n)]", start, entry, end - start, entry + start);
-        // A function or class that would be a declaration compiles as an expression too, but not before a comma.
-        bool is_expression = COMPILES_AS(iso, ASYNC_START "%s})", body) && COMPILES_AS(iso, ASYNC_START "%.*s\n,0})", end, entry);
+        // A function or class that would be a declaration compiles as an expression too, but not before a
+        // comma.
+        bool is_expression = COMPILES_AS(iso, ASYNC_START "%s})", body) &&
+                             COMPILES_AS(iso, ASYNC_START "%.*s\n,0})", end, entry);
         if (is_expression)
             fputs(body, out);
         free(body);
@@ -104,7 +114,8 @@ static bool is_unfinished(vt_isolate *iso, const char *entry)
     static const char *const closers[] = {"", "*/", "`"};
     for (size_t i = 0; i < COUNT_OF(closers); i++) {
         if (judge(iso, format_text("async function f() {%s%s", entry, closers[i])) == FAILS_AT_END ||
-            (entry[0] == '{' && judge(iso, format_text("async function f() {(%s%s", entry, closers[i])) == FAILS_AT_END))
+            (entry[0] == '{' &&
+             judge(iso, format_text("async function f() {(%s%s", entry, closers[i])) == FAILS_AT_END))
             return true;
     }
     return false;
@@ -117,8 +128,12 @@ EntryKind repl_prepare(vt_isolate *iso, const char *entry, char **source)
     char *code = format_text(is_object ? "(%s)" : "%s", entry);
     bool has_await = strstr(code, "await");
     // A static block allows `await` only inside functions of its own.
-    bool awaits = has_await && COMPILES_AS(iso, ASYNC_START "%s})", code) && !COMPILES_AS(iso, "(class { static {%s}})", code);
-    EntryKind kind = awaits ? ENTRY_AWAITS : COMPILES_AS(iso, "%s", code) ? ENTRY_SCRIPT : is_unfinished(iso, code) ? ENTRY_UNFINISHED : ENTRY_INVALID;
+    bool awaits = has_await && COMPILES_AS(iso, ASYNC_START "%s})", code) &&
+                  !COMPILES_AS(iso, "(class { static {%s}})", code);
+    EntryKind kind = awaits                         ? ENTRY_AWAITS
+                     : COMPILES_AS(iso, "%s", code) ? ENTRY_SCRIPT
+                     : is_unfinished(iso, code)     ? ENTRY_UNFINISHED
+                                                    : ENTRY_INVALID;
     if (kind == ENTRY_AWAITS)
         *source = awaiting_source(iso, code);
     else

@@ -32,8 +32,8 @@ __attribute__((format(printf, 2, 3))) static Outcome fail(const Request *request
     if (vasprintf(&reason, format, arguments) < 0)
         reason = allocated(NULL);
     va_end(arguments);
-    vt_throw_error(request->iso, VT_PLAIN_ERROR, "Cannot find module '%s' imported from '%s': %s", request->specifier,
-                   request->importer, reason);
+    vt_throw_error(request->iso, VT_PLAIN_ERROR, "Cannot find module '%s' imported from '%s': %s",
+                   request->specifier, request->importer, reason);
     free(reason);
     return FAILED;
 }
@@ -117,7 +117,8 @@ static Outcome follow_path_target(const Mapping *mapping, const char *target)
     size_t length;
     FILE *out = allocated(open_memstream(&path, &length));
     for (const char *c = target; *c; c++)
-        fwrite(*c == '*' && mapping->star ? mapping->star : c, 1, *c == '*' && mapping->star ? mapping->star_length : 1, out);
+        fwrite(*c == '*' && mapping->star ? mapping->star : c, 1,
+               *c == '*' && mapping->star ? mapping->star_length : 1, out);
     fclose(out);
     const char *folder = mapping->package->folder;
     Outcome outcome;
@@ -126,7 +127,8 @@ static Outcome follow_path_target(const Mapping *mapping, const char *target)
     else if (mapping->subpath[0] == '#' && !strchr("./#", path[0]))
         outcome = find_in_packages(mapping->request, folder, path);
     else
-        outcome = fail(mapping->request, "'%s/package.json' maps it to '%s', which is not inside the package", folder, path);
+        outcome = fail(mapping->request, "'%s/package.json' maps it to '%s', which is not inside the package",
+                       folder, path);
     free(path);
     return outcome;
 }
@@ -138,14 +140,16 @@ static Outcome follow_target(const Mapping *mapping, vt_value target, int depth)
     if (!target)
         return FAILED;
     if (vt_is_null(target))
-        return fail(mapping->request, "'%s/package.json' hides '%s'", mapping->package->folder, mapping->subpath);
+        return fail(mapping->request, "'%s/package.json' hides '%s'", mapping->package->folder,
+                    mapping->subpath);
     char *path = text_of(iso, target);
     Outcome outcome = path ? follow_path_target(mapping, path) : NO_MATCH;
     free(path);
     vt_value keys = vt_is_object(target) && depth < MAX_TARGET_DEPTH ? vt_object_own_keys(iso, target) : NULL;
     for (uint32_t i = 0; keys && outcome == NO_MATCH && i < vt_array_length(keys); i++) {
         char *key = text_of(iso, vt_object_get_index(iso, keys, i));
-        if (key && (vt_kind_of(target) == VT_ARRAY || strcmp(key, "import") == 0 || strcmp(key, "default") == 0))
+        if (key &&
+            (vt_kind_of(target) == VT_ARRAY || strcmp(key, "import") == 0 || strcmp(key, "default") == 0))
             outcome = follow_target(mapping, field(iso, target, key), depth + 1);
         free(key);
     }
@@ -176,27 +180,32 @@ static vt_value match_pattern(Mapping *mapping, vt_value map)
 }
 
 // `subpath` is ".", or starts with "./" or "#".
-static Outcome follow_map(const Request *request, const Package *package, const char *map_name, const char *subpath)
+static Outcome follow_map(const Request *request, const Package *package, const char *map_name,
+                          const char *subpath)
 {
     Mapping mapping = {request, package, subpath, NULL, 0};
-    vt_value map = field(request->iso, package->manifest, map_name), target = field(request->iso, map, subpath);
+    vt_value map = field(request->iso, package->manifest, map_name),
+             target = field(request->iso, map, subpath);
     // A map that is itself a target is short for {".": target}.
     if (vt_is_undefined(target))
         target = strcmp(subpath, ".") == 0 ? map : match_pattern(&mapping, map);
     Outcome outcome = follow_target(&mapping, target, 0);
     if (outcome != NO_MATCH)
         return outcome;
-    return fail(request, "the \"%s\" of '%s/package.json' have no '%s' for import", map_name, package->folder, subpath);
+    return fail(request, "the \"%s\" of '%s/package.json' have no '%s' for import", map_name, package->folder,
+                subpath);
 }
 
 static Outcome find_legacy_entry(const Request *request, const Package *package)
 {
     static const char *const fields[] = {"module", "main"}, *const endings[] = {"", ".js", "/index.js"};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        char *entry = text_of(request->iso, field(request->iso, package->manifest, fields[i])), name[PATH_MAX];
+        char *entry = text_of(request->iso, field(request->iso, package->manifest, fields[i])),
+             name[PATH_MAX];
         bool found = false;
         for (size_t j = 0; entry && !found && j < COUNT_OF(endings); j++)
-            found = snprintf(name, sizeof(name), "%s%s", entry, endings[j]) < PATH_MAX && exists(package->folder, name, S_IFREG);
+            found = snprintf(name, sizeof(name), "%s%s", entry, endings[j]) < PATH_MAX &&
+                    exists(package->folder, name, S_IFREG);
         free(entry);
         if (found)
             return find_file(request, package->folder, name);
@@ -296,7 +305,9 @@ static Outcome find(const Request *request)
     if (specifier[0] != '#')
         return find_in_packages(request, folder, specifier);
     Package package;
-    return read_enclosing_package(request->iso, folder, &package) ? follow_map(request, &package, "imports", specifier) : FAILED;
+    return read_enclosing_package(request->iso, folder, &package)
+               ? follow_map(request, &package, "imports", specifier)
+               : FAILED;
 }
 
 bool resolve_specifier(vt_isolate *iso, const char *specifier, const char *importer, char real_path[PATH_MAX])

@@ -59,8 +59,9 @@ static void report_unhandled_rejection(Shell *shell)
     vt_value unhandled = prune_rejections(shell);
     vt_value first = vt_array_length(unhandled) ? vt_object_get_index(shell->iso, unhandled, 0) : NULL;
     vt_persistent_dispose(shell->iso, shell->rejections);
-shell->rejections = NULL;
-if (first) report_rejection(shell, first);
+    shell->rejections = NULL;
+    if (first)
+        report_rejection(shell, first);
     vt_scope_close(shell->iso, scope);
 }
 
@@ -79,7 +80,7 @@ bool shell_open(Shell *shell)
     modules_install(shell);
     shell->scope = vt_scope_open(iso);
     shell->context = vt_context_new(iso);
-vt_context_enter(iso, shell->context);
+    vt_context_enter(iso, shell->context);
     return globals_install(shell) && (!shell->options->test262 || test262_install(shell));
 }
 
@@ -128,13 +129,13 @@ bool shell_run_jobs(Shell *shell)
 void shell_close(Shell *shell)
 {
     workers_dispose(shell);
-modules_dispose(shell);
-timers_dispose(&shell->timers);
-free(shell->realms.contexts);
+    modules_dispose(shell);
+    timers_dispose(&shell->timers);
+    free(shell->realms.contexts);
     vt_context_exit(shell->iso);
     vt_scope_close(shell->iso, shell->scope);
     vt_isolate_dispose(shell->iso);
-loop_dispose(shell);
+    loop_dispose(shell);
 }
 
 void shell_exit(int code)

@@ -28,24 +28,25 @@ typedef struct {
     size_t busy_workers;
 } Mailbox;
 
-typedef struct { const Options *options;
+typedef struct {
+    const Options *options;
     vt_platform *platform;
     vt_isolate *iso;
     vt_scope scope;
-vt_context context; // the first
-bool is_closing; // a worker has called close()
+    vt_context context;        // the first
+    bool is_closing;           // a worker has called close()
     bool has_failed;           // an exception was not caught
     vt_persistent *rejections; // an array of the promises that were rejected with no handler
     size_t rejection_limit;    // the length at which that array is pruned
     void *modules;             // a tsearch() tree
     struct Agents *agents;     // of $262.agent; an agent shares its starter's
     struct Agent *agent;       // null in the main isolate
-struct Worker *worker; // null unless the isolate is a worker's
-struct Worker *workers; // those that it has started, as a list
-struct Loop *_Atomic loop; // null until it first sleeps
-Timers timers;
-Realms realms;
-Mailbox mailbox;
+    struct Worker *worker;     // null unless the isolate is a worker's
+    struct Worker *workers;    // those that it has started, as a list
+    struct Loop *_Atomic loop; // null until it first sleeps
+    Timers timers;
+    Realms realms;
+    Mailbox mailbox;
 } Shell;
 
 static inline Shell *shell_of(vt_isolate *iso) { return vt_isolate_get_data(iso, 0); }
@@ -71,7 +72,8 @@ __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...)
 bool array_append(vt_isolate *iso, vt_value array, vt_value value);
 
 // loop.c
-// Runs until `promise`, which may be empty, is settled or nothing more can happen. False if the isolate is to stop.
+// Runs until `promise`, which may be empty, is settled or nothing more can happen. False if the isolate is to
+// stop.
 bool loop_run(Shell *shell, vt_value promise);
 // Likewise, until standard input is readable.
 bool loop_run_until_input(Shell *shell);
@@ -111,7 +113,8 @@ vt_context realm_new(Shell *shell, bool shares_access);
 bool repl_run(Shell *shell);
 
 // resolve.c
-bool resolve_specifier(vt_isolate *iso, const char *specifier, const char *importer, char real_path[PATH_MAX]);
+bool resolve_specifier(vt_isolate *iso, const char *specifier, const char *importer,
+                       char real_path[PATH_MAX]);
 
 // globals.c
 bool globals_install(Shell *shell);

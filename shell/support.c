@@ -24,5 +24,6 @@ char *format_text(const char *format, ...)
 
 bool array_append(vt_isolate *iso, vt_value array, vt_value value)
 {
-    return vt_object_define(iso, array, vt_number_new(iso, vt_array_length(array)), value, VT_WRITABLE | VT_ENUMERABLE | VT_CONFIGURABLE);
+    return vt_object_define(iso, array, vt_number_new(iso, vt_array_length(array)), value,
+                            VT_WRITABLE | VT_ENUMERABLE | VT_CONFIGURABLE);
 }

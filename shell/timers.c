@@ -85,7 +85,8 @@ static void set_timer(vt_call *call, bool repeats)
         timers->heap = allocated(reallocarray(timers->heap, timers->capacity, sizeof(TimerEntry)));
     }
     Timer *timer = allocated(malloc(sizeof(*timer)));
-    *timer = (Timer){.id = ++timers->last_id, .interval = repeats ? delay : 0, .work = vt_persistent_new(iso, work)};
+    *timer = (Timer){
+        .id = ++timers->last_id, .interval = repeats ? delay : 0, .work = vt_persistent_new(iso, work)};
     allocated(tsearch(timer, &timers->by_id, compare_ids));
     sift(timers, timers->count++, (TimerEntry){loop_now() + delay, timer->id, timer});
     vt_call_return(call, vt_number_new(iso, (double)timer->id));
@@ -99,7 +100,8 @@ static void clear_timer(vt_call *call)
 {
     Shell *shell = shell_of(call->isolate);
     double id;
-    if (!vt_to_number(call->isolate, vt_call_argument(call, 0), &id) || !(id >= 1 && id <= (double)shell->timers.last_id))
+    if (!vt_to_number(call->isolate, vt_call_argument(call, 0), &id) ||
+        !(id >= 1 && id <= (double)shell->timers.last_id))
         return;
     Timer **found = tfind(&(Timer){.id = (uint64_t)id}, &shell->timers.by_id, compare_ids);
     if (found)

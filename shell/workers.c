@@ -66,7 +66,7 @@ static void construct_worker(vt_call *call)
         vt_throw_error(iso, VT_TYPE_ERROR, "Constructor Worker requires 'new'");
         return;
     }
-    
+
     vt_utf8 text = vt_to_utf8(iso, vt_call_argument(call, 0));
     InputKind kind = text.bytes ? input_kind_of_file(text.bytes) : INPUT_SCRIPT;
     if (text.bytes && read_type(iso, vt_call_argument(call, 1), &kind)) {
@@ -83,18 +83,21 @@ static void construct_worker(vt_call *call)
 
 static void add_method(vt_isolate *iso, vt_template owner, vt_method method)
 {
-    vt_function_options options = {.callback = method.callback, .signature = owner, .length = method.length, .is_method = true};
+    vt_function_options options = {
+        .callback = method.callback, .signature = owner, .length = method.length, .is_method = true};
     vt_template function = vt_function_template_new(iso, &options);
     vt_value name = vt_string_new(iso, method.name);
     vt_function_template_set_name(iso, function, name);
-    vt_template_set(iso, vt_function_template_prototype(iso, owner), name, function, VT_WRITABLE | VT_CONFIGURABLE);
+    vt_template_set(iso, vt_function_template_prototype(iso, owner), name, function,
+                    VT_WRITABLE | VT_CONFIGURABLE);
 }
 
 bool workers_install(Shell *shell)
 {
     static const vt_method of_worker[] = {{"postMessage", 1, post_to_parent}, {"close", 0, close_worker}};
     vt_isolate *iso = shell->iso;
-    vt_template worker = vt_function_template_new(iso, &(vt_function_options){.callback = construct_worker, .length = 1});
+    vt_template worker =
+        vt_function_template_new(iso, &(vt_function_options){.callback = construct_worker, .length = 1});
     vt_function_template_set_name(iso, worker, vt_string_new(iso, "Worker"));
     vt_object_template_set_field_count(iso, vt_function_template_instance(iso, worker), 1);
     add_method(iso, worker, (vt_method){"postMessage", 1, post_to_worker});
@@ -103,7 +106,8 @@ bool workers_install(Shell *shell)
     if (!vt_host_define(iso, global, "Worker", vt_template_instantiate(iso, worker)))
         return false;
     return !shell->worker || (vt_object_define_methods(iso, global, COUNT_OF(of_worker), of_worker, NULL) &&
-                              vt_host_define(iso, global, "self", global) && vt_host_define(iso, global, "onmessage", vt_null()));
+                              vt_host_define(iso, global, "self", global) &&
+                              vt_host_define(iso, global, "onmessage", vt_null()));
 }
 
 // Empty if there is none.
@@ -145,7 +149,8 @@ void workers_forward_exception(Shell *shell, vt_value exception, vt_message mess
     vt_try_catch ignored;
     vt_try_begin(iso, &ignored);
     vt_value event = error_event(iso, exception, message);
-    vt_parcel *parcel = add_field(iso, event, "error", exception) ? vt_host_pack(iso, event, vt_undefined()) : NULL;
+    vt_parcel *parcel =
+        add_field(iso, event, "error", exception) ? vt_host_pack(iso, event, vt_undefined()) : NULL;
     // Of an exception that cannot be cloned, only the text arrives.
     if (!parcel && add_field(iso, event, "error", vt_object_get_named(iso, event, "message")))
         parcel = vt_host_pack(iso, event, vt_undefined());
@@ -163,7 +168,8 @@ static void deliver_data(vt_isolate *iso, vt_value target, vt_parcel *parcel)
 
 static vt_value heap_limit_event(vt_isolate *iso)
 {
-    vt_value text = vt_string_new(iso, "A worker exceeded the heap limit"), event = error_event(iso, text, NULL);
+    vt_value text = vt_string_new(iso, "A worker exceeded the heap limit"),
+             event = error_event(iso, text, NULL);
     return add_field(iso, event, "error", text) ? event : NULL;
 }
 

@@ -1,4 +1,5 @@
-// workers.h: what the two halves of `Worker` share: threads.c has its threads, and workers.c what scripts see.
+// workers.h: what the two halves of `Worker` share: threads.c has its threads, and workers.c what scripts
+// see.
 #pragma once
 
 #include <pthread.h>

@@ -22,8 +22,8 @@ typedef struct {
     bool print_code;
     bool trace_deopt;
     bool trace_gc;
-    bool perf_map; // name compiled code for Linux perf, in /tmp/perf-PID.map
-bool gc_stress;         // collect very often
+    bool perf_map;          // name compiled code for Linux perf, in /tmp/perf-PID.map
+    bool gc_stress;         // collect very often
     bool verify_heap;       // check the heap at each collection
     bool expose_gc;         // give each context a global `gc()`
     bool forbid_eval;       // start each context as vt_context_allow_eval(false) leaves it

@@ -64,7 +64,7 @@ IsolateOptions api_platform_adopt(vt_platform *platform)
         .print_bytecode = chosen->print_bytecode,
         .print_code = chosen->print_code,
         .trace_deopt = chosen->trace_deopt,
-.perf_map = chosen->perf_map,
+        .perf_map = chosen->perf_map,
     };
 }
 

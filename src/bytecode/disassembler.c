@@ -122,13 +122,14 @@ void bytecode_print(Unit *unit, const FunctionInfo *function)
     printf(" (line %u): %u parameters, %u registers\n", unit_locate(unit, function->start).line + 1,
            bytecode->parameter_count, bytecode->register_count);
     uint32_t shown_line = UINT32_MAX;
-for (uint32_t offset = 0; offset < bytecode->length; offset += instruction_length(bytecode->code + offset)) {
-SourceLocation place = unit_locate(unit, bytecode_source_position(bytecode, offset));
-if (place.line != shown_line)
-print_source_line(unit, place);
-shown_line = place.line;
-print_instruction(bytecode, offset);
-}
+    for (uint32_t offset = 0; offset < bytecode->length;
+         offset += instruction_length(bytecode->code + offset)) {
+        SourceLocation place = unit_locate(unit, bytecode_source_position(bytecode, offset));
+        if (place.line != shown_line)
+            print_source_line(unit, place);
+        shown_line = place.line;
+        print_instruction(bytecode, offset);
+    }
     for (const ExceptionHandler *handler = bytecode->handlers;
          handler < bytecode->handlers + bytecode->handler_count; handler++)
         printf("  catch from @%u to @%u at @%u\n", handler->start, handler->end, handler->target);

@@ -74,9 +74,9 @@ typedef struct {
 struct CodeSpace {
     Guard *guard;
     uint8_t *start;
-    bool refused; // the system gives no executable memory, or there is no back end for this processor
+    bool refused;    // the system gives no executable memory, or there is no back end for this processor
     bool names_code; // for a profiler: see machine_code_announce()
-uint8_t *exit_stub, *preserving_stub;
+    uint8_t *exit_stub, *preserving_stub;
     VECTOR(MachineCode *) code;    // by address
     VECTOR(CodeRange) free_ranges; // by address
     uint64_t *next_word, *free_word;
@@ -109,7 +109,8 @@ PreparedCode *codegen_prepare(const CodeSpace *space, IrFunction *fn, FILE *list
 MachineCode *codegen_install(CodeSpace *space, PreparedCode *prepared, CodegenOptions options);
 
 // Tells profilers what the code is, if the space is to: `kind`, the start of `name`, and `line` unless zero.
-void machine_code_announce(const CodeSpace *space, const MachineCode *code, const char *kind, Text name, uint32_t line);
+void machine_code_announce(const CodeSpace *space, const MachineCode *code, const char *kind, Text name,
+                           uint32_t line);
 void machine_code_free(CodeSpace *space, MachineCode *code);
 // The tag of the call that returns to `return_address`, or zero.
 uint32_t machine_code_call_tag(const MachineCode *code, uintptr_t return_address);

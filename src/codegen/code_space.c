@@ -240,7 +240,8 @@ uint64_t code_space_take_exit(CodeSpace *space, SavedRegisters *registers)
     return result;
 }
 
-void machine_code_announce(const CodeSpace *space, const MachineCode *code, const char *kind, Text name, uint32_t line)
+void machine_code_announce(const CodeSpace *space, const MachineCode *code, const char *kind, Text name,
+                           uint32_t line)
 {
     enum { LONGEST_NAME = 80 };
     if (!space->names_code)

@@ -35,8 +35,10 @@ static void finish(Isolate *iso, CompileJob *job, FILE *listing)
             compiled->machine = codegen_install(iso->code_space, job->prepared,
                                                 (CodegenOptions){take_exit, compiled, listing});
         if (compiled->machine && iso->code_space->names_code)
-machine_code_announce(iso->code_space, compiled->machine, "JS", code->info->name, unit_locate(code->script->unit, code->info->start).line + 1);
-if (compiled->machine) install_compiled_code(iso, compiled);
+            machine_code_announce(iso->code_space, compiled->machine, "JS", code->info->name,
+                                  unit_locate(code->script->unit, code->info->start).line + 1);
+        if (compiled->machine)
+            install_compiled_code(iso, compiled);
         else
             code->jit_flags |= JIT_GAVE_UP;
     }

@@ -807,7 +807,7 @@ MachineCode *regexp_compile_native(CodeSpace *space, const RegExpProgram *progra
     emit_attempt(&t);
     MachineCode *code = codegen_compile(space, &fn, (CodegenOptions){0});
     arena_free(&arena);
-if (code)
-machine_code_announce(space, code, "RegExp", program->source, 0);
-return code;
+    if (code)
+        machine_code_announce(space, code, "RegExp", program->source, 0);
+    return code;
 }

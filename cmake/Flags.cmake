@@ -10,8 +10,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -fno-omit-frame-pointer -fno-strict-aliasing
                     -ffp-contract=off -fno-math-errno -fvisibility=hidden -fno-semantic-interposition)
 add_compile_definitions(_GNU_SOURCE)
-if(PROJECT_IS_TOP_LEVEL)
+if(VTWIN_WERROR OR (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
   add_compile_options(-Werror)
+endif()
+# Inside a project that has chosen no build type.
+add_compile_options($<$<CONFIG:>:-O2>)
+
+if(VTWIN_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 if(VTWIN_SANITIZE)

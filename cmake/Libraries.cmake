@@ -1,29 +1,50 @@
-# libvtwin.a, libvtwin.so and libvtwin_host.a. The first two define no global name but vt_*.
+# The libraries, as the targets vtwin::static, vtwin::shared, vtwin::host and vtwin::v8. None defines a global
+# name but vt_*.
 
 # Internal names have no prefix, and an archive of the objects would offer them to the host's linker.
-# So the objects are merged into one, whose hidden symbols are then made local.
-set(merged_object ${PROJECT_BINARY_DIR}/vtwin.o)
-add_custom_command(
-  OUTPUT ${merged_object}
-  COMMAND ${CMAKE_LINKER} -r -o ${merged_object} $<TARGET_OBJECTS:vtwin_engine>
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=vt_* ${merged_object}
-  DEPENDS vtwin_engine $<TARGET_OBJECTS:vtwin_engine>
-  COMMENT "Merging the engine's objects"
-  COMMAND_EXPAND_LISTS VERBATIM)
-add_library(vtwin_static STATIC ${merged_object})
-set_target_properties(vtwin_static PROPERTIES OUTPUT_NAME vtwin LINKER_LANGUAGE C)
-target_include_directories(vtwin_static INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(vtwin_static INTERFACE ${GMP_LIBRARY} m Threads::Threads)
+# So the objects are merged into one, in which all other symbols are then made local.
+function(add_merged_library name objects)
+  set(merged ${PROJECT_BINARY_DIR}/${name}.o)
+  add_custom_command(
+    OUTPUT ${merged}
+    COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:${objects}>
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=vt_* ${merged}
+    DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+    COMMENT "Merging the objects of ${name}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${name} STATIC ${merged})
+endfunction()
+
+add_merged_library(vtwin_static vtwin_engine)
+target_link_libraries(vtwin_static INTERFACE $<BUILD_INTERFACE:${GMP_LIBRARY}> $<INSTALL_INTERFACE:gmp> m Threads::Threads)
 
 add_library(vtwin_shared SHARED $<TARGET_OBJECTS:vtwin_engine>)
-set_target_properties(vtwin_shared PROPERTIES OUTPUT_NAME vtwin LINKER_LANGUAGE C VERSION ${PROJECT_VERSION}
-                                              SOVERSION ${PROJECT_VERSION_MAJOR})
-target_include_directories(vtwin_shared INTERFACE ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(vtwin_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_libraries(vtwin_shared PRIVATE ${GMP_LIBRARY} m Threads::Threads)
 target_link_options(vtwin_shared PRIVATE LINKER:-Bsymbolic-functions)
+set_target_properties(vtwin_static vtwin_shared PROPERTIES OUTPUT_NAME vtwin)
 
+# It works with either of the two above, so it names neither.
 file(GLOB host_sources CONFIGURE_DEPENDS host/*.c)
-add_library(vtwin_host STATIC ${host_sources})
-set_target_properties(vtwin_host PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(vtwin_host PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(vtwin_host PRIVATE m)
+add_library(vtwin_host_objects OBJECT ${host_sources})
+set_target_properties(vtwin_host_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(vtwin_host_objects PRIVATE include .)
+add_merged_library(vtwin_host vtwin_host_objects)
+target_link_libraries(vtwin_host INTERFACE m)
+
+foreach(target vtwin_static vtwin_shared vtwin_host)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                 $<INSTALL_INTERFACE:include>)
+endforeach()
+
+add_library(vtwin_v8 INTERFACE)
+target_include_directories(vtwin_v8 INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/vtwin/compat>
+                                              $<INSTALL_INTERFACE:include/vtwin/compat>)
+target_compile_features(vtwin_v8 INTERFACE cxx_std_17)
+target_link_libraries(vtwin_v8 INTERFACE vtwin_static)
+
+foreach(name static shared host v8)
+  add_library(vtwin::${name} ALIAS vtwin_${name})
+  set_target_properties(vtwin_${name} PROPERTIES EXPORT_NAME ${name})
+endforeach()

@@ -174,10 +174,23 @@ module.exports = [
     stdout: 'console.log(readfile("a.js")); readfile("b.js")\n',
     stderr: /^a\.js:1:32\n[^]*Cannot read 'b\.js'/,
   },
+  {
+    name: 'the class example',
+    command: '"$BUILD/examples/wrap_struct"',
+    stdout: '5 1\nTypeError\nfreed an account of 1\nfreed an account of 5\n',
+  },
+  {
+    name: 'the requests example',
+    command: '"$BUILD/examples/requests"',
+    stdout: '{"path":"/first","visits":1}\n{"path":"/second","visits":1}\n',
+  },
+  { name: 'the thread pool example', command: '"$BUILD/examples/thread_pool"', stdout: /^610 987 (\d+ ){9}121393\n$/ },
+  { name: 'the modules example', command: '"$BUILD/examples/modules"', stdout: '12.56\n' },
+  { name: 'the async example', command: '"$BUILD/examples/async_function"', stdout: 'waiting\n81\n' },
   { name: 'the tour', command: 'vtwin "$ROOT/examples/tour.js"', stdout: /\{ to: 3, be: 2 \}[^]*664579\n$/ },
   {
     name: 'the libraries export only the API',
-    command: `{ nm -g --defined-only "$BUILD/libvtwin.a"; nm -D --defined-only "$BUILD/libvtwin.so"; } | awk 'NF == 3 && $3 !~ /^vt_/'`,
+    command: `{ nm -g --defined-only "$BUILD"/libvtwin.a "$BUILD"/libvtwin_host.a; nm -D --defined-only "$BUILD/libvtwin.so"; } | awk 'NF == 3 && $3 !~ /^vt_/'`,
   },
 
   {

@@ -6,6 +6,7 @@ TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-param
 	-fno-caret-diagnostics
 
 .PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-sanitized test262
+.PHONY: test-ports test-threads test-package test-arm64
 .NOTPARALLEL:
 
 all: ## the optimized libraries, the shell and the examples, in build/
@@ -16,7 +17,7 @@ all: ## the optimized libraries, the shell and the examples, in build/
 run: all ## run an example script
 	build/vtwin examples/tour.js
 
-test: lint test-unit test-shell test-scripts test-fuzz test262 test-sanitized ## all of the seven below
+test: lint test-unit test-shell test-scripts test-fuzz test262 test-sanitized ## all that is listed from here to test-sanitized
 
 lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
 	@tools/need-packages build lint
@@ -54,9 +55,26 @@ test262: all ## the conformance suite, if ../shared has it: as by default, then 
 test-sanitized: ## the script tests with assertions, ASan and UBSan, in build-sanitize/
 	@tools/need-packages build test
 	cmake -B build-sanitize -DCMAKE_BUILD_TYPE=Debug -DVTWIN_SANITIZE=ON
-	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test
+	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test embedding_test
 	build-sanitize/tests/api_test
+	build-sanitize/tests/embedding_test
 	tools/test-scripts.js --shell=build-sanitize/vtwin --own --modes=compiled,default --flags=--verify-heap
+
+test-ports: test-threads test-package test-arm64 ## the three below, each of which builds the engine again
+
+test-threads: ## isolates on threads under TSan, in build-tsan/
+	@tools/need-packages build test
+	cmake -B build-tsan -DCMAKE_BUILD_TYPE=Debug -DVTWIN_SANITIZE_THREADS=ON
+	cmake --build build-tsan -j $(JOBS) --target threads_test
+	build-tsan/tests/threads_test
+
+test-package: all ## hosts built from an install, from the .deb, and by FetchContent with Clang
+	@tools/need-packages package
+	tools/test-package
+
+test-arm64: ## the script tests, cross-built and under qemu-user, in build-arm64/
+	@tools/need-packages test arm64
+	tools/test-arm64
 
 bench: all ## Octane, libraries, modern-style programs and start-up, beside each peer; ARGS='...' goes to bench/run.js
 	@tools/need-packages bench
@@ -67,7 +85,7 @@ format: ## format the C files in place
 	@clang-format -i $(C_FILES)
 
 clean: ## remove all that was built or installed
-	rm -rf build build-sanitize node_modules
+	rm -rf build build-sanitize build-tsan build-arm64 node_modules
 
 help:
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 16

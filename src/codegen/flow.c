@@ -80,6 +80,19 @@ static void nest_loops(IrFunction *fn)
     }
 }
 
+// These run at most once, however hot their loop is.
+static void find_dead_ends(IrFunction *fn)
+{
+    for (uint32_t i = fn->blocks.count; i-- > 0;) {
+        IrBlock *block = fn->blocks.items[i];
+        bool is_dead_end = block->loop && !block->loop_end;
+        for (uint32_t k = 0; is_dead_end && k < block->successors.count; k++)
+            is_dead_end = block->successors.items[k]->index > i && block->successors.items[k]->is_dead_end;
+        block->is_dead_end = is_dead_end;
+        block->cold |= is_dead_end;
+    }
+}
+
 bool ir_analyze_flow(IrFunction *fn)
 {
     for (uint32_t i = 0; i < fn->blocks.count; i++)
@@ -88,6 +101,7 @@ bool ir_analyze_flow(IrFunction *fn)
         analyze_predecessors(block);
     number_dominator_tree(fn);
     nest_loops(fn);
+    find_dead_ends(fn);
     IR_FOR_EACH_BLOCK(block, fn) {
         for (uint32_t i = 0; block->loop_end && i < block->predecessors.count; i++) {
             IrBlock *from = block->predecessors.items[i];

@@ -71,6 +71,7 @@ struct IrBlock {
     // The rest is set by ir_analyze_flow().
     IrBlock *loop_end; // of a loop header: the last block of its loop
     IrBlock *loop;     // the header of the innermost loop around this block, itself excluded
+    bool is_dead_end;  // it lies among a loop's blocks, but only leads out of the function
     IrBlock *dominator;
     uint32_t tree_start, tree_size; // the blocks that it dominates, numbered consecutively
 };

@@ -358,7 +358,7 @@ void ir_number_values(IrFunction *fn)
     uint32_t entries = fn->blocks.count;
     IR_FOR_EACH_BLOCK(block, fn) {
         IR_FOR_EACH(node, block->first) {
-            n.writes[block->index] |= classes_written(node);
+            n.writes[block->index] |= block->is_dead_end ? 0 : classes_written(node);
             entries += !ir_has(node, IR_TERMINATOR) + (node->op == IR_STORE && fn->allocates);
         }
     }

@@ -80,32 +80,58 @@ static IrNode *element_kind(Graph *g, Term *value)
     return ir_select(fn, type_test(g, value, TYPE_INT32), ir_i32(fn, 0), unless_int32);
 }
 
-Term *allocate_array(Graph *g, Terms items)
+static bool items_fit_inline(Terms items)
+{
+    return fits_inline(sizeof(Elements) + items.count * sizeof(Value));
+}
+
+// Null if there are no items.
+static IrNode *allocate_elements(Graph *g, Terms items)
 {
     IrFunction *fn = &g->fn;
-    size_t size = sizeof(Elements) + items.count * sizeof(Value);
-    Shape *shape = as_pointer(g->realm->caches[CACHE_array_shape]);
-    if (!fits_inline(size) || !shape)
+    if (!items.count)
         return NULL;
-    IrNode *elements = NULL, *kinds = ir_i32(fn, 0);
+    IrNode *kinds = ir_i32(fn, 0), *count = ir_i32(fn, (int32_t)items.count);
     for (uint32_t i = 0; i < items.count; i++)
         kinds = ir_binary(fn, IR_OR, kinds, element_kind(g, items.items[i]));
-    if (items.count) {
-        elements = allocate(
-            g, size,
-            (Cell){.kind = CELL_Elements, .flags = ir_is_constant(kinds) ? (uint8_t)kinds->immediate : 0});
-        if (!ir_is_constant(kinds))
-            ir_initialize(fn, MEM_U8, FIELD(elements, Cell, flags, ALIAS_ELEMENT_KINDS), kinds);
-        ir_initialize(fn, MEM_I32, FIELD(elements, Elements, length, ALIAS_LENGTH),
-                      ir_i32(fn, (int32_t)items.count));
-        ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS),
-                      ir_i32(fn, (int32_t)items.count));
-    }
+    Cell header = {.kind = CELL_Elements, .flags = ir_is_constant(kinds) ? (uint8_t)kinds->immediate : 0};
+    IrNode *elements = allocate(g, sizeof(Elements) + items.count * sizeof(Value), header);
+    if (!ir_is_constant(kinds))
+        ir_initialize(fn, MEM_U8, FIELD(elements, Cell, flags, ALIAS_ELEMENT_KINDS), kinds);
+    ir_initialize(fn, MEM_I32, FIELD(elements, Elements, length, ALIAS_LENGTH), count);
+    ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS), count);
     for (uint32_t i = 0; i < items.count; i++)
         initialize(g, item_address(elements, ir_i32(fn, (int32_t)i)), items.items[i]);
-    Term *array = allocate_with_elements(g, shape_object_size(shape), shape, 0, elements);
-    *(array->items = ARENA_NEW(fn->arena, Terms)) = items;
+    return elements;
+}
+
+Term *allocate_array(Graph *g, Terms items)
+{
+    Shape *shape = as_pointer(g->realm->caches[CACHE_array_shape]);
+    if (!items_fit_inline(items) || !shape)
+        return NULL;
+    Term *array = allocate_with_elements(g, shape_object_size(shape), shape, 0, allocate_elements(g, items));
+    *(array->items = ARENA_NEW(g->fn.arena, Terms)) = items;
     return array;
+}
+
+static Term *build_arguments_object(Graph *g)
+{
+    const Scope *scope = g->scope;
+    const Value *caches = g->realm->caches;
+    bool has_callee = !scope->code->info->is_strict && scope->code->info->has_simple_parameters;
+    Shape *shape = as_pointer(caches[has_callee ? CACHE_arguments_shape : CACHE_strict_arguments_shape]);
+    Terms items = scope->call.arguments;
+    if (!scope->caller || !shape || !items_fit_inline(items))
+        return NULL;
+    Term *object = allocate_with_elements(g, shape_object_size(shape), shape, 0, allocate_elements(g, items));
+    Key keys[] = {KEY(length), KEY(callee), SYMBOL_KEY(iterator)};
+    Term *values[] = {constant(g, from_int((int32_t)items.count)),
+                      has_callee ? scope->call.callee : constant(g, caches[CACHE_thrower_accessor]),
+                      constant(g, from_cell(g->realm->intrinsics[INTRINSIC_ArrayValues]))};
+    for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
+        initialize(g, slot_address(g, object->node, shape, (uint32_t)shape_find(shape, keys[i])), values[i]);
+    return object;
 }
 
 static Term *build_new_environment(Graph *g)
@@ -186,6 +212,7 @@ Term *build_allocation(Graph *g)
     case OP_NewObject: result = build_new_object(g); break;
     case OP_NewArray: result = allocate_array(g, list_operand(g)); break;
     case OP_NewConstantArray: result = build_constant_array(g); break;
+    case OP_NewArguments: result = build_arguments_object(g); break;
     case OP_NewRestArray: result = build_rest_array(g); break;
     default: break;
     }

@@ -92,7 +92,7 @@ static void build_range(Graph *g, uint32_t start, uint32_t end, bool starts_in_l
     Scope *scope = g->scope;
     g->gave_up |= guard_stack_exhausted(&g->iso->guard);
     for (uint32_t offset = start; offset < end && !g->gave_up;) {
-        g->gave_up = g->fn.node_count > MAX_COMPILED_NODES;
+        g->gave_up = g->fn.arena->guard->memory_used > MAX_GRAPH_SIZE;
         const Loop *loop = scope->analysis->loops[scope->analysis->indices[offset]];
         if (loop && !(starts_in_loop && offset == start)) {
             build_loop(g, offset, loop);

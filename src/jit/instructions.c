@@ -163,6 +163,7 @@ static Term *build_value(Graph *g, Opcode op)
     case OP_NewEnvironment:
     case OP_CopyEnvironment:
     case OP_NewClosure ... OP_NewConstantArray:
+    case OP_NewArguments:
     case OP_NewRestArray: return build_allocation(g);
     case OP_ArgumentCount: return build_argument_count(g);
     case OP_GetArgument: return build_get_argument(g);

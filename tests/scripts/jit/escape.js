@@ -74,3 +74,14 @@ function tail(items) {
   return others;
 }
 assertEqual(warm(tail, new Set([1, 2, 3]))(new Set([4, 5, 6, 7])), [5, 6, 7]);
+
+function sloppyArguments() {
+  return arguments;
+}
+function strictArguments() {
+  'use strict';
+  return arguments;
+}
+const [sloppy, strict] = warm((x) => [sloppyArguments(x, 0.5, 'a'), strictArguments()], 1)(2);
+assertEqual([[...sloppy], sloppy.callee, strict.length], [[2, 0.5, 'a'], sloppyArguments, 0]);
+assertThrows(TypeError, () => strict.callee);

@@ -1,6 +1,11 @@
 # Each target in tests/fuzz/ has a file of seeds, and becomes build/tests/NAME_fuzz. With VTWIN_LIBFUZZER that is a
 # libFuzzer program. Otherwise it replays the seeds and mutations of them, as one of the unit tests.
 
+if(VTWIN_LIBFUZZER)
+  # Clang takes many minutes to instrument the dispatch loop, which parses nothing.
+  set_source_files_properties(src/interpreter/interpreter.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
+
 add_custom_target(fuzz_targets)
 add_dependencies(unit_tests fuzz_targets)
 file(GLOB seed_files CONFIGURE_DEPENDS tests/fuzz/seeds/*.txt)

@@ -199,7 +199,7 @@ static ALWAYS_INLINE void api_leave_script(Isolate *const *entered)
 
 #define API_ENTER_UNTIL(leave, isolate)               \
     ApiIsolate *const api_entered = API_USE(isolate); \
-    __attribute__((cleanup(leave))) Isolate *const iso = api_enter(api_entered, FRAME_TOP())
+    __attribute__((cleanup(leave), unused)) Isolate *const iso = api_enter(api_entered, FRAME_TOP())
 #define API_REQUIRE_CONTEXT() \
     API_REQUIRE(iso->realm, "there is no current context: call vt_context_enter() first")
 

@@ -1,11 +1,11 @@
 # A thin front for CMake and the tools. `make help` lists the targets.
 
 JOBS ?= $(shell nproc)
-C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -name '*.inc' | grep -v /generated/)
+C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -name '*.inc' -o -name '*.cc' | grep -v /generated/)
 TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-parameter -Isrc -Iinclude -I. \
 	-fno-caret-diagnostics
 
-.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-sanitized test262
+.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-v8 test-sanitized test262
 .PHONY: test-ports test-threads test-package test-arm64
 .NOTPARALLEL:
 
@@ -17,7 +17,7 @@ all: ## the optimized libraries, the shell and the examples, in build/
 run: all ## run an example script
 	build/vtwin examples/tour.js
 
-test: lint test-unit test-shell test-scripts test-fuzz test262 test-sanitized ## all that is listed from here to test-sanitized
+test: lint test-unit test-shell test-scripts test-fuzz test-v8 test262 test-sanitized ## all that is listed from here to test-sanitized
 
 lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
 	@tools/need-packages build lint
@@ -46,6 +46,10 @@ test-scripts: all ## the script tests: interpreted, compiled at once, and under 
 test-fuzz: all ## generated programs, compiled against interpreted
 	@tools/need-packages test
 	tools/fuzz.js --count=1000 --coverage
+
+test-v8: all ## v8.h: its suite, misuse, and the programs of ../shared/seeds
+	@tools/need-packages test
+	tools/test-v8.js
 
 test262: all ## the conformance suite, if ../shared has it: as by default, then compiled at once
 	@tools/need-packages test

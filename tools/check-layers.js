@@ -11,7 +11,7 @@ const LAYERS = common.words('base unicode heap codegen regexp syntax bytecode vm
 // These layers are used without the heap.
 const WITHOUT_HEAP = ['codegen', 'regexp', 'syntax', 'bytecode'];
 // What is outside the engine sees only the public API.
-const CLIENTS = { include: [], host: ['host'], shell: ['host', 'shell'], examples: [] };
+const CLIENTS = { include: ['..', 'parts'], host: ['host'], shell: ['host', 'shell'], examples: [] };
 const SYSTEM_HEADER = /^(?:unistd\.h|fcntl\.h|pthread\.h|signal\.h|dlfcn\.h|sys\/|linux\/)/;
 
 /**

@@ -1,8 +1,11 @@
-// builtins.h: Map, Set, Date, RegExp and Proxy, whatever scripts have done to their constructors and
+// builtins.h: errors, Map, Set, Date, RegExp and Proxy, whatever scripts have done to their constructors and
 // prototypes.
 #pragma once
 
-#include "handles.h"
+#include "errors.h"
+
+// `new Error(message, options)`, of that type. `options` may be empty. Throws.
+VT_API vt_value vt_error_new(vt_isolate *iso, vt_error_type type, vt_value message, vt_value options);
 
 // Empty collections.
 VT_API vt_value vt_map_new(vt_isolate *iso);

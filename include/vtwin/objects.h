@@ -85,6 +85,8 @@ typedef enum { VT_NOT_EXTENSIBLE, VT_SEALED, VT_FROZEN } vt_integrity;
 
 // `Object.preventExtensions`, `seal` or `freeze`. Throws.
 VT_API bool vt_object_restrict(vt_isolate *iso, vt_value object, vt_integrity level);
+// The context of a function, or of the nearest builtin among an object's prototypes; else the current one.
+VT_API vt_context vt_object_context(vt_isolate *iso, vt_value object);
 // The name of the object's constructor, or else of its kind. Runs no script.
 VT_API vt_value vt_object_constructor_name(vt_isolate *iso, vt_value object);
 // `Object.prototype.toString.call(value)`. Throws.

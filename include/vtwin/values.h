@@ -3,6 +3,8 @@
 // Primitives and externals can be made and read with no current context.
 #pragma once
 
+#include <string.h>
+
 #include "handles.h"
 
 // The encodings that the inline functions rely on.
@@ -11,6 +13,8 @@
 #define VT_BITS_TRUE 0x7ULL
 #define VT_BITS_UNDEFINED 0xAULL
 #define VT_BITS_INT32_TAG 0xFFFE000000000000ULL
+#define VT_BITS_DOUBLE_OFFSET 0x0002000000000000ULL
+#define VT_BITS_NAN 0x7FFA000000000000ULL
 
 // These handles belong to no scope and no isolate.
 static inline vt_value vt_undefined(void)
@@ -31,11 +35,39 @@ static inline vt_value vt_boolean(bool truth)
     return &slots[truth];
 }
 
+// A number needs no handle, so these two can fill a slot such as a call's `result`.
+static inline vt_slot vt_slot_of_int32(int32_t number)
+{
+    vt_slot slot = {VT_BITS_INT32_TAG | (uint32_t)number};
+    return slot;
+}
+
+static inline vt_slot vt_slot_of_number(double number)
+{
+    vt_slot slot;
+    memcpy(&slot.bits, &number, sizeof number);
+    if (number >= INT32_MIN && number <= INT32_MAX && (int32_t)number == number && slot.bits != 1ULL << 63)
+        return vt_slot_of_int32((int32_t)number);
+    // By its bits, since the host may be compiled to assume that there are no NaNs.
+    slot.bits = slot.bits << 1 > 0xFFE0000000000000ULL ? VT_BITS_NAN : slot.bits + VT_BITS_DOUBLE_OFFSET;
+    return slot;
+}
+
+// For a slot that holds a number. Unlike vt_number_value() it does not check that.
+static inline double vt_slot_number(vt_slot slot)
+{
+    if (slot.bits >= VT_BITS_INT32_TAG)
+        return (int32_t)slot.bits;
+    double number;
+    slot.bits -= VT_BITS_DOUBLE_OFFSET;
+    memcpy(&number, &slot.bits, sizeof number);
+    return number;
+}
+
 // A number, more quickly than vt_number_new().
 static inline vt_value vt_int32_new(vt_isolate *iso, int32_t number)
 {
-    vt_slot slot = {VT_BITS_INT32_TAG | (uint32_t)number};
-    return vt_handle_new(iso, slot);
+    return vt_handle_new(iso, vt_slot_of_int32(number));
 }
 
 // A number.

@@ -206,3 +206,19 @@ vt_value vt_promise_then(vt_isolate *isolate, vt_value promise, vt_value on_fulf
     promise_then(iso, UNWRAP_CLASS(Promise, promise), UNWRAP(on_fulfilled), UNWRAP(on_rejected), derived);
     return wrap(iso, from_cell(derived));
 }
+
+vt_value vt_error_new(vt_isolate *isolate, vt_error_type type, vt_value message, vt_value options)
+{
+    static const uint8_t constructors[] = {
+        [VT_PLAIN_ERROR] = INTRINSIC_Error,
+        [VT_RANGE_ERROR] = INTRINSIC_RangeError,
+        [VT_REFERENCE_ERROR] = INTRINSIC_ReferenceError,
+        [VT_SYNTAX_ERROR] = INTRINSIC_SyntaxError,
+        [VT_TYPE_ERROR] = INTRINSIC_TypeError,
+    };
+    API_ENTER_CONTEXT(isolate);
+    API_REQUIRE((size_t)type < ARRAY_LENGTH(constructors), "'type' is no vt_error_type");
+    Value constructor = from_cell(intrinsic(iso, constructors[type]));
+    Value settings = options ? UNWRAP(options) : VALUE_UNDEFINED;
+    return api_handle(iso, construct(iso, constructor, constructor, ARGS(UNWRAP(message), settings)));
+}

@@ -279,6 +279,13 @@ bool vt_object_restrict(vt_isolate *isolate, vt_value object, vt_integrity level
                       set_integrity_level(iso, o, level == VT_SEALED ? INTEGRITY_SEALED : INTEGRITY_FROZEN));
 }
 
+vt_context vt_object_context(vt_isolate *isolate, vt_value object)
+{
+    API_ENTER(isolate);
+    Realm *realm = object_realm(iso, UNWRAP_OBJECT(object));
+    return realm ? wrap(iso, from_cell(realm)) : NULL;
+}
+
 vt_value vt_object_constructor_name(vt_isolate *isolate, vt_value object)
 {
     API_ENTER(isolate);

@@ -228,19 +228,11 @@ Value array_buffer_resize(Isolate *iso, ArrayBuffer *buffer, size_t byte_length)
     return from_bool(resized);
 }
 
-// The prototype should be that of the realm which made the view. The view's own prototypes tell which it was.
-static Realm *realm_of_view(Isolate *iso, const TypedArray *view)
-{
-    for (Object *o = object_prototype(&view->object); o; o = object_prototype(o))
-        if (o->shape->info && o->shape->info->realm)
-            return o->shape->info->realm;
-    return iso->realm;
-}
-
 ArrayBuffer *view_buffer(Isolate *iso, TypedArray *view)
 {
     if (!view->buffer) {
-        Object *prototype = realm_intrinsic(iso, realm_of_view(iso, view), INTRINSIC_ArrayBufferPrototype);
+        Object *prototype =
+            realm_intrinsic(iso, object_realm(iso, &view->object), INTRINSIC_ArrayBufferPrototype);
         ArrayBuffer *buffer = object_new(iso, CLASS_ArrayBuffer, prototype);
         use_bytes(iso, buffer, view->bytes, view->declared_length << element_shift(view->type));
         view->bytes = NULL;

@@ -199,3 +199,13 @@ Value create_from_constructor(Isolate *iso, Value constructor, ClassId class_id,
 }
 
 const CellInfo Realm_cell = {.references = REFERENCES(Realm, global, intrinsics[INTRINSIC_COUNT - 1])};
+
+Realm *object_realm(const Isolate *iso, const Object *o)
+{
+    if (o->cell.flags & OBJECT_CALLABLE)
+        return ((const Callable *)o)->realm;
+    for (; o; o = object_prototype(o))
+        if (o->shape->info && o->shape->info->realm)
+            return o->shape->info->realm;
+    return iso->realm;
+}

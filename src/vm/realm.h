@@ -57,6 +57,9 @@ struct Realm {
 
 Realm *realm_new(Isolate *iso);
 Object *realm_make_intrinsic(Isolate *iso, Realm *realm, Intrinsic id);
+// The realm that probably made `o`: a function's own, that of the nearest intrinsic among the prototypes, or
+// else the current one. Runs no script.
+Realm *object_realm(const Isolate *iso, const Object *o);
 
 static inline Object *realm_intrinsic(Isolate *iso, Realm *realm, Intrinsic id)
 {

@@ -2,7 +2,7 @@
 //
 // Every program must end soon, and mean the same on any engine. So:
 // - Loops count to small numbers, and a function that calls others first spends `fuel`.
-// - The right side of + is of bounded size, BigInts are wrapped, and no array is put in an array.
+// - The right side of + is of bounded size, BigInts are wrapped, and no array passes for another kind.
 // - Stores use small indices. Keys that are both read and written are primitives.
 // - Caught errors are only recorded, since their messages differ. Math is used only where it is exact.
 //
@@ -64,7 +64,7 @@ const expressions = {
     '3*.(#get:num #relation #int)', '2*.(#get:count #relation #small)', '.(round > #late)', '8*(#num #relation #num)', '2*(#any #relation #any)',
     '(#str #relation #str)', '2*(!#any)', '2*(#test #logical #test)', '(#num & 1)', '(typeof #any === #type)', '(typeof #any !== #type)',
     '(#any #relation #oddity)', '(#key in #obj)', '(#index in #arr)', '(#any instanceof #get:class)', '(delete #obj[#key])',
-    'Array.isArray(#any)', 'Object.is(#num, #num)', 'Number.isInteger(#num)', 'isNaN(#num)', '#arr.includes(#num)', '/a|1$/.test(#str)',
+    'Array.isArray(#test ? #arr : #any)', '(#arr #relation #any)', 'Object.is(#num, #num)', 'Number.isInteger(#num)', 'isNaN(#num)', '#arr.includes(#num)', '/a|1$/.test(#str)',
     '#obj.hasOwnProperty(#key)', 'table.has(#key)', '#arr.some((#const:num) => #test)', '(#big #relation #num)', '[class](#P in #obj)',
   ],
   str: [
@@ -74,7 +74,7 @@ const expressions = {
   ],
   big: ['.3n', '.(-5n)', '.BigInt(#get:count | 0)', 'BigInt(#num | 0)', '(#big + #big)', '(#big * #big)', '(#big & #big)', '(- #big)', 'BigInt.asIntN(8, #big)'],
   scalar: ['10*.#get:count', '10*#bounded', '3*#num', '.#oddity', '.#text', '#obj'],
-  any: ['4*.#get:any', '6*#num', '2*#str', '#test', '2*#obj', '#arr', '.#oddity', '#str[#index]', '(#any #logical #any)', '(void #num)', '[function]new.target', '[function]this?.#name'],
+  any: ['4*.#get:any', '6*#num', '2*#str', '#test', '2*#obj', '.#oddity', '#str[#index]', '(#any #logical #any)', '(void #num)', '[function]new.target', '[function]this?.#name'],
   obj: ['12*.#get:obj', '2*#literal', '2*[calls]new #get:class(#num, #num)', '(#test ? #obj : #obj)', '[method]this'],
   literal: [
     '3*.({ x: #num, y: #num, m: #get:fn })', '.({ y: #num, x: #num, z: #num, m: #get:fn })', '({ ...#obj, #name: #num })',

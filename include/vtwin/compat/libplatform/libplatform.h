@@ -1,0 +1,4 @@
+// libplatform.h: see v8.h.
+#pragma once
+
+#include "../v8.h"

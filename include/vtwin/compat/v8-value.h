@@ -1,0 +1,4 @@
+// v8-value.h: see v8.h.
+#pragma once
+
+#include "v8.h"

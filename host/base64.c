@@ -7,7 +7,8 @@ static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuv
 static bool read_bytes(const vt_call *call, HostText *bytes, const char *name)
 {
     vt_isolate *iso = call->isolate;
-    vt_value string = vt_host_require_argument(call, name) ? vt_convert(iso, call->arguments, VT_TO_STRING) : NULL;
+    vt_value string =
+        vt_host_require_argument(call, name) ? vt_convert(iso, call->arguments, VT_TO_STRING) : NULL;
     if (!string)
         return false;
     if (!vt_string_fits_latin1(iso, string)) {
@@ -15,7 +16,8 @@ static bool read_bytes(const vt_call *call, HostText *bytes, const char *name)
         return false;
     }
     if (vt_text_reserve(bytes, vt_string_length(string)))
-        bytes->length = vt_string_write(iso, string, 0, VT_LATIN1, bytes->bytes, vt_string_length(string), NULL);
+        bytes->length =
+            vt_string_write(iso, string, 0, VT_LATIN1, bytes->bytes, vt_string_length(string), NULL);
     return vt_text_check(iso, bytes);
 }
 
@@ -23,7 +25,8 @@ static void encode(const uint8_t *bytes, size_t size, char *out)
 {
     for (size_t i = 0; i < size; i += 3, out += 4) {
         size_t left = size - i;
-        uint32_t bits = (uint32_t)bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0);
+        uint32_t bits =
+            (uint32_t)bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0);
         out[0] = alphabet[bits >> 18];
         out[1] = alphabet[bits >> 12 & 63];
         out[2] = left > 1 ? alphabet[bits >> 6 & 63] : '=';
@@ -51,8 +54,8 @@ static const char *decode(uint8_t *bytes, size_t *size)
     enum { SPACE = 64, OTHER };
     uint8_t values[256];
     memset(values, OTHER, sizeof values);
-    for (uint8_t i = 0; i < SPACE; i++)
-        values[(uint8_t)alphabet[i]] = i;
+    for (int i = 0; i < SPACE; i++)
+        values[(uint8_t)alphabet[i]] = (uint8_t)i;
     values[' '] = values['\t'] = values['\n'] = values['\f'] = values['\r'] = SPACE;
 
     size_t digits = 0, padding = 0, written = 0;
@@ -82,7 +85,8 @@ void vt_host_atob(vt_call *call)
         if (fault)
             vt_host_throw_web_error(call->isolate, WEB_INVALID_CHARACTER_ERROR, fault);
         else
-            vt_call_return(call, vt_string_from_latin1(call->isolate, (const uint8_t *)text.bytes, text.length));
+            vt_call_return(call,
+                           vt_string_from_latin1(call->isolate, (const uint8_t *)text.bytes, text.length));
     }
     vt_text_free(&text);
 }

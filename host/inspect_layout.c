@@ -31,7 +31,8 @@ static size_t choose_columns(const TextList *entries, size_t count, size_t inden
     double unevenness = sqrt((double)widest - (double)total / (double)list_count(entries));
     double typical = fmax((double)widest - 3 - unevenness, 1);
     double square = floor(sqrt(2.5 * typical * (double)count) / typical + 0.5);
-    return (size_t)fmin(fmin(square, (double)((line_width - indent) / widest)), MAX_COLUMNS);
+    size_t fitting = (line_width - indent) / widest;
+    return (size_t)fmin(fmin(square, (double)fitting), MAX_COLUMNS);
 }
 
 static void write_columns(HostText *out, const Layout *layout, size_t count, size_t columns, size_t indent)
@@ -70,7 +71,9 @@ void vt_layout_write(HostText *out, const Layout *layout, size_t indent, const I
 {
     size_t count = list_count(&layout->entries);
     size_t grouped = count - (count > settings->max_items); // the last then says how many more there are
-    size_t columns = layout->is_list && count > MAX_UNGROUPED_ENTRIES ? choose_columns(&layout->entries, grouped, indent, settings->line_width) : 1;
+    size_t columns = layout->is_list && count > MAX_UNGROUPED_ENTRIES
+                         ? choose_columns(&layout->entries, grouped, indent, settings->line_width)
+                         : 1;
     bool is_one_line = columns <= 1 && fits_one_line(layout, indent, settings->line_width);
     vt_text_add_span(out, text_span(&layout->base));
     text_add(out, layout->base.length ? " " : "");

@@ -364,7 +364,7 @@ static bool resolve_time(DateParser *p, double *fields)
 // What toISOString() gives for the years 0 to 9999, which is most of what is ever parsed.
 static bool read_canonical(Text text, double *fields)
 {
-    static const char form[] = "0000-00-00T00:00:00.000Z";
+    static const uint8_t form[] = "0000-00-00T00:00:00.000Z";
     if (text.is_wide || text.length != sizeof form - 1)
         return false;
     uint32_t field = DATE_YEAR, value = 0;

@@ -75,6 +75,7 @@ static void *run_agent(void *argument)
         source_run(shell->iso, agent->source.bytes, agent->source.length, (vt_origin){.name = "[agent]"}))
         loop_run(shell, NULL);
     shell_close(shell);
+    loop_dispose(shell);
     retire(agent);
     return NULL;
 }

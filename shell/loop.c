@@ -2,8 +2,10 @@
 // that each leaves, and then sleeps in libuv until there may be more.
 //
 // A script that never has to sleep never sets libuv up.
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -11,7 +13,8 @@
 
 typedef struct Loop {
     uv_loop_t uv;
-    uv_async_t wake;
+    int wake_event; // not a uv_async_t, whose receiver spins for as long as its sender is descheduled
+    uv_poll_t wake;
     uv_timer_t alarm;
     uv_poll_t input;
     bool watches_input, has_input;
@@ -27,7 +30,11 @@ static void check(int status)
     shell_exit(EXIT_UNCAUGHT);
 }
 
-static void on_wake(uv_async_t *wake) {}
+static void on_wake(uv_poll_t *wake, int status, int events)
+{
+    eventfd_t count;
+    eventfd_read(((Loop *)wake->data)->wake_event, &count);
+}
 
 // libuv would otherwise go on to sleep after an alarm that is due at once.
 static void on_alarm(uv_timer_t *alarm) { uv_stop(alarm->loop); }
@@ -40,7 +47,10 @@ static void open_loop(Shell *shell)
 {
     Loop *loop = allocated(calloc(1, sizeof(*loop)));
     check(uv_loop_init(&loop->uv));
-    check(uv_async_init(&loop->uv, &loop->wake, on_wake));
+    loop->wake_event = eventfd(0, EFD_CLOEXEC);
+    check(loop->wake_event < 0 ? -errno : uv_poll_init(&loop->uv, &loop->wake, loop->wake_event));
+    loop->wake.data = loop;
+    check(uv_poll_start(&loop->wake, UV_READABLE, on_wake));
     check(uv_timer_init(&loop->uv, &loop->alarm));
     shell->loop = loop;
     vt_isolate_on_post(shell->iso, on_post, shell);
@@ -50,7 +60,7 @@ void loop_wake(Shell *shell)
 {
     Loop *loop = shell->loop;
     if (loop)
-        uv_async_send(&loop->wake);
+        eventfd_write(loop->wake_event, 1);
 }
 
 static void watch_input(Loop *loop)
@@ -146,5 +156,6 @@ void loop_dispose(Shell *shell)
     uv_walk(&loop->uv, close_handle, NULL);
     uv_run(&loop->uv, UV_RUN_DEFAULT);
     check(uv_loop_close(&loop->uv));
+    close(loop->wake_event);
     free(loop);
 }

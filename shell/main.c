@@ -46,6 +46,7 @@ int main(int argc, char **argv)
     if (!options.engine.verify_heap || shell.agents || options.timeout_milliseconds || options.is_interactive)
         shell_exit((int)code);
     shell_close(&shell);
+    loop_dispose(&shell);
     vt_platform_dispose(shell.platform);
     free(options.inputs);
     return (int)code;

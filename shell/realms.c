@@ -6,11 +6,7 @@
 static size_t add_realm(Shell *shell, vt_context context)
 {
     Realms *realms = &shell->realms;
-    if (realms->count == realms->capacity) {
-        realms->capacity = 2 * realms->capacity + 4;
-        realms->contexts =
-            allocated(reallocarray(realms->contexts, realms->capacity, sizeof(vt_persistent *)));
-    }
+    realms->contexts = make_room(realms->contexts, realms->count, &realms->capacity, sizeof(vt_persistent *));
     realms->contexts[realms->count] = vt_persistent_new(shell->iso, context);
     return realms->count++;
 }

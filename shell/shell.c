@@ -135,7 +135,6 @@ void shell_close(Shell *shell)
     vt_context_exit(shell->iso);
     vt_scope_close(shell->iso, shell->scope);
     vt_isolate_dispose(shell->iso);
-    loop_dispose(shell);
 }
 
 void shell_exit(int code)

@@ -10,10 +10,12 @@
 #include "shell/options.h"
 
 typedef struct {
-    struct TimerEntry *heap;
-    size_t count, capacity;
-    void *by_id; // a tsearch() tree
-    uint64_t last_id;
+    struct TimerQueue **heap;
+    size_t queue_count, heap_capacity;
+    void *by_delay;         // the same queues, as a tsearch() tree
+    struct RollEntry *roll; // the timers in the order of their ids
+    size_t roll_count, roll_capacity, timer_count;
+    double last_id;
 } Timers;
 
 typedef struct {
@@ -60,6 +62,7 @@ bool shell_run_input(Shell *shell, Input input);
 bool shell_run_jobs(Shell *shell);
 // Reports it as uncaught, which stops the isolate. `message` may be empty.
 void shell_report_exception(vt_isolate *iso, vt_value exception, vt_message message);
+// Leaves the loop, which other threads may still wake, for loop_dispose().
 void shell_close(Shell *shell);
 // Flushes the output and ends the process at once, which is quicker than freeing a large heap.
 _Noreturn void shell_exit(int code);
@@ -69,6 +72,8 @@ _Noreturn void shell_exit(int code);
 __attribute__((returns_nonnull)) void *allocated(void *memory);
 // The caller frees it.
 __attribute__((format(printf, 1, 2))) char *format_text(const char *format, ...);
+// Returns the array, grown if it has no room for one more item.
+void *make_room(void *items, size_t count, size_t *capacity, size_t item_size);
 bool array_append(vt_isolate *iso, vt_value array, vt_value value);
 
 // loop.c

@@ -1,5 +1,6 @@
 // support.c: small helpers for memory, text and arrays.
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include "shell/shell.h"
 
@@ -20,6 +21,14 @@ char *format_text(const char *format, ...)
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return allocated(length < 0 ? NULL : text);
+}
+
+void *make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = 2 * count + 4;
+    return allocated(reallocarray(items, *capacity, item_size));
 }
 
 bool array_append(vt_isolate *iso, vt_value array, vt_value value)

@@ -14,47 +14,55 @@ enum { WORKER_STACK_SIZE = 8 << 20 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void set_busy(Worker *worker, bool is_busy)
+// This and the next return whether the parent, or the receiver, needs waking. That is done after unlocking,
+// or it would wake only to wait for the lock.
+static bool set_busy(Worker *worker, bool is_busy)
 {
     if (worker->is_busy == is_busy)
-        return;
+        return false;
     worker->is_busy = is_busy;
-    if (is_busy)
-        worker->parent->mailbox.busy_workers++;
-    else if (--worker->parent->mailbox.busy_workers == 0)
-        loop_wake(worker->parent);
+    size_t *count = &worker->parent->mailbox.busy_workers;
+    *count = is_busy ? *count + 1 : *count - 1;
+    return *count == 0;
 }
 
-static void enqueue(Shell *receiver, Message contents)
+static bool enqueue(Shell *receiver, Message contents)
 {
     Message *message = allocated(malloc(sizeof(*message)));
     *message = contents;
     Mailbox *mailbox = &receiver->mailbox;
     *(mailbox->first ? &mailbox->last->next : &mailbox->first) = message;
     mailbox->last = message;
-    if (mailbox->count++ == 0)
-        loop_wake(receiver);
+    return mailbox->count++ == 0;
+}
+
+static void unlock_and_wake(Shell *shell, bool needs_waking)
+{
+    pthread_mutex_unlock(&lock);
+    if (needs_waking)
+        loop_wake(shell);
 }
 
 void worker_send_down(Worker *worker, vt_parcel *parcel)
 {
     pthread_mutex_lock(&lock);
     if (worker->is_terminated) {
+        pthread_mutex_unlock(&lock);
         vt_parcel_dispose(parcel);
-    } else {
-        set_busy(worker, true);
-        enqueue(&worker->shell, (Message){.kind = MESSAGE_DATA, .parcel = parcel});
+        return;
     }
-    pthread_mutex_unlock(&lock);
+    set_busy(worker, true);
+    unlock_and_wake(&worker->shell,
+                    enqueue(&worker->shell, (Message){.kind = MESSAGE_DATA, .parcel = parcel}));
 }
 
 void worker_send_up(Worker *worker, MessageKind kind, vt_parcel *parcel)
 {
     pthread_mutex_lock(&lock);
-    enqueue(worker->parent, (Message){.kind = kind, .sender = worker, .parcel = parcel});
     if (kind == MESSAGE_EXIT)
         set_busy(worker, false);
-    pthread_mutex_unlock(&lock);
+    unlock_and_wake(worker->parent,
+                    enqueue(worker->parent, (Message){.kind = kind, .sender = worker, .parcel = parcel}));
 }
 
 void worker_terminate(Worker *worker)
@@ -93,9 +101,8 @@ bool workers_may_bring_work(Shell *shell)
     bool is_listening = shell->worker && has_message_handler(shell->iso);
     pthread_mutex_lock(&lock);
     bool is_expecting = shell->mailbox.count > 0 || shell->mailbox.busy_workers > 0;
-    if (is_listening && !is_expecting)
-        set_busy(shell->worker, false);
-    pthread_mutex_unlock(&lock);
+    bool idles_parent = is_listening && !is_expecting && set_busy(shell->worker, false);
+    unlock_and_wake(idles_parent ? shell->worker->parent : NULL, idles_parent);
     return is_expecting || is_listening;
 }
 
@@ -151,6 +158,7 @@ Worker *worker_start(Shell *parent, Input input)
 void worker_dispose(Worker *worker)
 {
     pthread_join(worker->thread, NULL);
+    loop_dispose(&worker->shell);
     Worker **link = &worker->parent->workers;
     while (*link != worker)
         link = &(*link)->next_sibling;

@@ -1,58 +1,116 @@
-// timers.c: setTimeout and setInterval. Timers lie in a heap by their time, and in a tree by their id.
+// timers.c: setTimeout and setInterval.
+//
+// Timers of one delay fall due in the order in which they were set, so each delay has a queue, and only the
+// queues are in a heap, by their first timers. A queue is never empty.
 #include <search.h>
 #include <stdlib.h>
 
 #include "shell/shell.h"
 
 typedef struct Timer {
-    uint64_t id;
-    size_t heap_index;
-    double interval;     // zero if it fires once
+    struct Timer *previous, *next;
+    struct TimerQueue *queue;
+    size_t roll_index;
+    double due;
     vt_persistent *work; // the function, or an array of it and its arguments
+    bool repeats;
 } Timer;
 
-// Kept beside the pointer, so that sifting compares without leaving the heap.
-typedef struct TimerEntry {
-    double due;
-    uint64_t id; // timers that are due together fire in the order in which they were made
-    Timer *timer;
-} TimerEntry;
+typedef struct TimerQueue {
+    int32_t delay;
+    size_t heap_index;
+    Timer *first, *last;
+} TimerQueue;
 
-static bool is_earlier(TimerEntry a, TimerEntry b) { return a.due != b.due ? a.due < b.due : a.id < b.id; }
+typedef struct RollEntry {
+    double id;
+    Timer *timer; // null once it is gone
+} RollEntry;
 
-static void place(Timers *timers, size_t index, TimerEntry entry)
+static void place(Timers *timers, size_t index, TimerQueue *queue)
 {
-    timers->heap[index] = entry;
-    entry.timer->heap_index = index;
+    timers->heap[index] = queue;
+    queue->heap_index = index;
 }
 
-// Puts `entry` where it belongs, starting from the free place at `index`.
-static void sift(Timers *timers, size_t index, TimerEntry entry)
+// Puts `queue` where it belongs, starting from the free place at `index`.
+static void sift(Timers *timers, size_t index, TimerQueue *queue)
 {
-    TimerEntry *heap = timers->heap;
-    for (; index > 0 && is_earlier(entry, heap[(index - 1) / 2]); index = (index - 1) / 2)
+    TimerQueue **heap = timers->heap;
+    double due = queue->first->due;
+    for (; index > 0 && due < heap[(index - 1) / 2]->first->due; index = (index - 1) / 2)
         place(timers, index, heap[(index - 1) / 2]);
-    for (size_t child; (child = 2 * index + 1) < timers->count; index = child) {
-        child += child + 1 < timers->count && is_earlier(heap[child + 1], heap[child]);
-        if (!is_earlier(heap[child], entry))
+    for (size_t child; (child = 2 * index + 1) < timers->queue_count; index = child) {
+        child += child + 1 < timers->queue_count && heap[child + 1]->first->due < heap[child]->first->due;
+        if (heap[child]->first->due >= due)
             break;
         place(timers, index, heap[child]);
     }
-    place(timers, index, entry);
+    place(timers, index, queue);
 }
 
-static int compare_ids(const void *a, const void *b)
+static int compare_delays(const void *a, const void *b)
 {
-    uint64_t left = ((const Timer *)a)->id, right = ((const Timer *)b)->id;
-    return (left > right) - (left < right);
+    return ((const TimerQueue *)a)->delay - ((const TimerQueue *)b)->delay;
+}
+
+static void schedule(Timers *timers, Timer *timer, int32_t delay)
+{
+    TimerQueue **found = tfind(&(TimerQueue){.delay = delay}, &timers->by_delay, compare_delays);
+    TimerQueue *queue = timer->queue = found ? *found : allocated(calloc(1, sizeof(*queue)));
+    timer->due = loop_now() + delay;
+    timer->previous = queue->last;
+    timer->next = NULL;
+    *(queue->last ? &queue->last->next : &queue->first) = timer;
+    queue->last = timer;
+    if (found)
+        return;
+    queue->delay = delay;
+    allocated(tsearch(queue, &timers->by_delay, compare_delays));
+    timers->heap = make_room(timers->heap, timers->queue_count, &timers->heap_capacity, sizeof(TimerQueue *));
+    sift(timers, timers->queue_count++, queue);
+}
+
+static void unschedule(Timers *timers, Timer *timer)
+{
+    TimerQueue *queue = timer->queue;
+    *(timer->previous ? &timer->previous->next : &queue->first) = timer->next;
+    *(timer->next ? &timer->next->previous : &queue->last) = timer->previous;
+    if (queue->first) {
+        sift(timers, queue->heap_index, queue);
+        return;
+    }
+    if (queue->heap_index != --timers->queue_count)
+        sift(timers, queue->heap_index, timers->heap[timers->queue_count]);
+    tdelete(queue, &timers->by_delay, compare_delays);
+    free(queue);
+}
+
+// Gives the timer the next id. Closes the gaps in the roll first if they make up half of it.
+static double enrol(Timers *timers, Timer *timer)
+{
+    if (timers->roll_count > 2 * timers->timer_count) {
+        size_t kept = 0;
+        for (size_t i = 0; i < timers->roll_count; i++) {
+            if (!timers->roll[i].timer)
+                continue;
+            timers->roll[i].timer->roll_index = kept;
+            timers->roll[kept++] = timers->roll[i];
+        }
+        timers->roll_count = kept;
+    }
+    timers->roll = make_room(timers->roll, timers->roll_count, &timers->roll_capacity, sizeof(RollEntry));
+    timer->roll_index = timers->roll_count++;
+    timers->roll[timer->roll_index] = (RollEntry){++timers->last_id, timer};
+    timers->timer_count++;
+    return timers->last_id;
 }
 
 static void remove_timer(Shell *shell, Timer *timer)
 {
-    Timers *timers = &shell->timers;
-    if (timer->heap_index != --timers->count)
-        sift(timers, timer->heap_index, timers->heap[timers->count]);
-    tdelete(timer, &timers->by_id, compare_ids);
+    unschedule(&shell->timers, timer);
+    shell->timers.roll[timer->roll_index].timer = NULL;
+    shell->timers.timer_count--;
     vt_persistent_dispose(shell->iso, timer->work);
     free(timer);
 }
@@ -78,34 +136,34 @@ static void set_timer(vt_call *call, bool repeats)
     vt_value work = vt_to_number(iso, vt_call_argument(call, 1), &delay) ? work_of_call(call) : NULL;
     if (!work)
         return;
-    delay = delay >= 1 && delay <= INT32_MAX ? (int32_t)delay : 1;
     Timers *timers = &shell_of(iso)->timers;
-    if (timers->count == timers->capacity) {
-        timers->capacity = 2 * timers->capacity + 16;
-        timers->heap = allocated(reallocarray(timers->heap, timers->capacity, sizeof(TimerEntry)));
-    }
     Timer *timer = allocated(malloc(sizeof(*timer)));
-    *timer = (Timer){
-        .id = ++timers->last_id, .interval = repeats ? delay : 0, .work = vt_persistent_new(iso, work)};
-    allocated(tsearch(timer, &timers->by_id, compare_ids));
-    sift(timers, timers->count++, (TimerEntry){loop_now() + delay, timer->id, timer});
-    vt_call_return(call, vt_number_new(iso, (double)timer->id));
+    *timer = (Timer){.work = vt_persistent_new(iso, work), .repeats = repeats};
+    schedule(timers, timer, delay >= 1 && delay <= INT32_MAX ? (int32_t)delay : 1);
+    vt_call_return(call, vt_number_new(iso, enrol(timers, timer)));
 }
 
 static void set_timeout(vt_call *call) { set_timer(call, false); }
 
 static void set_interval(vt_call *call) { set_timer(call, true); }
 
+static int compare_ids(const void *id, const void *entry)
+{
+    return *(const double *)id < ((const RollEntry *)entry)->id
+               ? -1
+               : *(const double *)id != ((const RollEntry *)entry)->id;
+}
+
 static void clear_timer(vt_call *call)
 {
     Shell *shell = shell_of(call->isolate);
     double id;
-    if (!vt_to_number(call->isolate, vt_call_argument(call, 0), &id) ||
-        !(id >= 1 && id <= (double)shell->timers.last_id))
+    if (!vt_to_number(call->isolate, vt_call_argument(call, 0), &id) || shell->timers.timer_count == 0)
         return;
-    Timer **found = tfind(&(Timer){.id = (uint64_t)id}, &shell->timers.by_id, compare_ids);
-    if (found)
-        remove_timer(shell, *found);
+    RollEntry *found =
+        bsearch(&id, shell->timers.roll, shell->timers.roll_count, sizeof(*found), compare_ids);
+    if (found && found->timer)
+        remove_timer(shell, found->timer);
 }
 
 static void call_work(vt_isolate *iso, vt_value work)
@@ -124,20 +182,26 @@ static void call_work(vt_isolate *iso, vt_value work)
     free(values);
 }
 
-double timers_next_due(const Timers *timers) { return timers->count ? timers->heap[0].due : INFINITY; }
+double timers_next_due(const Timers *timers)
+{
+    return timers->queue_count ? timers->heap[0]->first->due : INFINITY;
+}
 
 bool timers_fire_one(Shell *shell, double now)
 {
     Timers *timers = &shell->timers;
     if (timers_next_due(timers) > now)
         return false;
-    Timer *timer = timers->heap[0].timer;
+    Timer *timer = timers->heap[0]->first;
     vt_scope scope = vt_scope_open(shell->iso);
     vt_value work = vt_persistent_get(shell->iso, timer->work);
-    if (timer->interval > 0)
-        sift(timers, 0, (TimerEntry){loop_now() + timer->interval, timer->id, timer});
-    else
+    if (timer->repeats) {
+        int32_t delay = timer->queue->delay;
+        unschedule(timers, timer);
+        schedule(timers, timer, delay);
+    } else {
         remove_timer(shell, timer);
+    }
     call_work(shell->iso, work);
     vt_scope_close(shell->iso, scope);
     return true;
@@ -156,6 +220,9 @@ bool timers_install(vt_isolate *iso)
 
 void timers_dispose(Timers *timers)
 {
-    tdestroy(timers->by_id, free);
+    for (size_t i = 0; i < timers->roll_count; i++)
+        free(timers->roll[i].timer);
+    free(timers->roll);
+    tdestroy(timers->by_delay, free);
     free(timers->heap);
 }

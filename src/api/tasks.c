@@ -237,6 +237,5 @@ double vt_isolate_next_task_delay(vt_isolate *isolate)
     API_ENTER(isolate);
     bool has_settled;
     double delay = settle_waits(iso, &has_settled);
-    // A wait that has just ended leaves jobs to run.
-    return has_settled ? 0 : isinf(delay) ? -1 : delay;
+    return isinf(delay) ? -1 : delay;
 }

@@ -207,6 +207,33 @@ module.exports = [
     stdout: 'first\njob\nsecond\nthrice\nlast 2\n',
   },
   {
+    name: 'exactly the timers that were not cleared fire',
+    files: {
+      'a.js': `let seed = 1, left = 5000;
+        const random = n => (seed = (seed * 48271) % 2147483647) % n, pending = new Set();
+        function add() {
+          const id = setTimeout(() => { pending.delete(id) || print('cleared', id); left > 0 && (add(), add()) }, random(20));
+          const victim = id - random(50);
+          pending.add(id);
+          if (left-- % 3 == 0) clearTimeout(victim), pending.delete(victim);
+        }
+        for (let i = 0; i < 100; i++) add();
+        const watch = setInterval(() => pending.size || (clearInterval(watch), print(left <= 0)), 1);`,
+    },
+    command: 'vtwin --verify-heap a.js',
+    stdout: 'true\n',
+  },
+  {
+    name: 'Atomics.waitAsync ends when a worker notifies',
+    files: {
+      'a.js': `const cell = new Int32Array(new SharedArrayBuffer(4));
+        Atomics.waitAsync(cell, 0, 0).value.then(print);
+        new Worker('onmessage = e => Atomics.notify(e.data, 0)', { type: 'string' }).postMessage(cell);`,
+    },
+    command: 'vtwin a.js',
+    stdout: 'ok\n',
+  },
+  {
     name: 'an error in a timer stops the loop',
     command: `vtwin -e 'setTimeout(() => { throw new Error("late") }); setTimeout(print, 1e6)'`,
     status: 1,

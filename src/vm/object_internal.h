@@ -63,8 +63,11 @@ static ALWAYS_INLINE Value object_read(const Object *o, uint32_t slot)
 // The class's methods, if they take over for this key.
 static ALWAYS_INLINE const ExoticMethods *exotic_for_key(const Object *o, Key key)
 {
-    if (LIKELY(!shape_has(o->shape, SHAPE_EXOTIC)))
+    // Nearly every chain ends at Object.prototype, which claims no key.
+    if (LIKELY(!shape_has(o->shape, SHAPE_EXOTIC)) || object_class(o) == CLASS_ImmutablePrototype)
         return NULL;
+    if (object_class(o) == CLASS_Array)
+        return same_key(key, KEY(length)) ? Array_class.exotic : NULL;
     const ExoticMethods *exotic = object_classes[object_class(o)]->exotic;
     bool is_claimed =
         exotic->claims_key ? exotic->claims_key(key) : exotic->claims_key_of && exotic->claims_key_of(o, key);

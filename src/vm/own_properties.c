@@ -65,8 +65,10 @@ Value property_walk_next(Isolate *iso, PropertyWalk *walk)
 {
     Object *o = walk->object;
     while (walk->shape ? advance_in_shape(walk) : advance_in_list(walk)) {
-        if (is_listed(walk->excluded, walk->key))
+        if (is_listed(walk->excluded, walk->key)) {
+            TRY(poll_interrupts(iso));
             continue;
+        }
         uint32_t slot = walk->position - 1;
         if (o->shape == walk->shape &&
             (shape_flags_at(o->shape, slot) & (ENUMERABLE | PROPERTY_INDIRECT)) == ENUMERABLE)

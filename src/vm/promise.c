@@ -269,6 +269,8 @@ Value to_promise_of(Isolate *iso, Value constructor, Value value)
     if (is_object_of(value, CLASS_Promise) &&
         same_bits(TRY(object_get(iso, as_object(value), KEY(constructor))), constructor))
         return value;
+    if (is_promise_constructor(iso, constructor))
+        return promise_settle(iso, promise_new(iso), value);
     PromiseCapability capability;
     TRY(new_promise_capability(iso, constructor, &capability));
     TRY(capability_resolve(iso, capability, value));

@@ -70,13 +70,13 @@ static Script *script_of(Value function) { return ((Function *)as_pointer(functi
 // #sec-evaluate-import-call
 Value runtime_import(Isolate *iso, Value receiver, Args args)
 {
-    Value promise = ask_host_to_import(iso, script_of(arg(args, 0)), arg(args, 1), arg(args, 2));
+    Value promise = ask_host_to_import(iso, script_of(args.items[0]), arg(args, 1), arg(args, 2));
     return is_exception(promise) ? promise_reject_with_exception(iso, promise_new(iso)) : promise;
 }
 
 Value runtime_import_meta(Isolate *iso, Value receiver, Args args)
 {
-    const Script *script = script_of(arg(args, 0));
+    const Script *script = script_of(args.items[0]);
     Module *module = as_pointer(script->module);
     if (!module->meta) {
         Object *meta = object_new(iso, CLASS_Object, NULL);

@@ -33,7 +33,7 @@ bool should_inline(Graph *g, const Code *code, CallTerms call)
         return false;
     const Bytecode *bytecode = info->bytecode;
     uint32_t units = bytecode->length;
-    if (bytecode->handler_count || count_activations(scope, code) > (units <= TINY_UNITS))
+    if (count_activations(scope, code) > (units <= TINY_UNITS))
         return false;
     if (units <= TINY_UNITS)
         return g->fn.node_count < TINY_BUDGET_NODES && analysis_of(g, code);

@@ -55,7 +55,8 @@ IrCondition emit_compare(Emitter *e, const IrNode *node)
     if (left_in_memory)
         test = (IrTest){ir_swap_condition(test.condition), test.b, test.a};
     Operand right = use_operand(e, test.b);
-    Register left = use_register(&e->allocator, test.a);
+    bool is_stack_pointer = test.a->op == IR_STACK_ADDRESS && !test.a->immediate;
+    Register left = is_stack_pointer ? RSP : use_register(&e->allocator, test.a);
     asm_op(&e->as, (test.condition & ~1) == IR_NO_BITS ? X_TEST : X_CMP, width_of(type), left, right);
     return test.condition;
 }

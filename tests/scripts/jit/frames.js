@@ -55,3 +55,26 @@ class Account {
 }
 const closeAccount = (account) => account.close();
 for (let i = 0; i < 100; i++) assertEqual(names(closeAccount(new Account())), ['Account.check', 'Account.close', 'closeAccount']);
+
+function guarded(i, log) {
+  try {
+    return thrower(i);
+  } catch (error) {
+    if (error === 98) throw 'again';
+    return -1;
+  } finally {
+    log.count++;
+  }
+}
+function outerCatcher() {
+  const log = { count: 0, total: 0 };
+  for (let i = 0; i < 140; i++) {
+    try {
+      log.total += guarded(i, log);
+    } catch (error) {
+      log.last = error;
+    }
+  }
+  return log;
+}
+assertEqual(outerCatcher(), { count: 140, total: 41, last: 'again' });

@@ -65,7 +65,7 @@ row('literal', n => {
 
 row('map', list => list.map(x => x + 1).length, range);
 row('filter', list => list.filter(x => x & 1).length, range);
-row('reduce', list => list.reduce((sum, x) => sum + x, 0), range);
+row('reduce', list => list.reduce((sum, x) => sum + (x & 7), 0), range);
 row('find', list => list.find(x => x < 0), range);
 row('every', list => list.every(x => x >= 0), range);
 row('indexOf', list => list.indexOf(-1), range);
@@ -89,7 +89,7 @@ row('sort-sorted', list => list.toSorted((a, b) => a - b)[3], range);
 
 row('forEach', list => {
   let sum = 0;
-  list.forEach(x => (sum += x));
+  list.forEach(x => (sum += x & 7));
   return sum;
 }, range);
 

@@ -32,7 +32,7 @@ static vt_persistent **realm_argument(const vt_call *call)
     return NULL;
 }
 
-vt_context realm_new(Shell *shell, bool shares_access)
+vt_context shell_realm_new(Shell *shell, bool shares_access)
 {
     vt_isolate *iso = shell->iso;
     vt_context context = vt_context_new(iso);
@@ -48,7 +48,7 @@ static void create(vt_call *call, bool shares_access)
 {
     Shell *shell = shell_of(call->isolate);
     realms_of(shell->iso);
-    vt_context context = realm_new(shell, shares_access);
+    vt_context context = shell_realm_new(shell, shares_access);
     if (context)
         vt_call_return(call, vt_number_new(shell->iso, (double)add_realm(shell, context)));
 }

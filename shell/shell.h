@@ -111,7 +111,7 @@ void workers_dispose(Shell *shell);
 // realms.c
 bool realms_install(vt_isolate *iso);
 // A context with the shell's globals. With `shares_access`, it and the current one can reach each other's.
-vt_context realm_new(Shell *shell, bool shares_access);
+vt_context shell_realm_new(Shell *shell, bool shares_access);
 
 // repl.c
 // False if the time limit ended it.

@@ -4,7 +4,7 @@
 static void test262_create_realm(vt_call *call)
 {
     Shell *shell = shell_of(call->isolate);
-    vt_context realm = realm_new(shell, true);
+    vt_context realm = shell_realm_new(shell, true);
     if (!realm)
         return;
     vt_context_enter(shell->iso, realm);

@@ -117,6 +117,18 @@ static void begin_function(Parser *p, FunctionParse *parse, FunctionNode *functi
     parse->state.var_scope = function->scope = function->body_scope = open_scope(p, SCOPE_FUNCTION, origin);
 }
 
+// A closure can read a parameter at any time, so also after an `apply` has written to the arguments object.
+static void escape_arguments_if_parameter_captured(Scope *scope)
+{
+    bool is_captured = false;
+    // The parameters come first.
+    for (Variable *variable = scope->first; variable; variable = variable->next) {
+        is_captured |= variable->kind == VARIABLE_PARAMETER && variable->flags & VARIABLE_CAPTURED;
+        if (is_captured && variable->name->word == WORD_ARGUMENTS)
+            variable->flags |= VARIABLE_ESCAPES;
+    }
+}
+
 static void end_function(Parser *p, FunctionParse *parse, FunctionNode *function)
 {
     function->end = p->previous_end;
@@ -132,6 +144,8 @@ static void end_function(Parser *p, FunctionParse *parse, FunctionNode *function
             use_implicit(p, WORD_ARGUMENTS);
     }
     close_function_scope(p, function->scope, function);
+    if (p->function->applies_arguments && !is_strict(p))
+        escape_arguments_if_parameter_captured(function->scope);
     leave_function(p);
     if (!p->is_reparse && !has_failed(p))
         summarize(p, function, parse->origin);

@@ -67,8 +67,10 @@ static Node *parse_call(Parser *p, Node *callee, uint32_t start, uint16_t flags)
         call->flags |= NODE_DIRECT_EVAL;
         note_direct_eval(p, start);
     }
-    if (is_apply_of_arguments(call))
+    if (is_apply_of_arguments(call) && p->function->loop_depth == 0) {
         excuse_arguments(p, call->call.arguments->next, REFERENCE_READS_ELEMENTS);
+        p->function->applies_arguments = p->function->follows_apply = true;
+    }
     return call;
 }
 

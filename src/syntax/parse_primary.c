@@ -50,11 +50,20 @@ Node *identifier_node(Parser *p, const Token *token)
     return node;
 }
 
+static bool may_alias_arguments(const Parser *p, const SourceName *name)
+{
+    return name->word == WORD_ARGUMENTS ||
+           (!is_strict(p) && name->binding && name->binding->kind == VARIABLE_PARAMETER &&
+            name->binding->scope == p->function->var_scope);
+}
+
 Node *identifier_reference(Parser *p, const Token *token)
 {
     Node *node = identifier_node(p, token);
     SourceName *name = node->identifier.name;
     node->identifier.reference = add_reference(p, name, token->start, REFERENCE_ESCAPES);
+    if (UNLIKELY(p->function->follows_apply) && may_alias_arguments(p, name))
+        use_implicit(p, WORD_ARGUMENTS);
     if (UNLIKELY(name->word == WORD_ARGUMENTS) && has_trait(p, TRAIT_BANS_ARGUMENTS))
         fail_on(p, node,
                 "'arguments' is not allowed in class field initializer or static initialization block");

@@ -180,8 +180,11 @@ static Node *parse_return(Parser *p)
     if (is_top_level_form(form) || form == FORM_STATIC_BLOCK)
         return fail_here(p, "Illegal return statement");
     Node *node = take_node(p, NODE_RETURN);
+    bool followed_apply = p->function->follows_apply;
     if (!at_end_of_statement(p))
         node->operand = parse_expression(p);
+    if (p->function->try_depth == 0)
+        p->function->follows_apply = followed_apply;
     consume_semicolon(p);
     return finish_node(p, node);
 }
@@ -215,9 +218,11 @@ static Node *parse_catch(Parser *p)
 static Node *parse_try(Parser *p)
 {
     Node *node = take_node(p, NODE_TRY);
+    p->function->try_depth++;
     node->attempt.body = parse_block(p, SCOPE_BLOCK);
     if (at(p, TOKEN_CATCH))
         node->attempt.handler = parse_catch(p);
+    p->function->try_depth--;
     if (accept(p, TOKEN_FINALLY))
         node->attempt.finalizer = parse_block(p, SCOPE_BLOCK);
     else if (!node->attempt.handler)

@@ -46,8 +46,11 @@ typedef struct FunctionState {
     FunctionTraits *traits;
     Scope *var_scope;
     Label *labels;
-    uint32_t loop_depth, breakable_depth;
+    uint32_t loop_depth, breakable_depth, try_depth;
     bool await_is_operator, in_parameters;
+    // Whether f.apply(receiver, arguments) occurs without an arguments object, and whether what is parsed now
+    // may run after that. An `apply` of the script's own is then given a copy, whose changes nothing may see.
+    bool applies_arguments, follows_apply;
     // One more than the position of the latest of each, or zero. They tell what arrow parameters hold.
     uint32_t after_suspension, after_await_identifier, after_sloppy_eval;
     PendingError strict_error, duplicate_parameter;
@@ -73,7 +76,7 @@ typedef struct {
     VECTOR(FunctionSummary *) summaries; // those whose outer function is still open
     VECTOR(Node *) block_functions;      // that Annex B may yet hoist
     NameTable exported_names;
- NameTable request_keys; // the `constant_hint` of each is the index of its request
+    NameTable request_keys; // the `constant_hint` of each is the index of its request
 } Parser;
 
 // Where an expression starts, in case it turns out to be an arrow function.

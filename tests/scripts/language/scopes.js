@@ -65,3 +65,15 @@ assertEqual([inner.early, inner.late()], ['outer', 'inner']);
 })();
 assertEqual((function f() { eval('var f = 1'); return f; })(), 1);
 assertThrows(SyntaxError, () => { let x; eval('var x'); }, 'already been declared');
+
+// A call that looks like Function.prototype.apply may be another, which writes to the arguments object.
+const writer = { apply(receiver, list) { list[0] = 'new'; list.length = 9; } };
+for (const body of [
+  'writer.apply(0, arguments); return arguments[0];',
+  'writer.apply(0, arguments); return arguments.length === 9 && "new";',
+  'writer.apply(0, arguments); return a;',
+  'const read = () => a; writer.apply(0, arguments); return read();',
+  'for (var i = 0, seen; i < 2; i++) { seen = a; writer.apply(0, arguments); } return seen;',
+  'try { return writer.apply(0, arguments); } finally { return a; }',
+  'return writer.apply(0, arguments), a;',
+]) assertEqual(new Function('a', 'writer', body)('old', writer), 'new', body);

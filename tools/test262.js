@@ -2,7 +2,6 @@
 // Runs test262, Ecma's conformance suite, against the shell and the list of known failures.
 'use strict';
 
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const common = require('./lib/common');
@@ -56,20 +55,7 @@ const options = common.parseCommandLine(USAGE, {
  */
 
 /** The suite's folder, or undefined if there is none. */
-function findSuite() {
-  if (options.suite) return path.resolve(options.suite);
-  const build = path.join(common.root, 'build');
-  const archive = path.join(common.sharedFolder, 'suites/test262.tar.xz');
-  if (!fs.existsSync(`${build}/test262`)) {
-    if (!fs.existsSync(archive)) return undefined;
-    fs.mkdirSync(build, { recursive: true });
-    const staging = fs.mkdtempSync(`${build}/unpack-`);
-    execFileSync('tar', ['-xf', archive, '--no-same-owner', '-C', staging]);
-    fs.renameSync(`${staging}/test262`, `${build}/test262`);
-    fs.rmdirSync(staging);
-  }
-  return `${build}/test262`;
-}
+const findSuite = () => (options.suite ? path.resolve(options.suite) : common.unpackSuite('test262'));
 
 /**
  * Reads the little of YAML that the tests' front matter uses.

@@ -73,3 +73,21 @@
 #define MAX_COMPILED_REGISTERS 1024U
 #define MAX_COMPILED_HANDLERS 256U
 #define MAX_GRAPH_SIZE (24U * 1024 * 1024)
+
+#define MAX_COMPILED_NODES 200000U
+
+// WebAssembly's limits are those of its JavaScript API. CompileError, or RangeError for what is made at run
+// time.
+#define MAX_WASM_MODULE_SIZE (1U << 30)
+#define MAX_WASM_DEFINITIONS 1000000U // types, functions, globals, tags, imports, exports
+#define MAX_WASM_TABLES 100000U       // data segments too
+#define MAX_WASM_MEMORIES 100U
+#define MAX_WASM_TABLE_LENGTH 10000000U
+#define MAX_WASM_PARAMETERS 1000U // results too
+#define MAX_WASM_FIELDS 10000U    // operands of array.new_fixed too
+#define MAX_WASM_SUBTYPE_DEPTH 63U
+#define MAX_WASM_LOCALS 50000U
+#define MAX_WASM_BODY_SIZE 7654321U
+#define MAX_WASM_PAGES_32 65536U
+#define MAX_WASM_PAGES_64 262144U
+#define MAX_WASM_ARRAY_SIZE (1U << 30) // bytes; a trap

@@ -48,6 +48,14 @@ void *os_map(size_t size, size_t alignment)
     return start + before;
 }
 
+void *os_reserve(size_t size)
+{
+    void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+bool os_commit(void *memory, size_t size) { return mprotect(memory, size, PROT_READ | PROT_WRITE) == 0; }
+
 void os_unmap(void *memory, size_t size) { munmap(memory, size); }
 
 void os_discard(void *memory, size_t size) { madvise(memory, size, MADV_DONTNEED); }

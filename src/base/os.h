@@ -7,6 +7,9 @@ enum { OS_PAGE_SIZE = 4096 };
 
 // Zeroed, writable, private pages, or null. `alignment` is a power of two.
 void *os_map(size_t size, size_t alignment);
+// Addresses that fault until they are committed, or null.
+void *os_reserve(size_t size);
+MUST_USE bool os_commit(void *memory, size_t size);
 void os_unmap(void *memory, size_t size);
 // Gives the pages back but keeps the addresses. They read as zero afterwards.
 void os_discard(void *memory, size_t size);

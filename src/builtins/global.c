@@ -1,6 +1,8 @@
 // global.c: the properties that a global object starts with. #sec-global-object
 #include "builtins/builtins.h"
+#include "codegen/code.h"
 #include "vm/host_object.h"
+#include "vm/object_internal.h"
 
 #include <math.h>
 
@@ -80,12 +82,16 @@ static const PropertySpec properties[] = {
     GLOBAL(DisposableStack),
     GLOBAL(AsyncDisposableStack),
     GLOBAL(SharedArrayBuffer),
+    GLOBAL(WebAssembly),
 };
 
 static void finish_global(Isolate *iso, Object *object)
 {
     HostObject *global = (HostObject *)object;
     global->iso = iso;
+    // It has no interpreter.
+    if (iso->options.jitless || !target_is_supported())
+        object_remove(iso, object, (uint32_t)shape_find(object->shape, KEY(WebAssembly)));
     STORE(iso, global, callable.realm, iso->realm);
 }
 

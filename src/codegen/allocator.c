@@ -7,6 +7,8 @@ bool allocator_init(Allocator *a, IrFunction *fn)
 {
     *a = (Allocator){.fn = fn, .entry_states = ARENA_ARRAY(fn->arena, RegisterState *, fn->blocks.count)};
     a->entry_states[0] = ARENA_NEW(fn->arena, RegisterState);
+    if (fn->has_vectors)
+        ARENA_PUSH(fn->arena, &a->slots, (SlotUse){0, NEVER});
     return ir_analyze_liveness(&a->live, fn);
 }
 
@@ -341,10 +343,13 @@ void perform_moves(Allocator *a)
         if (count < before)
             continue;
         Location parked = blocked->to;
-        target_move(a, SCRATCH, parked);
+        // A vector does not fit the scratch register, so a function that has any keeps its first slot for
+        // this.
+        Location parking = a->fn->has_vectors ? REGISTER_COUNT : SCRATCH;
+        target_move(a, parking, parked);
         for (uint32_t i = 0; i < count; i++)
             if (moves[i].from == parked)
-                moves[i].from = SCRATCH;
+                moves[i].from = parking;
     }
     for (uint32_t i = 0; i < count; i++)
         target_materialize(a, moves[i].to, moves[i].floating);

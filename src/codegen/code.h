@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     uint32_t return_offset, tag;
-} CallSite;
+} TaggedCall;
 
 // A failed check. The compiled frame stays intact until the handler returns.
 typedef struct {
@@ -58,7 +58,7 @@ struct MachineCode {
     size_t table_size;
     uint64_t *constants;
     CodeExit *exits;
-    CallSite *call_sites;
+    TaggedCall *call_sites;
     ValueLocation *locations;
     ExitHandler *on_exit;
     void *owner;

@@ -311,6 +311,8 @@ static IrNode *fold_decoding(IrFunction *fn, IrNode *node)
 
 IrNode *ir_fold(IrFunction *fn, IrNode *node)
 {
+    if (node->op == IR_MACHINE)
+        return NULL;
     if (node->op == IR_ENCODE_NUMBER)
         return ir_is_constant(node->inputs[0])
                    ? ir_i64(fn, unsigned_value(node->inputs[0]) - unsigned_value(node->inputs[1]))

@@ -23,6 +23,7 @@ void ir_init(IrFunction *fn, Arena *arena)
 
 IrNode *ir_new_node(IrFunction *fn, IrOp op, IrType type, uint32_t input_count)
 {
+    fn->has_vectors |= type == IR_V128;
     IrNode *node = arena_alloc_uninitialized(fn->arena, sizeof(IrNode) + input_count * sizeof(IrNode *));
     *node = (IrNode){.op = op,
                      .type = type,
@@ -419,6 +420,13 @@ void ir_switch(IrFunction *fn, IrNode *index, IrBlock *const *targets, uint32_t 
 void ir_return(IrFunction *fn, IrNode *value)
 {
     add_user(fn, IR_RETURN, value);
+    fn->current = NULL;
+}
+
+// A return with a tag.
+void ir_tail_call(IrFunction *fn, IrNode *target, IrNode *const *arguments, uint32_t count)
+{
+    add_call(fn, IR_RETURN, (IrCall){.target = target, .tag = 1}, arguments, count);
     fn->current = NULL;
 }
 

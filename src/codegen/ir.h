@@ -82,6 +82,7 @@ typedef struct {
     IrBlock *current; // null where code is unreachable
     uint32_t node_count;
     uint32_t stack_area_size;
+    bool has_vectors; // spill slots are then twice as large, and exits can have no values
     bool allocates;
     uint32_t visit; // the last mark used for IrExit.visited
     WordMap constants[IR_F64 + 1], stack_addresses;
@@ -207,6 +208,8 @@ void ir_jump_if(IrFunction *fn, IrTest test, IrBlock *target);
 void ir_switch(IrFunction *fn, IrNode *index, IrBlock *const *targets, uint32_t count);
 // The value may be null.
 void ir_return(IrFunction *fn, IrNode *value);
+// Leaves the function for another, whose result is its own. The arguments are those of ir_call().
+void ir_tail_call(IrFunction *fn, IrNode *target, IrNode *const *arguments, uint32_t count);
 void ir_exit(IrFunction *fn, IrExit *exit, uint32_t tag);
 
 // For a block that merges one value: every jump to it brings that value, and binding it gives the phi.

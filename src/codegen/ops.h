@@ -3,12 +3,13 @@
 
 #include "base/compiler.h"
 
-typedef enum { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64 } IrType;
+typedef enum { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_V128 } IrType;
 
+// Vectors count too: they live in the same registers. There are no vector constants.
 static inline bool ir_is_float(IrType type) { return type >= IR_F32; }
 
 // What a load or store moves. Narrow integers widen to IR_I32.
-typedef enum { MEM_I8, MEM_U8, MEM_I16, MEM_U16, MEM_I32, MEM_I64, MEM_F32, MEM_F64 } IrAccess;
+typedef enum { MEM_I8, MEM_U8, MEM_I16, MEM_U16, MEM_I32, MEM_I64, MEM_F32, MEM_F64, MEM_V128 } IrAccess;
 
 enum {
     IR_PURE = 1 << 0,        // the result depends on the inputs alone
@@ -24,12 +25,13 @@ enum {
 enum {
     IR_INTS = 1 << IR_I32 | 1 << IR_I64,
     IR_FLOATS = 1 << IR_F32 | 1 << IR_F64,
-    IR_ANY = IR_INTS | IR_FLOATS
+    IR_ANY = IR_INTS | IR_FLOATS | 1 << IR_V128
 };
 
 // X(name, flags, types of the first input). Shift counts are taken modulo the width. Integer division by
 // zero, or of the least integer by -1, must be ruled out beforehand. FLOAT_TO_INT truncates, and gives the
-// least integer for what does not fit. CONVERT_FLOAT changes between the two float types.
+// least integer for what does not fit. MACHINE is one instruction of the target, which its `immediate` names.
+// CONVERT_FLOAT changes between the two float types.
 #define IR_OPS(X)                                        \
     X(CONSTANT, IR_FLOATING, 0)                          \
     X(STACK_ADDRESS, IR_FLOATING, 0)                     \
@@ -68,6 +70,7 @@ enum {
     X(BITCAST, IR_PURE, IR_ANY)                          \
     X(ENCODE_NUMBER, IR_PURE, 1 << IR_F64)               \
     X(DECODE_NUMBER, IR_PURE, 1 << IR_I64)               \
+    X(MACHINE, IR_PURE, IR_ANY)                          \
     X(SET, IR_PURE | IR_COMPARES, IR_ANY)                \
     X(SELECT, IR_PURE | IR_COMPARES, IR_ANY)             \
     X(LOAD, 0, 1 << IR_I64)                              \

@@ -66,6 +66,8 @@ static Key operation_key(const IrNode *node)
     Key key = {.kind = node->op | node->type << 8 | node->condition << 16, .a = node->inputs[0]->id};
     if (node->input_count > 1)
         key.b = node->inputs[1]->id;
+    if (node->op == IR_MACHINE)
+        key.rest = node->immediate;
     if (node->input_count > 2)
         key.rest = (int64_t)node->inputs[2]->id << 32 | node->inputs[3]->id;
     return key;

@@ -33,7 +33,8 @@ static void verify_types(const Verifier *v, const IrNode *node)
     if (node->input_count)
         EXPECT(v, ir_op_info[node->op].input_types >> inputs[0]->type & 1);
     bool is_arithmetic = node->input_count == 2 && (ir_has(node, IR_PURE) || ir_has(node, IR_CHECK));
-    if ((is_arithmetic && node->op != IR_ENCODE_NUMBER) || ir_has(node, IR_COMPARES))
+    if ((is_arithmetic && node->op != IR_ENCODE_NUMBER && node->op != IR_MACHINE) ||
+        ir_has(node, IR_COMPARES))
         EXPECT(v, inputs[0]->type == inputs[1]->type);
     if (ir_has(node, IR_COMPARES))
         EXPECT(v, ir_is_float(inputs[0]->type) == (node->condition >= IR_FEQ));

@@ -9,6 +9,8 @@
 #define OBJECT_CLASSES(X) \
     X(Object) X(Array) X(Arguments) X(MappedArguments) \
     X(Function) X(NativeFunction) X(BoundFunction) X(HostFunction) X(Proxy) \
+    X(WasmState) X(WasmModule) X(WasmInstance) X(WasmFunction) X(WasmMemory) X(WasmTable) X(WasmGlobal) \
+    X(WasmTag) X(WasmException) X(WasmObject) \
     X(Template) X(TemplateFunction) X(HostObject) X(GuardedObject) \
     X(Error) X(CallSite) X(BooleanWrapper) X(NumberWrapper) X(StringWrapper) X(SymbolWrapper) X(BigIntWrapper) \
     X(External) X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \

@@ -68,7 +68,7 @@ Value function_source_text(Isolate *iso, Object *function)
     if (object_class(function) == CLASS_NativeFunction) {
         prefix = prefixes[((NativeFunction *)function)->role];
         name = atom_value(((NativeFunction *)function)->name);
-    } else if (object_class(function) == CLASS_HostFunction ||
+    } else if (object_class(function) == CLASS_HostFunction || object_class(function) == CLASS_WasmFunction ||
                object_class(function) == CLASS_TemplateFunction) {
         name = TRY(function_debug_name(iso, function));
     }

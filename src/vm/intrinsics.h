@@ -22,7 +22,10 @@
     PAIR(X, Promise) PAIR(X, Iterator) X(IteratorHelperPrototype) X(WrappedIteratorPrototype) \
     PAIR(X, GeneratorFunction) X(GeneratorPrototype) PAIR(X, AsyncFunction) \
     PAIR(X, AsyncGeneratorFunction) X(AsyncGeneratorPrototype) X(AsyncIteratorPrototype) \
-    X(AsyncFromSyncIteratorPrototype) PAIR(X, DisposableStack) PAIR(X, AsyncDisposableStack)
+    X(AsyncFromSyncIteratorPrototype) PAIR(X, DisposableStack) PAIR(X, AsyncDisposableStack) \
+    X(WebAssembly) PAIR(X, WasmModule) PAIR(X, WasmInstance) PAIR(X, WasmMemory) PAIR(X, WasmTable) \
+    PAIR(X, WasmGlobal) PAIR(X, WasmTag) PAIR(X, WasmException) PAIR(X, CompileError) PAIR(X, LinkError) \
+    PAIR(X, RuntimeError)
 // clang-format on
 
 #define AS_INTRINSIC(name) INTRINSIC_##name,

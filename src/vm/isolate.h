@@ -21,6 +21,7 @@ typedef enum {
     ROOT_error_being_prepared,
     ROOT_running_reaction, // its target
     ROOT_fixed_views,      // a Watchpoint, which fires when a buffer first changes its views
+    ROOT_wasm,
     ROOT_COUNT
 } Root;
 
@@ -35,6 +36,7 @@ typedef struct {
     // Gives the promise of an import(), or a hole if the host has no modules. This and the next can fail.
     Value (*import_module)(Isolate *iso, Value specifier, Object *attributes, Value referrer_name);
     Value (*init_import_meta)(Isolate *iso, Value module, Object *meta);
+    bool (*allows_wasm)(Isolate *iso); // whether the current realm may compile a module
 } HostHooks;
 
 // The host's source of buffer memory. All null for the engine's own.

@@ -53,7 +53,7 @@ static Value enlist(Isolate *iso, Waiter *waiter, WaitCondition condition, doubl
     if (holds && milliseconds > 0)
         backing_store_add_waiter(store, waiter);
     os_unlock(&store->lock);
-    return !holds ? string_from_ascii(iso, "not-equal") : milliseconds > 0 ? VALUE_HOLE : outcome(iso, false);
+    return !holds ? ATOM_STRING(not_equal) : milliseconds > 0 ? VALUE_HOLE : outcome(iso, false);
 }
 
 // Tells whether it was notified first.

@@ -1,7 +1,7 @@
 // What the test runners and the benchmarks share: paths, running commands in parallel, the closing line.
 'use strict';
 
-const { spawn } = require('node:child_process');
+const { execFileSync, spawn } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
@@ -142,7 +142,26 @@ function finish(passed, failed) {
   process.exitCode = failed > 0 ? 1 : 0;
 }
 
+/**
+ * The folder of a suite from the shared material, unpacked into build/, or undefined if there is none.
+ * @param {string} name
+ */
+function unpackSuite(name) {
+  const build = path.join(root, 'build');
+  const archive = path.join(sharedFolder, `suites/${name}.tar.xz`);
+  if (!fs.existsSync(`${build}/${name}`)) {
+    if (!fs.existsSync(archive)) return undefined;
+    fs.mkdirSync(build, { recursive: true });
+    const staging = fs.mkdtempSync(`${build}/unpack-`);
+    execFileSync('tar', ['-xf', archive, '--no-same-owner', '-C', staging]);
+    fs.renameSync(`${staging}/${name}`, `${build}/${name}`);
+    fs.rmdirSync(staging);
+  }
+  return `${build}/${name}`;
+}
+
 module.exports = {
+  unpackSuite,
   root,
   sharedFolder,
   defaultShell,

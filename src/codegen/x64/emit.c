@@ -58,15 +58,35 @@ static void define_from_c(Emitter *e, const IrNode *node, Register reg)
         asm_op(&e->as, X_LOAD, 0, reg, in_register(reg));
 }
 
-static void emit_call(Emitter *e, const IrNode *node)
+static void add_argument_moves(Allocator *a, const IrNode *node)
 {
-    Allocator *a = &e->allocator;
-    const IrNode *target = node->inputs[0];
     uint32_t counts[2] = {0};
     for (uint32_t i = 1; i < node->input_count; i++) {
         bool is_float = ir_is_float(node->inputs[i]->type);
         add_move(a, argument_register(is_float, counts[is_float]++), node->inputs[i]);
     }
+}
+
+// The frame is not laid out yet, so the function saves every register, which fixes where each lies.
+static void emit_tail_call(Emitter *e, const IrNode *node)
+{
+    Allocator *a = &e->allocator;
+    add_argument_moves(a, node);
+    add_move(a, RAX, node->inputs[0]);
+    perform_moves(a);
+    a->used |= CALLEE_SAVED;
+    int32_t offset = 0;
+    FOR_EACH_REGISTER(reg, CALLEE_SAVED)
+        asm_op(&e->as, X_LOAD, WIDE, reg, in_memory(RBP, offset -= 8));
+    asm_bytes(&e->as, X_LEAVE, 1);
+    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_JUMP, in_register(RAX));
+}
+
+static void emit_call(Emitter *e, const IrNode *node)
+{
+    Allocator *a = &e->allocator;
+    const IrNode *target = node->inputs[0];
+    add_argument_moves(a, node);
     if (!ir_is_constant(target))
         add_move(a, CALL_TARGET, target);
     prepare_call(a);
@@ -147,7 +167,8 @@ static void emit_node(Emitter *e, const IrNode *node)
     case IR_JUMP: break;
     case IR_BRANCH: emit_branch(e, node); break;
     case IR_SWITCH: emit_switch(e, node); break;
-    case IR_RETURN: emit_return(e, node); break;
+    case IR_RETURN: (node->tag ? emit_tail_call : emit_return)(e, node); break;
+    case IR_MACHINE: emit_machine_instruction(e, node); break;
     case IR_EXIT: asm_jump(&e->as, CC_ALWAYS, exit_label(e, node)); break;
     default: emit_arithmetic(e, node);
     }
@@ -191,13 +212,13 @@ static void emit_frame(Emitter *e, RegisterSet saved, uint32_t frame_size)
 static MachineCode *new_machine_code(Guard *guard, const Emitter *e)
 {
     size_t size = sizeof(MachineCode) + e->exit_constants.count * sizeof(uint64_t) +
-                  e->exits.count * sizeof(CodeExit) + e->call_sites.count * sizeof(CallSite) +
+                  e->exits.count * sizeof(CodeExit) + e->call_sites.count * sizeof(TaggedCall) +
                   e->locations.count * sizeof(ValueLocation);
     MachineCode *code = guard_alloc(guard, size);
     *code = (MachineCode){
         .table_size = size, .constants = (uint64_t *)(code + 1), .call_site_count = e->call_sites.count};
     code->exits = (CodeExit *)(code->constants + e->exit_constants.count);
-    code->call_sites = (CallSite *)(code->exits + e->exits.count);
+    code->call_sites = (TaggedCall *)(code->exits + e->exits.count);
     code->locations = (ValueLocation *)(code->call_sites + e->call_sites.count);
     for (uint32_t i = 0; i < e->exit_constants.count; i++)
         code->constants[i] = e->exit_constants.items[i];
@@ -205,7 +226,7 @@ static MachineCode *new_machine_code(Guard *guard, const Emitter *e)
         code->exits[i] = e->exits.items[i].exit;
     for (uint32_t i = 0; i < e->call_sites.count; i++)
         code->call_sites[i] =
-            (CallSite){asm_offset(&e->as, e->call_sites.items[i].point), e->call_sites.items[i].tag};
+            (TaggedCall){asm_offset(&e->as, e->call_sites.items[i].point), e->call_sites.items[i].tag};
     if (e->locations.count)
         memcpy(code->locations, e->locations.items, e->locations.count * sizeof(ValueLocation));
     return code;
@@ -224,7 +245,9 @@ static bool finish(Emitter *e)
     }
     RegisterSet saved = e->allocator.used & CALLEE_SAVED;
     size_t frame_size = ALIGN_UP(
-        (size_t)(CALLEE_SAVED_COUNT + e->allocator.slots.count) * 8 + e->allocator.fn->stack_area_size, 16);
+        (size_t)(CALLEE_SAVED_COUNT + (e->allocator.slots.count << e->allocator.fn->has_vectors)) * 8 +
+            e->allocator.fn->stack_area_size,
+        16);
     if (frame_size > MAX_COMPILED_FRAME_SIZE || e->exit_constants.count > MAX_LOCATION_NUMBER)
         return false;
     emit_frame(e, saved, (uint32_t)frame_size);

@@ -49,7 +49,10 @@ Label exit_label(Emitter *e, const IrNode *node);
 
 // operands.c
 static inline uint32_t width_of(IrType type) { return type == IR_I64 ? WIDE : 0; }
-static inline uint32_t scalar_prefix(IrType type) { return type == IR_F32 ? PREFIX_F3 : PREFIX_F2; }
+static inline uint32_t scalar_prefix(IrType type)
+{
+    return type == IR_F32 ? PREFIX_F3 : type == IR_F64 ? PREFIX_F2 : 0;
+}
 // Whether `node` can be the 32-bit immediate of an operation on `type`.
 bool is_immediate(const IrNode *node, IrType type);
 // A register or memory operand: a spill slot, a constant, or the address of a folded load.
@@ -59,6 +62,9 @@ Operand use_address(Emitter *e, const IrNode *node, uint32_t base);
 
 // arithmetic.c
 void emit_arithmetic(Emitter *e, const IrNode *node);
+
+// vector.c
+void emit_machine_instruction(Emitter *e, const IrNode *node);
 
 // compare.c
 void emit_set(Emitter *e, const IrNode *node);

@@ -11,7 +11,8 @@ void emit_load(Emitter *e, const IrNode *node)
                                          X_LOAD,
                                          X_LOAD,
                                          PREFIX_F3 | X_FLOAT_LOAD,
-                                         PREFIX_F2 | X_FLOAT_LOAD};
+                                         PREFIX_F2 | X_FLOAT_LOAD,
+                                         X_FLOAT_LOAD};
     Operand address = use_address(e, node, 0);
     asm_op(&e->as, encodings[node->access], width_of(node->type), define_over_inputs(&e->allocator, node),
            address);

@@ -1,10 +1,12 @@
 // operands.c: turns values into operands, and moves them between registers and slots.
 #include "codegen/x64/emit.h"
 
-static Operand operand_at(Location location)
+static Operand operand_at(const Allocator *allocator, Location location)
 {
-    return is_register(location) ? in_register(location)
-                                 : in_memory(RBP, slot_offset(location - REGISTER_COUNT));
+    uint32_t slot = location - REGISTER_COUNT;
+    return is_register(location)
+               ? in_register(location)
+               : in_memory(RBP, slot_offset(allocator->fn->has_vectors ? 2 * slot + 1 : slot));
 }
 
 static bool is_float_register(Location location) { return location >= XMM0 && location <= XMM15; }
@@ -12,6 +14,7 @@ static bool is_float_register(Location location) { return location >= XMM0 && lo
 void target_move(Allocator *allocator, Location to, Location from)
 {
     Assembler *as = &((Emitter *)allocator)->as;
+    uint32_t spill_prefix = allocator->fn->has_vectors ? 0 : PREFIX_F2;
     if (to == from)
         return;
     if (!is_register(to) && !is_register(from)) {
@@ -22,14 +25,14 @@ void target_move(Allocator *allocator, Location to, Location from)
         asm_op(as, is_float_register(from) ? X_MOVAPS : X_MOVQ_TO_FLOAT, is_float_register(from) ? 0 : WIDE,
                to, in_register(from));
     else if (is_float_register(to))
-        asm_op(as, PREFIX_F2 | X_FLOAT_LOAD, 0, to, operand_at(from));
+        asm_op(as, spill_prefix | X_FLOAT_LOAD, 0, to, operand_at(allocator, from));
     else if (is_float_register(from))
-        asm_op(as, is_register(to) ? X_MOVQ_FROM_FLOAT : PREFIX_F2 | X_FLOAT_STORE,
-               is_register(to) ? WIDE : 0, from, operand_at(to));
+        asm_op(as, is_register(to) ? X_MOVQ_FROM_FLOAT : spill_prefix | X_FLOAT_STORE,
+               is_register(to) ? WIDE : 0, from, operand_at(allocator, to));
     else if (is_register(to))
-        asm_op(as, X_LOAD, WIDE, to, operand_at(from));
+        asm_op(as, X_LOAD, WIDE, to, operand_at(allocator, from));
     else
-        asm_op(as, X_STORE, WIDE, from, operand_at(to));
+        asm_op(as, X_STORE, WIDE, from, operand_at(allocator, to));
 }
 
 static uint64_t bits_of(const IrNode *constant)
@@ -43,7 +46,7 @@ void target_materialize(Allocator *allocator, Location to, const IrNode *floatin
     Assembler *as = &((Emitter *)allocator)->as;
     uint64_t bits = bits_of(floating);
     if (!is_register(to) && ir_is_constant(floating) && fits_int32((int64_t)bits)) {
-        asm_with_immediate(as, X_STORE_IMMEDIATE, WIDE, 0, operand_at(to), (int64_t)bits, 4);
+        asm_with_immediate(as, X_STORE_IMMEDIATE, WIDE, 0, operand_at(allocator, to), (int64_t)bits, 4);
         return;
     }
     Register reg = is_register(to) ? to : SCRATCH;
@@ -70,7 +73,7 @@ Operand use_operand(Emitter *e, const IrNode *node)
         return use_address(e, node, 0);
     if (ir_is_constant(node) && !is_in_register(&e->allocator, node))
         return asm_constant(&e->as, bits_of(node));
-    return operand_at(use_anywhere(&e->allocator, node));
+    return operand_at(&e->allocator, use_anywhere(&e->allocator, node));
 }
 
 Operand use_address(Emitter *e, const IrNode *node, uint32_t base_input)

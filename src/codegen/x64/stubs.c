@@ -4,18 +4,19 @@
 bool target_is_supported(void)
 {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("sse4.1");
+    return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
 #else
     return false;
 #endif
 }
 
-static void transfer_registers(Assembler *as, RegisterSet set, bool save)
+// With `stride` 16, whole vectors move.
+static void transfer_registers(Assembler *as, RegisterSet set, int32_t stride, bool save)
 {
     FOR_EACH_REGISTER(reg, set) {
-        Operand slot = in_memory(RSP, (int32_t)reg * 8);
+        Operand slot = in_memory(RSP, (int32_t)reg * stride);
         if (reg >= XMM0)
-            asm_op(as, PREFIX_F2 | (save ? X_FLOAT_STORE : X_FLOAT_LOAD), 0, reg, slot);
+            asm_op(as, (stride == 8 ? PREFIX_F2 : 0) | (save ? X_FLOAT_STORE : X_FLOAT_LOAD), 0, reg, slot);
         else
             asm_op(as, save ? X_STORE : X_LOAD, WIDE, reg, slot);
     }
@@ -28,13 +29,13 @@ static void write_exit_stub(Assembler *as, CodeSpace *space)
     enum { SIZE = offsetof(SavedRegisters, return_address) };
     Label leave = asm_new_label(as);
     asm_alu_immediate(as, X_SUB, WIDE, in_register(RSP), SIZE);
-    transfer_registers(as, INTEGER_REGISTERS | FLOAT_REGISTERS | REGISTER_BIT(RBP), true);
+    transfer_registers(as, INTEGER_REGISTERS | FLOAT_REGISTERS | REGISTER_BIT(RBP), 8, true);
     asm_load_immediate(as, RDI, (uintptr_t)space);
     asm_op(as, X_LOAD, WIDE, RSI, in_register(RSP));
     asm_stack_op(as, X_PUSH, RSI);
     asm_call(as, code_space_take_exit);
     asm_stack_op(as, X_POP, RSI);
-    transfer_registers(as, CALLEE_SAVED, false);
+    transfer_registers(as, CALLEE_SAVED, 8, false);
     asm_alu_immediate(as, X_ADD, WIDE, in_register(RSP), SIZE + 8);
     asm_op(as, X_INDIRECT, 0, INDIRECT_PUSH, asm_label_address(as, leave));
     asm_bytes(as, X_RET, 1);
@@ -49,14 +50,14 @@ static void write_preserving_stub(Assembler *as)
     RegisterSet clobbered = (INTEGER_REGISTERS | FLOAT_REGISTERS) & ~CALLEE_SAVED;
     asm_stack_op(as, X_PUSH, RBP);
     asm_op(as, X_LOAD, WIDE, RBP, in_register(RSP));
-    asm_alu_immediate(as, X_SUB, WIDE, in_register(RSP), REGISTER_COUNT * 8);
+    asm_alu_immediate(as, X_SUB, WIDE, in_register(RSP), REGISTER_COUNT * 16);
     asm_alu_immediate(as, X_AND, WIDE, in_register(RSP), -16);
-    transfer_registers(as, clobbered, true);
+    transfer_registers(as, clobbered, 16, true);
     for (uint32_t i = 0; i < IR_MAX_PRESERVING_ARGUMENTS; i++)
         asm_op(as, X_LOAD, WIDE, argument_register(false, i), in_memory(RBP, 16 + 8 * (int32_t)i));
     asm_op(as, X_INDIRECT, 0, INDIRECT_CALL, in_register(SCRATCH));
     asm_op(as, X_LOAD, WIDE, SCRATCH, in_register(RAX));
-    transfer_registers(as, clobbered, false);
+    transfer_registers(as, clobbered, 16, false);
     asm_bytes(as, X_RET << 8 | X_LEAVE, 2);
 }
 

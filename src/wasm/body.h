@@ -1,0 +1,190 @@
+// body.h: one pass over a function's code that validates it and, given an instance, translates it to SSA.
+//
+// Invariants:
+// - While `fn->current` is null nothing is built, and operands have no nodes. Validation never has a block.
+// - After the reader has failed, `fn->current` is not to be trusted; only validated code is translated.
+#pragma once
+
+#include "base/bitset.h"
+#include "codegen/ir.h"
+#include "wasm/reader.h"
+#include "wasm/runtime.h"
+
+typedef struct {
+    ValType type;
+    IrNode *node;
+} StackItem;
+
+// Where paths meet. `values` holds the locals, and then what the branches carry.
+typedef struct {
+    IrBlock *block;
+    IrNode **values;
+} Target;
+
+typedef enum {
+    CONTROL_BLOCK,
+    CONTROL_LOOP,
+    CONTROL_IF,
+    CONTROL_ELSE,
+    CONTROL_TRY_TABLE,
+    CONTROL_TRY,
+    CONTROL_CATCH,
+    CONTROL_CATCH_ALL
+} ControlKind;
+
+typedef struct {
+    ControlKind kind;
+    bool is_unreachable;
+    Fields parameters, results;
+    uint32_t height, initialized_height;
+    uint32_t handler;  // the innermost control at or around this one that catches, plus one
+    Target label;      // of branches to it
+    Target otherwise;  // the else branch, or where an exception goes on to the next clause
+    Target landing;    // of exceptions in its body
+    IrNode *exception; // once caught
+    Reader catches;    // of a try_table
+    Bitset assigned;   // of the innermost loop: the locals that it sets
+} Control;
+
+typedef struct {
+    Reader r;
+    WasmModule *module;
+    Arena *arena;
+    IrFunction *fn;
+    WasmInstance *instance; // null while validating
+    Isolate *iso;
+    IrExit *exit;
+    VECTOR(ValType) local_types;
+    IrNode **locals;
+    Bitset initialized;
+    VECTOR(uint32_t) newly_initialized;
+    VECTOR(StackItem) stack;
+    VECTOR(Control) controls;
+    // By the order of the loops. A first pass finds them, if `records_loops`, for the pass that translates.
+    VECTOR(Bitset) loop_assignments;
+    uint32_t loop_count;
+    bool records_loops;
+} Body;
+
+// Linear memory is ALIAS_VOLATILE.
+enum { ALIAS_SIZES = ALIAS_FIRST_FREE, ALIAS_TABLES, ALIAS_FIELDS, ALIAS_GLOBALS, GLOBAL_ALIAS_COUNT = 32 };
+
+static inline bool is_live(const Body *b) { return b->fn->current; }
+// A node, unless nothing is being built.
+#define BUILD(b, expression) (is_live(b) ? (expression) : NULL)
+#define NODES(...) (IrNode *[]){__VA_ARGS__}, sizeof((IrNode *[]){__VA_ARGS__}) / sizeof(IrNode *)
+
+static inline IrType ir_type_of(ValType type)
+{
+    type = unpacked(type);
+    return type >= WASM_V128 && type <= WASM_I32 ? (IrType)(IR_I32 + (WASM_I32 - type)) : IR_I64;
+}
+
+static inline IrAccess access_of(ValType type)
+{
+    return type == WASM_I8 ? MEM_U8 : type == WASM_I16 ? MEM_U16 : MEM_I32 + (ir_type_of(type) - IR_I32);
+}
+
+static inline void push(Body *b, ValType type, IrNode *node)
+{
+    ARENA_PUSH(b->arena, &b->stack, (StackItem){type, node});
+}
+
+static inline StackItem pop_any(Body *b)
+{
+    const Control *control = &VECTOR_LAST(&b->controls);
+    if (LIKELY(b->stack.count > control->height))
+        return VECTOR_POP(&b->stack);
+    require(&b->r, control->is_unreachable, "type mismatch: too few operands");
+    return (StackItem){WASM_BOTTOM, NULL};
+}
+
+static inline IrNode *pop(Body *b, ValType expected)
+{
+    StackItem item = pop_any(b);
+    if (item.type != expected)
+        require(&b->r, is_subtype(item.type, expected), "type mismatch");
+    return item.node;
+}
+
+static inline IrNode *pointer_node(Body *b, const void *pointer) { return ir_pointer(b->fn, pointer); }
+static inline IrNode *null_node(Body *b) { return ir_i64(b->fn, BITS_NULL); }
+static inline IrTest test_is_null(Body *b, IrNode *reference)
+{
+    return ir_test(IR_EQ, reference, null_node(b));
+}
+static inline IrNode *widened(Body *b, IrNode *integer)
+{
+    return integer->type == IR_I64 ? integer : ir_convert(b->fn, IR_ZERO_EXTEND, IR_I64, integer);
+}
+static inline void trap_unless(Body *b, IrTest test, Trap trap) { ir_guard(b->fn, test, b->exit, trap); }
+
+// body.c
+// Gives the reader at the end, with any error.
+Reader validate_function(WasmModule *module, const Definition *function, Arena *scratch);
+void validate_constant(WasmModule *module, Reader *r, ValType type, Arena *scratch);
+void translate_function(Body *b, const Definition *function);
+StackItem pop_reference(Body *b);
+// The nodes, in order, while building. They hold until the arena goes.
+IrNode **pop_all(Body *b, Fields types);
+void push_all(Body *b, Fields types, IrNode *const *nodes);
+IrNode *default_node(Body *b, ValType type);
+
+// control.c
+void open_function(Body *b, Fields results);
+void translate_control(Body *b, uint8_t opcode);
+void end_reachable_code(Body *b);
+// The types that a branch carries.
+Fields read_label(Body *b, uint32_t *depth);
+// Carries the operands on top of the stack, which stay there.
+void branch_if(Body *b, uint32_t depth, IrTest test);
+// After a call that may have thrown.
+void check_exception(Body *b);
+
+// calls.c
+// Null if it does not fit. The code belongs to the instance.
+void *compile_wasm_function(WasmFunction *function);
+// Gives a `void (*)(void *code, WasmValue *values)`, which overwrites the arguments with the results.
+void *compile_entry_stub(Isolate *iso, const DefinedType *signature);
+void translate_call(Body *b, uint8_t opcode);
+void return_results(Body *b, Fields results, IrNode *const *nodes);
+void build_poll(Body *b);
+// A C function that cannot fail, and one that may trap.
+IrNode *call_runtime(Body *b, const void *function, IrType result, uint64_t writes, IrNode *const *arguments,
+                     uint32_t count);
+IrNode *call_trapping(Body *b, const void *function, IrType result, IrNode *const *arguments, uint32_t count);
+// Writes the nodes to the frame as WasmValues, and gives their address.
+IrNode *spill_values(Body *b, IrNode *const *nodes, uint32_t count);
+IrNode **load_values(Body *b, IrNode *address, Fields types);
+
+// numeric.c
+void translate_numeric(Body *b, uint8_t opcode);
+void translate_truncation(Body *b, ValType from, uint32_t how);
+void translate_select(Body *b, bool is_typed);
+
+// storage.c: memories, tables and globals.
+typedef struct {
+    const Definition *memory;
+    uint32_t index, align;
+    uint64_t offset;
+} MemoryArgument;
+
+MemoryArgument read_memory_argument(Body *b, uint32_t size_shift);
+// Pops the address and checks it.
+IrAddress pop_address(Body *b, MemoryArgument argument, uint32_t size_shift);
+IrNode *load_from_memory(Body *b, IrAccess access, IrAddress address);
+void translate_memory_access(Body *b, uint8_t opcode);
+void translate_storage(Body *b, uint8_t opcode);
+void translate_bulk(Body *b, uint32_t opcode);
+void translate_atomic(Body *b, uint32_t opcode);
+uint32_t read_segment_index(Body *b, bool is_data);
+IrAddress table_item(Body *b, uint32_t table_index, IrNode *index);
+void store_with_barrier(Body *b, IrNode *owner, IrAddress address, ValType type, IrNode *value);
+
+// references.c
+void translate_reference(Body *b, uint8_t opcode);
+void translate_gc(Body *b, uint32_t opcode);
+IrNode *non_null(Body *b, StackItem reference);
+
+// simd.c
+void translate_simd(Body *b, uint32_t opcode);

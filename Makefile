@@ -5,7 +5,7 @@ C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -
 TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-parameter -Isrc -Iinclude -I. \
 	-fno-caret-diagnostics
 
-.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-v8 test-sanitized test262
+.PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-v8 test-sanitized test262 test-wasm
 .PHONY: test-ports test-threads test-package test-arm64
 .NOTPARALLEL:
 
@@ -17,7 +17,7 @@ all: ## the optimized libraries, the shell and the examples, in build/
 run: all ## run an example script
 	build/vtwin examples/tour.js
 
-test: lint test-unit test-shell test-scripts test-fuzz test-v8 test262 test-sanitized ## all that is listed from here to test-sanitized
+test: lint test-unit test-shell test-scripts test-fuzz test-v8 test262 test-wasm test-sanitized ## all that is listed from here to test-sanitized
 
 lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
 	@tools/need-packages build lint
@@ -55,6 +55,10 @@ test262: all ## the conformance suite, if ../shared has it: as by default, then 
 	@tools/need-packages test
 	tools/test262.js
 	tools/test262.js --one-mode --flags=--jit-threshold=0
+
+test-wasm: all ## the WebAssembly suite, if ../shared has it
+	@tools/need-packages test
+	tools/test-wasm.js
 
 test-sanitized: ## the script tests with assertions, ASan and UBSan, in build-sanitize/
 	@tools/need-packages build test

@@ -23,6 +23,7 @@ const parsers = {
   json: /src\/builtins\/json\/(parse|errors)\.c$/,
   date: /src\/builtins\/date\/parse\.c$/,
   code_cache: /src\/bytecode\/(code_cache|transfer)\.c$/,
+  wasm: /src\/wasm\/(decoder|reader|types|body|control)\.c$/,
   serialized: /src\/api\/deserialize\.c$/,
 };
 const REQUIRED_PERCENT = 80;

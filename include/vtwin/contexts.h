@@ -25,6 +25,12 @@ VT_API vt_value vt_context_global(vt_isolate *iso, vt_context context);
 VT_API void vt_context_allow_eval(vt_context context, bool is_allowed);
 VT_API bool vt_context_allows_eval(vt_context context);
 
+// Whether scripts of the context may compile a WebAssembly module; if not, they get a CompileError. `source`
+// is an empty string.
+typedef bool (*vt_wasm_callback)(vt_context context, vt_value source);
+// Sets that callback. With none, as at first, they may.
+VT_API void vt_isolate_on_wasm(vt_isolate *iso, vt_wasm_callback callback);
+
 // Fields that the context keeps for the host. Each holds a handle's target, undefined at first, or a pointer.
 enum { VT_CONTEXT_FIELD_LIMIT = 4096 };
 

@@ -69,6 +69,7 @@ typedef struct ApiIsolate {
     vt_heap_limit_callback on_heap_limit;
     vt_console_callback on_console;
     vt_abort_callback on_abort;
+    vt_wasm_callback on_wasm;
     vt_uncaught_callback on_uncaught;
     vt_rejection_callback on_rejection;
     vt_import_callback on_import;

@@ -10,7 +10,24 @@ static void trace_host_roots(Isolate *iso, Tracer *tracer)
     api_trace_persistents(api_of_engine(iso), tracer);
 }
 
+static bool allows_wasm(Isolate *iso)
+{
+    vt_wasm_callback callback = api_of_engine(iso)->on_wasm;
+    Value context = from_cell(iso->realm), source = ATOM_STRING(empty);
+    CallOut call_out;
+    call_out_begin(iso, &call_out);
+    bool is_allowed = !callback || callback((vt_context)&context, (vt_value)&source);
+    call_out_end_quietly(iso, &call_out);
+    return is_allowed;
+}
+
+void vt_isolate_on_wasm(vt_isolate *isolate, vt_wasm_callback callback)
+{
+    api_of(isolate)->on_wasm = callback;
+}
+
 static const HostHooks host_hooks = {
+    .allows_wasm = allows_wasm,
     .trace_roots = trace_host_roots,
     .clear_weak_roots = api_clear_weak_persistents,
     .note_collection = api_note_collection,

@@ -33,7 +33,7 @@ static inline void with_isolate(void (*use)(vt_isolate *, const uint8_t *, size_
 {
     static vt_platform *platform;
     if (!platform)
-        platform = vt_platform_new(NULL);
+        platform = vt_platform_new(&(vt_platform_options){.allow_threads = true});
     vt_isolate *iso = vt_isolate_new(platform, &(vt_isolate_options){.heap_limit = FUZZ_MEMORY});
     vt_scope scope = vt_scope_open(iso);
     vt_context_enter(iso, vt_context_new(iso));

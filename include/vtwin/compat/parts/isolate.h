@@ -22,7 +22,8 @@ class ResourceConstraints
     void set_max_young_generation_size_in_bytes(size_t size) { young_ = size; }
 
   private:
-    friend class Isolate;
+    friend using AllowWasmCodeGenerationCallback = bool(*)(Local<Context> context, Local<String> source);
+    class Isolate;
     size_t old_ = 0, young_ = 0;
 };
 
@@ -158,6 +159,10 @@ class Isolate
     void SetAbortOnUncaughtExceptionCallback(AbortOnUncaughtExceptionCallback callback)
     {
         vt_isolate_on_abort(iso(), internal::callback_cast<vt_abort_callback>(callback));
+    }
+    void SetAllowWasmCodeGenerationCallback(AllowWasmCodeGenerationCallback callback)
+    {
+        vt_isolate_on_wasm(iso(), internal::callback_cast<vt_wasm_callback>(callback));
     }
     // The whole process has one handler.
     void SetFatalErrorHandler(FatalErrorCallback callback) { vt_on_fatal_error(callback); }

@@ -19,6 +19,9 @@ const flags = (options.v8 ? cxx.v8Flags(options.v8) : cxx.vtwinFlags(options.bui
 const sources = path.join(common.root, 'tests/v8');
 const scratch = path.resolve(options.build, options.v8 ? 'tests/v8-peer' : 'tests/v8');
 const WARNINGS = options.v8 ? [] : ['-Wall', '-Wextra', '-Wpedantic', '-Werror'];
+const STRESS_FLAGS = ['--gc-stress', '--verify-heap', '--jit-threshold=0'];
+// These count collections, or would take minutes under stress.
+const UNSTRESSED = ['isolate_state', 'isolate_heap_limit'];
 let passed = 0;
 let failed = 0;
 
@@ -58,6 +61,7 @@ async function testSuite() {
   for (const expected of fs.readFileSync(expectedFile, 'utf8').split(/^(?=## )/m)) {
     const name = expected.slice(3, expected.indexOf('\n'));
     await checkOutput(name, [program, name], expected);
+    if (!options.v8 && !UNSTRESSED.includes(name)) await checkOutput(`${name} under stress`, [program, ...STRESS_FLAGS, name], expected);
   }
 }
 
@@ -85,7 +89,7 @@ function readArticle(number) {
 
 /** @returns {{name: string, text: string, output: string, args?: string[]}[]} */
 function listPrograms() {
-  const own = ['values', 'set_up'].map(name => ({
+  const own = ['values', 'set_up', 'older_forms'].map(name => ({
     name,
     text: including([path.join(sources, `programs/${name}.cc`)]),
     output: fs.readFileSync(path.join(sources, `programs/${name}.out`), 'utf8'),

@@ -113,7 +113,8 @@ static StackBounds thread_stack_bounds(void)
 
 StackBounds os_stack_bounds(void)
 {
-    static _Thread_local StackBounds bounds;
+    // Every entry into the engine reads it. The default model would make that a call in the shared library.
+    static _Thread_local StackBounds bounds __attribute__((tls_model("initial-exec")));
     if (!bounds.high) {
         uintptr_t here = (uintptr_t)__builtin_frame_address(0);
         bounds = initial_stack_bounds();

@@ -141,3 +141,31 @@ TEST(buffer_serialization)
     Line("refused") << refusing.WriteValue(context, run("Symbol('s')")) << caught.Exception();
     free(bytes);
 }
+
+class ChoosingCloner : public Cloner
+{
+    bool HasCustomHostObject(Isolate *) override { return true; }
+    Maybe<bool> IsHostObject(Isolate *isolate, Local<Object> object) override
+    {
+        return object->Has(isolate->GetCurrentContext(), str("isHost"));
+    }
+};
+
+TEST(buffer_host_objects)
+{
+    ChoosingCloner cloner;
+    ValueSerializer writer(isolate, &cloner);
+    cloner.writer = &writer;
+    writer.SetTreatArrayBufferViewsAsHostObjects(true);
+    writer.WriteHeader();
+    writer.WriteValue(context, run("[{ isHost: 1 }, { plain: 1 }, new Uint8Array(1)]")).Check();
+    auto [bytes, size] = writer.Release();
+    ValueDeserializer reader(isolate, bytes, size, &cloner);
+    cloner.reader = &reader;
+    reader.ReadHeader(context).Check();
+    MaybeLocal<Value> copy = reader.ReadValue(context);
+    Line("read")
+        << copy << ArrayBuffer::MaybeNew(isolate, size_t{1} << 50).IsEmpty()
+        << ArrayBuffer::NewBackingStore(bytes, size, BackingStore::EmptyDeleter, nullptr)->IsShared();
+    free(bytes);
+}

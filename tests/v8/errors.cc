@@ -80,7 +80,7 @@ TEST(error_listeners)
 static void show_trace(Isolate *isolate, Local<StackTrace> trace)
 {
     for (int i = 0; i < trace->GetFrameCount(); i++) {
-        Local<StackFrame> frame = trace->GetFrame(isolate, i);
+        Local<StackFrame> frame = trace->GetFrame(isolate, static_cast<uint32_t>(i));
         Line("frame") << frame->GetFunctionName() << frame->GetScriptName() << frame->GetLineNumber()
                       << frame->GetColumn() << frame->IsConstructor() << frame->IsEval();
     }

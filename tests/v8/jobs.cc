@@ -58,6 +58,7 @@ class PrintingTask : public Task
 TEST(job_message_loop)
 {
     the_platform->GetForegroundTaskRunner(isolate)->PostTask(std::make_unique<PrintingTask>());
+    the_platform->GetForegroundTaskRunner(isolate)->PostDelayedTask(std::make_unique<PrintingTask>(), 3600);
     run("var woken; Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1).value.then(result "
         "=> (woken = result))");
     while (run("woken")->IsUndefined()) {

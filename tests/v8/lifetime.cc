@@ -156,3 +156,33 @@ TEST(isolate_threads)
     }
     shared->Dispose();
 }
+
+TEST(isolate_entries)
+{
+    Isolate::CreateParams params;
+    params.constraints.set_max_old_generation_size_in_bytes(64 << 20);
+    params.allow_atomics_wait = false;
+    Isolate *other = new_isolate(params);
+    other->Enter();
+    {
+        HandleScope scope(other);
+        Local<Context> inner = Context::New(other);
+        Line("entered") << other->IsCurrent() << isolate->IsCurrent() << other->InContext()
+                        << other->GetCurrentContext().IsEmpty();
+        inner->Enter();
+        HeapStatistics heap;
+        other->GetHeapStatistics(&heap);
+        Line("inside") << outcome("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 0)")
+                       << outcome("console.log(1)")
+                       << (heap.heap_size_limit() >= params.constraints.max_old_generation_size_in_bytes())
+                       << (heap.total_available_size() > 0);
+        inner->SetEmbedderDataV2(7, num(1));
+        EscapableHandleScope escapable(other);
+        Line("more") << inner->GetNumberOfEmbedderDataFields() << escapable.EscapeMaybe(MaybeLocal<Value>())
+                     << Global<Value>(other, num(2)).Pass().Get(other);
+        inner->Exit();
+    }
+    other->Exit();
+    Line("left") << isolate->IsCurrent() << other->IsInUse();
+    other->Dispose();
+}

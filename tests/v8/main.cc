@@ -1,4 +1,4 @@
-// main.cc: runs the tests in the order of their names, or those that the command line names.
+// main.cc: runs the tests in the order of their names, or those that the command line names among its flags.
 #include <algorithm>
 #include <map>
 
@@ -79,6 +79,7 @@ int main(int argc, char *argv[])
     V8::InitializeICUDefaultLocation(argv[0]);
     V8::InitializeExternalStartupData(argv[0]);
     V8::SetFlagsFromString("--expose-gc");
+    V8::SetFlagsFromCommandLine(&argc, argv, true);
     std::unique_ptr<Platform> platform = platform::NewDefaultPlatform();
     V8::InitializePlatform(the_platform = platform.get());
     V8::Initialize();

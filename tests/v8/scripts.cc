@@ -149,3 +149,50 @@ TEST(module_callbacks)
     Line("loaded") << outcome("loaded");
     modules.clear();
 }
+
+TEST(script_origins)
+{
+    Local<PrimitiveArray> options = PrimitiveArray::New(isolate, 2);
+    options->Set(isolate, 1, str("option"));
+    isolate->SetHostImportModuleDynamicallyCallback(
+        [](Local<Context> importer, Local<Data> data, Local<Value>, Local<String>, Local<FixedArray>) {
+            Local<PrimitiveArray> given = data.As<PrimitiveArray>();
+            Line("options") << given->Length() << given->Get(Isolate::GetCurrent(), 0)
+                            << given->Get(Isolate::GetCurrent(), 1);
+            return resolved_promise(importer, num(0)).As<Promise>();
+        });
+    ScriptOrigin origin(str("page.html"), 4, 10, false, -1, {}, false, false, false, options);
+    const char *text = "import('x'); (function named() {})\n//# sourceURL=inline.js\n//# "
+                       "sourceMappingURL=inline.map";
+    Local<Script> script = Script::Compile(context, str(text), &origin).ToLocalChecked();
+    Local<Function> function = script->Run(context).ToLocalChecked().As<Function>();
+    isolate->PerformMicrotaskCheckpoint();
+    Local<UnboundScript> unbound = script->GetUnboundScript();
+    Line("origin") << origin.LineOffset() << origin.ColumnOffset() << origin.SourceMapUrl()
+                   << (origin.GetHostDefinedOptions() == options);
+    Line("script") << unbound->GetSourceURL() << unbound->GetSourceMappingURL() << unbound->GetLineNumber(55)
+                   << unbound->GetColumnNumber(3);
+    Line("function") << function->GetDebugName() << function->GetScriptLocation().GetLineNumber()
+                     << function->GetScriptColumnNumber() << function->GetScriptStartPosition()
+                     << (function->ScriptId() == script->ScriptId())
+                     << function->GetScriptOrigin().LineOffset();
+}
+
+TEST(script_other_caches)
+{
+    ScriptCompiler::Source body(str("return 7"));
+    std::unique_ptr<ScriptCompiler::CachedData> cache(ScriptCompiler::CreateCodeCacheForFunction(
+        ScriptCompiler::CompileFunction(context, &body).ToLocalChecked()));
+    ScriptCompiler::Source cached(str("return 7"),
+                                  new ScriptCompiler::CachedData(cache->data, cache->length));
+    Local<Function> function = ScriptCompiler::CompileFunction(context, &cached, 0, nullptr, 0, nullptr,
+                                                               ScriptCompiler::kConsumeCodeCache)
+                                   .ToLocalChecked();
+    Line("function") << cached.GetCachedData()->rejected
+                     << function->Call(context, Null(isolate), 0, nullptr);
+    cache.reset(
+        ScriptCompiler::CreateCodeCache(add_module("cached", "export default 1")->GetUnboundModuleScript()));
+    Line("module") << (cache->length > 0)
+                   << (ScriptCompiler::CachedDataVersionTag() == ScriptCompiler::CachedDataVersionTag());
+    modules.clear();
+}

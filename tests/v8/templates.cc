@@ -232,3 +232,34 @@ TEST(context_security)
     allows = true;
     Line("allowed") << outcome("checked.secret");
 }
+
+TEST(template_prototypes)
+{
+    Local<FunctionTemplate> provider = FunctionTemplate::New(isolate),
+                            borrower = FunctionTemplate::New(isolate),
+                            method = FunctionTemplate::New(isolate);
+    Local<ObjectTemplate> instance = ObjectTemplate::New(isolate, provider);
+    Local<Private> key = Private::New(isolate);
+    borrower->SetPrototypeProviderTemplate(provider);
+    method->RemovePrototype();
+    instance->SetPrivate(key, num(3));
+    for (auto [name, blueprint] :
+         {std::pair("Provider", provider), {"Borrower", borrower}, {"method", method}})
+        set_global(name, blueprint->GetFunction(context).ToLocalChecked());
+    Local<Object> object = instance->NewInstance(context).ToLocalChecked();
+    Line("prototypes") << outcome("[Borrower.prototype === Provider.prototype, 'prototype' in method]")
+                       << outcome("new method") << provider->HasInstance(object)
+                       << object->GetPrivate(context, key) << object->HasRealIndexedProperty(context, 0)
+                       << method->IsFunctionTemplate() << method->IsObjectTemplate()
+                       << instance->IsObjectTemplate();
+
+    Local<ObjectTemplate> fallback = ObjectTemplate::New(isolate);
+    auto echo = [](Local<Name> name, const PropertyCallbackInfo<Value> &info) {
+        return info.GetReturnValue().SetNonEmpty(name), Intercepted::kYes;
+    };
+    fallback->Set(isolate, "own", num(1));
+    fallback->SetHandler(NamedPropertyHandlerConfiguration(echo, nullptr, nullptr, nullptr, nullptr, {},
+                                                           PropertyHandlerFlags::kNonMasking));
+    set_global("o", fallback->NewInstance(context).ToLocalChecked());
+    Line("non-masking") << outcome("[o.own, o.other, typeof o.toString]");
+}

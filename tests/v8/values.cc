@@ -1,16 +1,18 @@
 // values.cc: primitives, the tests and conversions of any value, and the builtin kinds of object.
 #include "harness.h"
 
-#define PREDICATES(X)                                                                                       \
-    X(Undefined)                                                                                            \
-    X(Null) X(NullOrUndefined) X(True) X(False) X(Name) X(String) X(Symbol) X(Function) X(Array) X(Object)  \
-        X(BigInt) X(Boolean) X(Number) X(External) X(Int32) X(Uint32) X(Date) X(ArgumentsObject)            \
-            X(BigIntObject) X(BooleanObject) X(NumberObject) X(StringObject) X(SymbolObject) X(NativeError) \
-                X(RegExp) X(AsyncFunction) X(GeneratorFunction) X(GeneratorObject) X(Promise) X(Map) X(Set) \
-                    X(MapIterator) X(SetIterator) X(WeakMap) X(WeakSet) X(WeakRef) X(ArrayBuffer)           \
-                        X(ArrayBufferView) X(TypedArray) X(Uint8Array) X(Uint8ClampedArray) X(Int32Array)   \
-                            X(Float16Array) X(Float64Array) X(BigInt64Array) X(DataView)                    \
-                                X(SharedArrayBuffer) X(Proxy) X(ModuleNamespaceObject)
+#define PREDICATES(X)                                                                                        \
+    X(Undefined)                                                                                             \
+    X(Null)                                                                                                  \
+    X(NullOrUndefined)                                                                                       \
+    X(True) X(False) X(Name) X(String) X(Symbol) X(Function) X(Array) X(Object) X(BigInt) X(Boolean)         \
+        X(Number) X(External) X(Int32) X(Uint32) X(Date) X(ArgumentsObject) X(BigIntObject) X(BooleanObject) \
+            X(NumberObject) X(StringObject) X(SymbolObject) X(NativeError) X(RegExp) X(AsyncFunction)        \
+                X(GeneratorFunction) X(GeneratorObject) X(Promise) X(Map) X(Set) X(MapIterator)              \
+                    X(SetIterator) X(WeakMap) X(WeakSet) X(WeakRef) X(ArrayBuffer) X(ArrayBufferView)        \
+                        X(TypedArray) X(Uint8Array) X(Uint8ClampedArray) X(Int32Array) X(Float16Array)       \
+                            X(Float64Array) X(BigInt64Array) X(DataView) X(SharedArrayBuffer) X(Proxy)       \
+                                X(ModuleNamespaceObject)
 
 TEST(value_kinds)
 {
@@ -233,4 +235,27 @@ TEST(value_builtin_objects)
                  << JSON::Stringify(context, run("[1]"), str("--"))
                  << JSON::Stringify(context, Undefined(isolate)) << JSON::Parse(context, str("{"))
                  << caught.HasCaught();
+}
+
+TEST(value_well_known_symbols)
+{
+    Line line("symbols");
+    for (auto get : {Symbol::GetAsyncIterator, Symbol::GetDispose, Symbol::GetHasInstance,
+                     Symbol::GetIsConcatSpreadable, Symbol::GetMatch, Symbol::GetReplace, Symbol::GetSearch,
+                     Symbol::GetToPrimitive, Symbol::GetUnscopables})
+        line << get(isolate);
+}
+
+TEST(value_wide_strings)
+{
+    static const uint16_t units[] = {0x3B1, 0x3B2, 0x3B3, 0x3B4, 0x3B5, 0x3B6, 0x3B7,
+                                     0x3B8, 0x3B9, 0x3BA, 0x3BB, 0x3BC, 0x3BD, 0x3BE};
+    auto *resource = new Resource<String::ExternalStringResource, uint16_t>(units, std::size(units));
+    Local<String> external = String::NewExternalTwoByte(isolate, resource).ToLocalChecked();
+    Line("external") << external << (external->GetExternalStringResource() == resource)
+                     << external->IsExternalTwoByte();
+    Line("others") << (run<String>("'in' + String(1)")->InternalizeString(isolate) ==
+                       str("in1")->InternalizeString(isolate))
+                   << run("({ valueOf: () => 2 })")->ToPrimitive(context) << Just(5).ToChecked()
+                   << String::NewFromUtf8(isolate, "", NewStringType::kNormal, String::kMaxLength + 1);
 }

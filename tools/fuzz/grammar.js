@@ -166,7 +166,9 @@ const statements = {
   change: [
     '8*.input#bit = #strange;', '3*.#set:num = #strange;', '3*.#get:obj.#name = #strange;', '3*.#get:arr[#small] = #scalar;', '.#get:arr[#small] = #double;',
     '2*.#set:obj = #literal;', '.#set:obj = #strange;', '.#set:arr = #typed;', '.#set:typed = new #view(#small);', '.#set:str = #text;',
-    '.#set:key = #key;', '2*.callee = #get:fn;', '.#get:obj.m = #get:fn;', '.delete #get:obj.#name;', '.Object.#lock(#get:obj);', '.Object.#lock(#get:arr);',
+    '.#set:key = #key;', '2*.callee = #get:fn;', '.#get:obj.m = #get:fn;', '.delete #get:obj.#name;', '.Object.#lock(#get:obj);',
+    // V8 departs from the specification in sealing a typed array, and in shift() on a frozen empty array.
+    '.if (Array.isArray(#get:arr) && #it.length) Object.#lock(#it);',
     '.Object.setPrototypeOf(#get:obj, { #name: #strange, m: callee });', '.#get:class.prototype.m = #get:fn;', '.#get:class.prototype.#name = #strange;',
     '.Object.defineProperty(#get:obj, "#name", { get: tick, set: out, configurable: true });',
     '.Object.defineProperty(#get:obj, "#name", { value: #int, writable: false });',

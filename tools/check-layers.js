@@ -9,7 +9,7 @@ const common = require('./lib/common');
 // The folders of src/, lowest first.
 const LAYERS = common.words('base unicode heap codegen regexp syntax bytecode vm interpreter builtins jit api');
 // These layers are used without the heap.
-const WITHOUT_HEAP = ['codegen', 'regexp', 'syntax', 'bytecode'];
+const WITHOUT_HEAP = ['regexp', 'syntax', 'bytecode'];
 // What is outside the engine sees only the public API.
 const CLIENTS = { include: ['..', 'parts'], host: ['host'], shell: ['host', 'shell'], examples: [] };
 const SYSTEM_HEADER = /^(?:unistd\.h|fcntl\.h|pthread\.h|signal\.h|dlfcn\.h|sys\/|linux\/)/;

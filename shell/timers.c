@@ -27,6 +27,9 @@ typedef struct RollEntry {
     Timer *timer; // null once it is gone
 } RollEntry;
 
+// About what a timer takes, with its place in the roll and perhaps a queue of its own.
+enum { TIMER_BYTES = 160 };
+
 static void place(Timers *timers, size_t index, TimerQueue *queue)
 {
     timers->heap[index] = queue;
@@ -112,6 +115,7 @@ static void remove_timer(Shell *shell, Timer *timer)
     shell->timers.roll[timer->roll_index].timer = NULL;
     shell->timers.timer_count--;
     vt_persistent_dispose(shell->iso, timer->work);
+    vt_isolate_refund_memory(shell->iso, TIMER_BYTES);
     free(timer);
 }
 
@@ -137,6 +141,9 @@ static void set_timer(vt_call *call, bool repeats)
     if (!work)
         return;
     Timers *timers = &shell_of(iso)->timers;
+
+// About what a timer takes, with its place in the roll and perhaps a queue of its own.
+enum { TIMER_BYTES = 160 };
     Timer *timer = allocated(malloc(sizeof(*timer)));
     *timer = (Timer){.work = vt_persistent_new(iso, work), .repeats = repeats};
     schedule(timers, timer, delay >= 1 && delay <= INT32_MAX ? (int32_t)delay : 1);

@@ -30,6 +30,11 @@ VT_API vt_heap_statistics vt_isolate_statistics(vt_isolate *iso);
 // Says that JavaScript objects keep `change` more bytes of the host's alive, or fewer. Growth brings the next
 // collection closer, but does not count towards the limit. Returns the total.
 VT_API int64_t vt_isolate_adjust_external_memory(vt_isolate *iso, int64_t change);
+// Counts memory that the host holds at a script's request, such as a pending timer's, towards the limit.
+// Crossing it terminates the script.
+VT_API void vt_isolate_charge_memory(vt_isolate *iso, size_t size);
+// Takes back such a charge.
+VT_API void vt_isolate_refund_memory(vt_isolate *iso, size_t size);
 
 // The two callbacks below run inside the allocator. They may read statistics, dispose of persistent handles
 // and make the calls that are safe from any thread, but nothing else.

@@ -53,6 +53,18 @@ int64_t vt_isolate_adjust_external_memory(vt_isolate *isolate, int64_t change)
     return api->external_memory += change;
 }
 
+void vt_isolate_charge_memory(vt_isolate *isolate, size_t size)
+{
+    guard_charge(&api_of(isolate)->engine.guard, size);
+}
+
+void vt_isolate_refund_memory(vt_isolate *isolate, size_t size)
+{
+    Guard *guard = &api_of(isolate)->engine.guard;
+    API_REQUIRE(size <= guard->memory_used, "'size' is more than was charged");
+    guard_refund(guard, size);
+}
+
 // Without a thread, each call that could allocate a cell goes to api_change_thread(), which reports it.
 static const void *forbid_calls(ApiIsolate *api)
 {

@@ -1,6 +1,7 @@
 // os.c: memory, clocks, randomness and stacks on Linux.
 #include "base/os.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -59,6 +60,13 @@ bool os_commit(void *memory, size_t size) { return mprotect(memory, size, PROT_R
 void os_unmap(void *memory, size_t size) { munmap(memory, size); }
 
 void os_discard(void *memory, size_t size) { madvise(memory, size, MADV_DONTNEED); }
+
+void os_trim_malloc(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
 
 void os_prefer_huge_pages(void *memory, size_t size) { madvise(memory, size, MADV_HUGEPAGE); }
 

@@ -13,6 +13,8 @@ MUST_USE bool os_commit(void *memory, size_t size);
 void os_unmap(void *memory, size_t size);
 // Gives the pages back but keeps the addresses. They read as zero afterwards.
 void os_discard(void *memory, size_t size);
+// Makes malloc give its free pages back.
+void os_trim_malloc(void);
 // For memory that will soon be touched all over: one fault then maps many pages.
 void os_prefer_huge_pages(void *memory, size_t size);
 // Pages are either writable or executable, never both. False if the system refuses.

@@ -14,6 +14,9 @@ enum { REUSE_DIVISOR = 8 };
 // path.
 enum { GOOD_RUN_SIZE = 512 };
 
+// The share of the limit that finalizers must free for malloc to be trimmed.
+enum { TRIM_DIVISOR = 8 };
+
 #define ALL_WORK (SIZE_MAX / 4)
 
 static bool reclaim(Guard *guard, size_t size)
@@ -208,7 +211,12 @@ static void free_dead_cells(Heap *heap, Marker *marker)
 {
     HeapState *state = heap->state;
     marking_finish(marker);
+    size_t used = heap->guard->memory_used;
     run_finalizers(heap, marker->collection);
+    // Cells cannot use what malloc keeps, so the process could otherwise grow to twice the limit.
+    if (heap->guard->memory_used + heap->guard->memory_limit / TRIM_DIVISOR < used &&
+        marker->collection == COLLECT_FULL)
+        os_trim_malloc();
     close_runs(heap);
     if (marker->collection == COLLECT_FULL)
         sort_all_blocks(heap);
@@ -288,6 +296,7 @@ void heap_shrink(Heap *heap)
     HeapState *state = heap->state;
     heap_collect(heap, COLLECT_FULL);
     space_trim(&state->space, 0);
+    os_trim_malloc();
     VECTOR_FREE(&state->work_guard, &state->remembered);
 }
 

@@ -158,7 +158,7 @@ size_t pacer_expected_growth(const Heap *heap)
 {
     const Pacer *pacer = &heap->state->pacer;
     // The threshold is passed by up to one young generation, and by more while marking catches up.
-    return (pacer->full_threshold - footprint(heap)) / 2 * 3 + 2 * pacer->young_budget;
+    return within_limit(heap, (pacer->full_threshold - footprint(heap)) / 2 * 3 + 2 * pacer->young_budget, 2);
 }
 
 static size_t step_work(Heap *heap)

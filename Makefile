@@ -51,10 +51,11 @@ test-v8: all ## v8.h: its suite, misuse, and the programs of ../shared/seeds
 	@tools/need-packages test
 	tools/test-v8.js
 
-test262: all ## the conformance suite, if ../shared has it: as by default, then compiled at once
+test262: all ## the conformance suite, if ../shared has it: as by default, compiled at once, and a sample under GC stress
 	@tools/need-packages test
 	tools/test262.js
 	tools/test262.js --one-mode --flags=--jit-threshold=0
+	tools/test262.js --one-mode --sample=7 --flags='--gc-stress --verify-heap'
 
 test-wasm: all ## the WebAssembly suite, if ../shared has it
 	@tools/need-packages test
@@ -63,9 +64,11 @@ test-wasm: all ## the WebAssembly suite, if ../shared has it
 test-sanitized: ## the script tests with assertions, ASan and UBSan, in build-sanitize/
 	@tools/need-packages build test
 	cmake -B build-sanitize -DCMAKE_BUILD_TYPE=Debug -DVTWIN_SANITIZE=ON
-	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test embedding_test
+	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test embedding_test faults_test
 	build-sanitize/tests/api_test
 	build-sanitize/tests/embedding_test
+	build-sanitize/tests/faults_test 20
+	tools/test262.js --shell=build-sanitize/vtwin --one-mode --sample=101
 	tools/test-scripts.js --shell=build-sanitize/vtwin --own --modes=compiled,default --flags=--verify-heap
 
 test-ports: test-threads test-package test-arm64 ## the three below, each of which builds the engine again

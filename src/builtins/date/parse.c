@@ -370,7 +370,7 @@ static bool read_canonical(Text text, double *fields)
     uint32_t field = DATE_YEAR, value = 0;
     for (uint32_t i = 0; i < text.length; i++) {
         uint32_t digit = text.latin1[i] - (uint32_t)'0';
-        if (form[i] == '0' ? digit > 9 : text.latin1[i] != form[i])
+        if (form[i] == '0' ? digit > 9 : text.latin1[i] != (uint8_t)form[i])
             return false;
         if (form[i] != '0')
             fields[field++] = value;

@@ -3,7 +3,7 @@
 JOBS ?= $(shell nproc)
 C_FILES = $(shell find include src host shell examples tests -name '*.[ch]' -o -name '*.inc' -o -name '*.cc' | grep -v /generated/)
 TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-parameter -Isrc -Iinclude -I. \
-	-fno-caret-diagnostics
+	-Wno-missing-field-initializers -fno-caret-diagnostics
 
 .PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-v8 test-sanitized test262 test-wasm
 .PHONY: test-ports test-threads test-package test-arm64

@@ -9,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Stack traces follow frame pointers, and a cell is read through several struct types.
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -fno-omit-frame-pointer -fno-strict-aliasing
                     -ffp-contract=off -fno-math-errno -fvisibility=hidden -fno-semantic-interposition)
+# Rows of tables leave out their trailing zeros, which GCC accepts after a designator.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)
 add_compile_definitions(_GNU_SOURCE)
 if(VTWIN_WERROR OR (PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Debug"))
   add_compile_options(-Werror)

@@ -22,8 +22,7 @@ class ResourceConstraints
     void set_max_young_generation_size_in_bytes(size_t size) { young_ = size; }
 
   private:
-    friend using AllowWasmCodeGenerationCallback = bool(*)(Local<Context> context, Local<String> source);
-    class Isolate;
+    friend class Isolate;
     size_t old_ = 0, young_ = 0;
 };
 

@@ -6,9 +6,11 @@
 #define UNWRAP_UNIT(unit) (API_REQUIRE(unit, "'" #unit "' is null"), (Unit *)(unit))
 
 // `cache` may be null.
-Unit *api_load_or_compile(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache, CompileError *error);
+Unit *api_load_or_compile(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache,
+                          CompileError *error);
 
 // These give a Script that is bound to no realm, or fail. The last takes over a reference.
 Value api_compile(Isolate *iso, UnitKind kind, String *source, const vt_origin *origin);
-Value api_compile_utf8(Isolate *iso, UnitKind kind, const char *bytes, size_t length, const vt_origin *origin);
+Value api_compile_utf8(Isolate *iso, UnitKind kind, const char *bytes, size_t length,
+                       const vt_origin *origin);
 Value api_adopt_unit(Isolate *iso, Unit *unit, const vt_origin *origin);

@@ -38,15 +38,19 @@ static uint64_t stable_hash(const void *memory, size_t size)
 uint32_t code_cache_version(void)
 {
 #define AS_TEXT(...) #__VA_ARGS__ ";"
-    static const char tables[] = OPCODES(AS_TEXT) RUNTIME_CALLS(AS_TEXT) BYTECODE_ERRORS(AS_TEXT) WORDS(AS_TEXT);
+    static const char tables[] =
+        OPCODES(AS_TEXT) RUNTIME_CALLS(AS_TEXT) BYTECODE_ERRORS(AS_TEXT) WORDS(AS_TEXT);
     return (uint32_t)stable_hash(tables, sizeof tables) + FORMAT_REVISION;
 }
 
 static Header header_for(const Unit *unit)
 {
-    return (Header){.magic = MAGIC, .version = code_cache_version(),
-                    .source_hash = stable_hash(unit->source.chars, (size_t)unit->source.length << unit->source.is_wide),
-                    .source_length = unit->source.length, .goal = unit->goal};
+    return (Header){.magic = MAGIC,
+                    .version = code_cache_version(),
+                    .source_hash =
+                        stable_hash(unit->source.chars, (size_t)unit->source.length << unit->source.is_wide),
+                    .source_length = unit->source.length,
+                    .goal = unit->goal};
 }
 
 void code_cache_seal(uint8_t *bytes, size_t size)
@@ -68,7 +72,8 @@ CodeCacheStatus code_cache_check(const uint8_t *bytes, size_t size)
     memcpy(&header, bytes, sizeof header);
     if (header.magic == MAGIC && header.version != code_cache_version())
         return CACHE_OTHER_ENGINE;
-    bool is_whole = header.magic == MAGIC && header.size == size - SEALED_FROM && header.checksum == stable_hash(bytes + SEALED_FROM, header.size);
+    bool is_whole = header.magic == MAGIC && header.size == size - SEALED_FROM &&
+                    header.checksum == stable_hash(bytes + SEALED_FROM, header.size);
     return is_whole ? CACHE_ACCEPTED : CACHE_DAMAGED;
 }
 
@@ -81,7 +86,8 @@ uint8_t *code_cache_save(const Guard *guard, const Unit *unit, size_t *size)
     return bytes;
 }
 
-Unit *code_cache_load(const Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal, CodeCacheStatus *status)
+Unit *code_cache_load(const Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal,
+                      CodeCacheStatus *status)
 {
     if ((*status = code_cache_check(bytes, size)) != CACHE_ACCEPTED)
         return NULL;

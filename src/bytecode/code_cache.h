@@ -1,7 +1,7 @@
 // code_cache.h: a unit as bytes, without its source.
 //
-// Loading checks a checksum, the engine's version and the source, and is safe on any bytes. It does not verify
-// bytecode: running a cache trusts whoever made it.
+// Loading checks a checksum, the engine's version and the source, and is safe on any bytes. It does not
+// verify bytecode: running a cache trusts whoever made it.
 #pragma once
 
 #include "bytecode/unit.h"
@@ -11,7 +11,8 @@ typedef enum { CACHE_ACCEPTED, CACHE_DAMAGED, CACHE_OTHER_ENGINE, CACHE_OTHER_SO
 // Gives malloc memory; or null for the unit of a direct eval, or if the stack runs out.
 uint8_t *code_cache_save(const Guard *guard, const Unit *unit, size_t *size);
 // Null unless `status` becomes CACHE_ACCEPTED.
-Unit *code_cache_load(const Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal, CodeCacheStatus *status);
+Unit *code_cache_load(const Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal,
+                      CodeCacheStatus *status);
 
 // All that can be checked without the source.
 CodeCacheStatus code_cache_check(const uint8_t *bytes, size_t size);

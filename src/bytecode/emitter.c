@@ -219,8 +219,8 @@ const Bytecode *emitter_finish(Emitter *e, uint32_t parameter_count, uint32_t po
         .parameter_count = (uint16_t)parameter_count,
         .longest_list = (uint16_t)e->longest_list,
         .eval_site_count = e->eval_sites.count,
-.places_size = places_size(&e->places),
-.places = places_finish(lasting, &e->places, shift, position),
+        .places_size = places_size(&e->places),
+        .places = places_finish(lasting, &e->places, shift, position),
         .eval_sites = keep(e, e->eval_sites.items, e->eval_sites.count * sizeof(EvalSite)),
     };
     return bytecode;

@@ -8,8 +8,6 @@
 
 enum { MAX_ENTRY_BYTES = 4 * MAX_VARINT_BYTES, BYTES_PER_CHECKPOINT = 512 };
 
-
-
 // Small differences of either sign become small numbers.
 static uint32_t fold_sign(uint32_t difference) { return difference << 1 ^ -(difference >> 31); }
 static uint32_t unfold_sign(uint32_t folded) { return folded >> 1 ^ -(folded & 1); }
@@ -38,8 +36,7 @@ const PlaceTable *places_finish(Arena *lasting, const PlaceWriter *writer, uint3
                                 uint32_t first_position)
 {
     uint32_t count = writer->checkpoints.count;
-    PlaceTable *table =
-        arena_alloc(lasting, places_size(writer));
+    PlaceTable *table = arena_alloc(lasting, places_size(writer));
     *table = (PlaceTable){shift, first_position, count};
     for (uint32_t i = 0; i < count; i++)
         table->checkpoints[i] = writer->checkpoints.items[i];

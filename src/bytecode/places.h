@@ -36,7 +36,8 @@ typedef struct {
 // In bytes, of the finished table.
 static inline uint32_t places_size(const PlaceWriter *writer)
 {
-    return (uint32_t)(sizeof(PlaceTable) + writer->checkpoints.count * sizeof(PlaceCheckpoint)) + writer->bytes.count + 1;
+    return (uint32_t)(sizeof(PlaceTable) + writer->checkpoints.count * sizeof(PlaceCheckpoint)) +
+           writer->bytes.count + 1;
 }
 
 // Offsets must rise.

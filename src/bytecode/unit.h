@@ -54,7 +54,7 @@ typedef struct Bytecode {
     uint16_t longest_list;    // of any LIST operand
     const struct PlaceTable *places;
     const struct EvalSite *eval_sites;
- uint32_t places_size, eval_site_count;
+    uint32_t places_size, eval_site_count;
 } Bytecode;
 
 typedef enum {

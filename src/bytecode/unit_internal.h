@@ -8,8 +8,8 @@
 typedef struct {
     FunctionInfo info;
     uint16_t traits;
- uint32_t parameters_position;
- const FunctionSummary *summary;
+    uint32_t parameters_position;
+    const FunctionSummary *summary;
     ScopeLink outer;
 } UnitFunction;
 
@@ -24,8 +24,8 @@ typedef struct Store {
     struct Store *next;
     atomic_bool is_taken;
     size_t counted; // how much of its memory the unit's size includes
- Guard guard;
- Arena arena;
+    Guard guard;
+    Arena arena;
 } Store;
 
 typedef struct {
@@ -37,9 +37,9 @@ struct Unit {
     atomic_size_t references, size;
     Unit *caller; // of a direct eval, whose scopes it describes
     Text source;
- UnitGoal goal;
- SourceUrls urls;
- UnitFunction *top_level;
+    UnitGoal goal;
+    SourceUrls urls;
+    UnitFunction *top_level;
     const ModuleSyntax *module;
     const ModuleSyntax *enclosing_module; // its own or its caller's
     _Atomic(Store *) stores;

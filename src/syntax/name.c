@@ -128,7 +128,8 @@ SourceName *name_intern_short(NameTable *table, Text text, Window packed)
 SourceName *name_intern(NameTable *table, Text text)
 {
     Window packed;
-    return pack(text, &packed) ? name_intern_short(table, text, packed) : intern(table, text, name_hash(text), (WindowWords){0}, false);
+    return pack(text, &packed) ? name_intern_short(table, text, packed)
+                               : intern(table, text, name_hash(text), (WindowWords){0}, false);
 }
 
 SourceName *name_of_word(NameTable *table, Word word)

@@ -98,11 +98,13 @@ static void parse_request(Parser *p)
         parse_attributes(p, &request);
     consume_semicolon(p);
     ModuleSyntax *module = p->parse->module;
- uint32_t index = add_request(p, request);
- for (uint32_t i = module->imports.count; i > 0 && module->imports.items[i - 1].request == REQUEST_TO_COME; i--)
- module->imports.items[i - 1].request = index;
- for (uint32_t i = module->exports.count; i > 0 && module->exports.items[i - 1].request == REQUEST_TO_COME; i--)
- module->exports.items[i - 1].request = index;
+    uint32_t index = add_request(p, request);
+    for (uint32_t i = module->imports.count; i > 0 && module->imports.items[i - 1].request == REQUEST_TO_COME;
+         i--)
+        module->imports.items[i - 1].request = index;
+    for (uint32_t i = module->exports.count; i > 0 && module->exports.items[i - 1].request == REQUEST_TO_COME;
+         i--)
+        module->exports.items[i - 1].request = index;
 }
 
 static void expect_word(Parser *p, Word word)
@@ -111,7 +113,7 @@ static void expect_word(Parser *p, Word word)
         fail_unexpected(p);
 }
 
-// `local` has been consumed. 
+// `local` has been consumed.
 static void add_import(Parser *p, const Token *local, ImportEntry entry)
 {
     ModuleSyntax *module = p->parse->module;

@@ -73,7 +73,7 @@ static void start(Parser *p, Parse *parse, uint16_t flags, uint32_t position, ui
         .allows_html_comments = !(flags & TRAIT_IN_MODULE),
         .names = &parse->names,
         .error = &parse->error,
- .urls = &parse->urls,
+        .urls = &parse->urls,
     };
     p->parse = parse;
     p->arena = &parse->tree_arena;

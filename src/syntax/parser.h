@@ -24,7 +24,7 @@ typedef struct {
     VECTOR(Assignment) assignments; // of the kept trees, by position
     ModuleSyntax *module;
     SourceUrls urls;
- CompileError error;
+    CompileError error;
 } Parse;
 
 // Each gives null on failure. Inner functions are only checked and summarized, unless they look as if they

@@ -237,9 +237,9 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
         case '/':
             if (AHEAD(1) == '/') {
                 uint32_t end = skip_line(source, position + 2);
- if (UNLIKELY(AHEAD(2) == '#' || AHEAD(2) == '@'))
- scan_magic_comment(scanner, text_slice(source, position + 3, end));
- position = end;
+                if (UNLIKELY(AHEAD(2) == '#' || AHEAD(2) == '@'))
+                    scan_magic_comment(scanner, text_slice(source, position + 3, end));
+                position = end;
                 continue;
             }
             if (AHEAD(1) != '*')

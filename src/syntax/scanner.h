@@ -16,7 +16,7 @@ typedef struct {
     bool allows_html_comments;
     NameTable *names; // whose arena also holds the values of literals with escapes
     CompileError *error;
- SourceUrls *urls;
+    SourceUrls *urls;
     VECTOR(uint16_t) buffer;
 } Scanner;
 

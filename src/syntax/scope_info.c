@@ -43,9 +43,9 @@ ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Te
         count += (variable->flags & VARIABLE_CAPTURED) != 0;
     ScopeInfo *info = arena_alloc(arena, sizeof(ScopeInfo) + count * sizeof(BindingInfo));
     info->parent = parent;
-    
+
     info->kind = scope->kind;
-    
+
     info->slot_count = scope->slot_count;
     for (const Variable *variable = scope->first; variable; variable = variable->next) {
         if (!(variable->flags & VARIABLE_CAPTURED))
@@ -68,8 +68,7 @@ ScopeInfo *scope_info_new(Arena *arena, const Scope *scope, ScopeLink parent, Te
 
 static bool is_named(const BindingInfo *binding, const SourceName *name)
 {
-    return binding->hash == name->hash &&
-           text_equals(binding_name(binding), name->text);
+    return binding->hash == name->hash && text_equals(binding_name(binding), name->text);
 }
 
 const BindingInfo *scope_info_find(const ScopeInfo *scope, const SourceName *name)

@@ -49,7 +49,10 @@ const BindingInfo *scope_link_resolve(ScopeLink *link, const SourceName *name);
 
 static inline uint32_t scope_depth(const ScopeInfo *scope) { return scope ? scope->depth : 0; }
 
-static inline Text binding_name(const BindingInfo *binding) { return (Text){{binding->chars}, binding->length, binding->is_wide}; }
+static inline Text binding_name(const BindingInfo *binding)
+{
+    return (Text){{binding->chars}, binding->length, binding->is_wide};
+}
 
 static inline bool text_lies_in(Text text, Text source)
 {

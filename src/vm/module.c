@@ -79,7 +79,7 @@ Module *module_new_deferred(Isolate *iso, Value name, Value (*run)(Isolate *iso,
 Value module_new_synthetic(Isolate *iso, Value name, Object *exports)
 {
     Module *module = module_new_deferred(iso, name, NULL);
- PropertyWalk walk;
+    PropertyWalk walk;
     TRY(property_walk_start(iso, &walk, exports, STRING_KEYS));
     for (Value value; !is_hole(value = TRY(property_walk_next(iso, &walk)));)
         TRY(scope_add(iso, module->exports, walk.key, binding_new(iso, value, BINDING_READ_ONLY)));

@@ -33,10 +33,10 @@ typedef struct Module {
     ValueList async_parents; // the modules that wait for this one
     ValueList visited_names; // what the walk numbered `walk` has asked of it
     const ModuleSyntax *syntax;
- // Of a deferred synthetic module: its evaluation, and the host's part in that.
- Value (*run)(Isolate *iso, struct Module *module);
- void (*host_function)(void);
- void *host_data;
+    // Of a deferred synthetic module: its evaluation, and the host's part in that.
+    Value (*run)(Isolate *iso, struct Module *module);
+    void (*host_function)(void);
+    void *host_data;
     uint64_t walk;        // the last walk of the graph that reached it
     uint64_t async_order; // when it began to wait or await; zero if it does neither now
     uint32_t lowest_reachable_index, pending_dependencies;

@@ -16,7 +16,8 @@ static Module *module_at(const ValueList *list, uint32_t index)
 
 static Value run_top_level(Isolate *iso, Script *script)
 {
-    return CALL(iso, from_cell(closure_new(iso, code_new(iso, script, unit_top_level(script->unit)), NULL)), VALUE_UNDEFINED);
+    return CALL(iso, from_cell(closure_new(iso, code_new(iso, script, unit_top_level(script->unit)), NULL)),
+                VALUE_UNDEFINED);
 }
 
 // Gives a promise if the module has a top-level await.

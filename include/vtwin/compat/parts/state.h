@@ -28,6 +28,7 @@ class ConsoleDelegate;
 
 using InterruptCallback = void (*)(Isolate *isolate, void *data);
 using MicrotaskCallback = void (*)(void *data);
+using AllowWasmCodeGenerationCallback = bool (*)(Local<Context> context, Local<String> source);
 using FatalErrorCallback = vt_fatal_callback;
 using MessageCallback = void (*)(Local<Message> message, Local<Value> data);
 using NearHeapLimitCallback = size_t (*)(void *data, size_t current_heap_limit, size_t initial_heap_limit);

@@ -130,7 +130,8 @@ void bytecode_print(Unit *unit, const FunctionInfo *function)
         shown_line = place.line;
         print_instruction(bytecode, offset);
     }
-    for (const ExceptionHandler *handler = bytecode->handlers;
-         handler < bytecode->handlers + bytecode->handler_count; handler++)
-        printf("  catch from @%u to @%u at @%u\n", handler->start, handler->end, handler->target);
+    for (uint32_t i = 0; i < bytecode->handler_count; i++) {
+        ExceptionHandler handler = bytecode->handlers[i];
+        printf("  catch from @%u to @%u at @%u\n", handler.start, handler.end, handler.target);
+    }
 }

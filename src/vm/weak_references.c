@@ -57,8 +57,9 @@ static void clear_registration(Isolate *iso, void *cell)
     registry->dead = registration;
 }
 
-const ClassInfo WeakRef_class = {
-    sizeof(WeakRef), .gc = {REFERENCES(WeakRef, kept, next_kept), trace_weak_ref, clear_weak_ref, NULL}};
+const ClassInfo WeakRef_class = {sizeof(WeakRef), .gc = {.references = REFERENCES(WeakRef, kept, next_kept),
+                                                         .trace = trace_weak_ref,
+                                                         .clear_weak = clear_weak_ref}};
 const ClassInfo FinalizationRegistry_class = {
     sizeof(FinalizationRegistry), .gc.references = REFERENCES(FinalizationRegistry, callback, next_pending)};
 const CellInfo Registration_cell = {.references = REFERENCES(Registration, registry, next_dead),

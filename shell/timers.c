@@ -142,8 +142,7 @@ static void set_timer(vt_call *call, bool repeats)
         return;
     Timers *timers = &shell_of(iso)->timers;
 
-// About what a timer takes, with its place in the roll and perhaps a queue of its own.
-enum { TIMER_BYTES = 160 };
+    vt_isolate_charge_memory(iso, TIMER_BYTES);
     Timer *timer = allocated(malloc(sizeof(*timer)));
     *timer = (Timer){.work = vt_persistent_new(iso, work), .repeats = repeats};
     schedule(timers, timer, delay >= 1 && delay <= INT32_MAX ? (int32_t)delay : 1);

@@ -1,8 +1,15 @@
 // runaways.inc: scripts that would never end, or would take all memory or all stack.
 // clang-format off
 
+// Makes `f` a WebAssembly function with this body, or a stand-in where there is no compiler.
+#define WASM(body) \
+    "b = [0, " body ", 11]; f = !globalThis.WebAssembly ? () => { while (b[1] != 16); f() } : new WebAssembly.Instance(new WebAssembly.Module(" \
+    "Uint8Array.of(0,97,115,109,1,0,0,0,1,4,1,96,0,0,3,2,1,0,7,5,1,1,102,0,0,10,b.length+2,1,b.length,...b))).exports.f;"
+
 // SPINNER(what is made first, what is then repeated for ever). N is the size of the inputs.
 #ifdef SPINNER
+SPINNER(WASM("3, 64, 12, 0, 11"), "f()")
+SPINNER(WASM("18, 0"), "f()")
 SPINNER("", "")
 SPINNER("", "try { for (;;); } catch { for (;;); } finally { for (;;); }")
 SPINNER("function f(n) { return n && f(n - 1) + f(n - 1) }", "f(99)")
@@ -124,6 +131,7 @@ HOG("'\\ufdfa'.repeat(1e7).normalize('NFKD')")
 
 // RECURSION(a script that must end in a RangeError, or for a pattern a SyntaxError)
 #ifdef RECURSION
+RECURSION(WASM("16, 0") "f()")
 RECURSION("(function f() { f() })()")
 RECURSION("(function f(...args) { f(...args) })(...new Array(5000))")
 RECURSION("(function f() { f.apply(null, arguments) })(1, 2, 3)")

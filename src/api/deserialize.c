@@ -9,6 +9,7 @@
 #include "vm/array_buffer.h"
 #include "vm/bigint_layout.h"
 #include "vm/collection.h"
+#include "wasm/runtime.h"
 
 enum { END_OF_DATA = -1 };
 
@@ -259,6 +260,31 @@ static Value read_host_object(Reader *r)
     return object;
 }
 
+// Its number comes before its buffer's.
+static Value read_wasm_memory(Reader *r)
+{
+    Object *objects = as_object(r->tables->objects);
+    uint32_t number = array_length(objects);
+    TRY(remember(r, VALUE_UNDEFINED));
+    Limits limits = {.maximum = READ_UP_TO(UINT32_MAX) / 2, .has_maximum = true, .is_shared = true};
+    limits.is_64 = READ_UP_TO(1);
+    const ArrayBuffer *buffer = as_object_of(TRY(read_value(r)), CLASS_SharedArrayBuffer);
+    Value memory = buffer && buffer->store ? wasm_memory_share(r->iso, buffer->store, limits) : VALUE_HOLE;
+    EXPECT(!is_hole(memory));
+    elements_store(r->iso, objects->elements, number, memory);
+    return memory;
+}
+
+static Value read_wasm_module(Reader *r)
+{
+    size_t size = READ_UP_TO(MAX_WASM_MODULE_SIZE);
+    const void *bytes = read_bytes(r, size);
+    EXPECT(bytes && r->options.shared_buffer_from_id);
+    Value buffer = TRY(array_buffer_new(r->iso, size));
+    memcpy(as_buffer(buffer)->data, bytes, size);
+    return wasm_compile_source(r->iso, buffer, "Module");
+}
+
 // One that holds no other object.
 static Value read_leaf_object(Reader *r, int tag)
 {
@@ -277,6 +303,7 @@ static Value read_leaf_object(Reader *r, int tag)
     case TAG_BUFFER:
     case TAG_RESIZABLE_BUFFER: return read_buffer(r, tag == TAG_RESIZABLE_BUFFER);
     case TAG_SHARED_BUFFER: return read_shared_buffer(r);
+    case TAG_WASM_MODULE: return read_wasm_module(r);
     case TAG_TRANSFERRED_BUFFER: {
         Value buffer =
             TRY(map_get(iso, as_pointer(r->tables->transfers), from_int64((int64_t)READ_UP_TO(UINT32_MAX))));
@@ -318,6 +345,7 @@ static Value read_tagged(Reader *r, int tag)
     case TAG_SET: return read_collection(r, tag == TAG_MAP);
     case TAG_ERROR: return read_error(r);
     case TAG_HOST_OBJECT: return read_host_object(r);
+    case TAG_WASM_MEMORY: return read_wasm_memory(r);
     default: return remember(r, read_leaf_object(r, tag));
     }
 }

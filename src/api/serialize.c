@@ -2,12 +2,14 @@
 #include <stdlib.h>
 
 #include "api/wire_format.h"
+#include "base/limits.h"
 #include "builtins/date/date.h"
 #include "vm/array_buffer.h"
 #include "vm/bigint.h"
 #include "vm/collection.h"
 #include "vm/own_properties.h"
 #include "vm/regexp_object.h"
+#include "wasm/runtime.h"
 
 enum { MAX_INTEGER_BYTES = 10, FIRST_CAPACITY = 128 };
 
@@ -231,6 +233,24 @@ static Value write_shared_buffer(Writer *w, Value buffer)
     return VALUE_UNDEFINED;
 }
 
+static Value write_wasm_memory(Writer *w, WasmMemory *memory)
+{
+    if (!memory->limits.is_shared)
+        return refuse(w, from_cell(memory));
+    write_tagged_integer(w, TAG_WASM_MEMORY, MIN(memory->limits.maximum, MAX_WASM_PAGES_64) * 2);
+    write_integer(w, memory->limits.is_64);
+    return write_value(w, from_cell(wasm_memory_buffer(w->iso, memory)));
+}
+
+static Value write_wasm_module(Writer *w, const WasmModuleObject *owner)
+{
+    if (!w->options.shared_buffer_id)
+        return refuse(w, from_cell(owner));
+    write_tagged_integer(w, TAG_WASM_MODULE, owner->module.bytes.size);
+    write_bytes(w, owner->module.bytes.bytes, owner->module.bytes.size);
+    return VALUE_UNDEFINED;
+}
+
 static Value write_buffer(Writer *w, ArrayBuffer *buffer)
 {
     Value id = TRY(map_get(w->iso, as_pointer(w->tables->transfers), from_cell(buffer)));
@@ -316,6 +336,8 @@ static Value write_new_object(Writer *w, void *o)
     case CLASS_Error: return write_error(w, o);
     case CLASS_ArrayBuffer: return write_buffer(w, o);
     case CLASS_SharedArrayBuffer: return write_shared_buffer(w, from_cell(o));
+    case CLASS_WasmMemory: return write_wasm_memory(w, o);
+    case CLASS_WasmModule: return write_wasm_module(w, o);
     case CLASS_TypedArray:
     case CLASS_DataView:
         return w->views_are_host_objects ? write_host_object(w, from_cell(o)) : write_view(w, o);

@@ -132,7 +132,7 @@ void translate_function(Body *b, const Definition *function)
     require(&b->r, b->r.next == b->r.end, "code after the end of the function");
 }
 
-Reader validate_function(WasmModule *module, const Definition *function, Arena *scratch)
+WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch)
 {
     ArenaMark mark = arena_mark(scratch);
     Body b = {.module = module, .arena = scratch, .fn = &(IrFunction){0}};
@@ -142,7 +142,7 @@ Reader validate_function(WasmModule *module, const Definition *function, Arena *
 }
 
 // Looks at the next instruction. A function that a constant names is thereby declared.
-static bool is_constant_instruction(WasmModule *module, Reader r)
+static bool is_constant_instruction(WasmModule *module, WasmReader r)
 {
     uint32_t index;
     switch (read_byte(&r)) {
@@ -166,7 +166,7 @@ static bool is_constant_instruction(WasmModule *module, Reader r)
     }
 }
 
-void validate_constant(WasmModule *module, Reader *r, ValType type, Arena *scratch)
+void validate_constant(WasmModule *module, WasmReader *r, ValType type, Arena *scratch)
 {
     ArenaMark mark = arena_mark(scratch);
     Body b = {.r = *r, .module = module, .arena = scratch, .fn = &(IrFunction){0}};

@@ -37,17 +37,17 @@ typedef struct {
     bool is_unreachable;
     Fields parameters, results;
     uint32_t height, initialized_height;
-    uint32_t handler;  // the innermost control at or around this one that catches, plus one
-    Target label;      // of branches to it
-    Target otherwise;  // the else branch, or where an exception goes on to the next clause
-    Target landing;    // of exceptions in its body
-    IrNode *exception; // once caught
-    Reader catches;    // of a try_table
-    Bitset assigned;   // of the innermost loop: the locals that it sets
+    uint32_t handler;   // the innermost control at or around this one that catches, plus one
+    Target label;       // of branches to it
+    Target otherwise;   // the else branch, or where an exception goes on to the next clause
+    Target landing;     // of exceptions in its body
+    IrNode *exception;  // once caught
+    WasmReader catches; // of a try_table
+    Bitset assigned;    // of the innermost loop: the locals that it sets
 } Control;
 
 typedef struct {
-    Reader r;
+    WasmReader r;
     WasmModule *module;
     Arena *arena;
     IrFunction *fn;
@@ -121,8 +121,8 @@ static inline void trap_unless(Body *b, IrTest test, Trap trap) { ir_guard(b->fn
 
 // body.c
 // Gives the reader at the end, with any error.
-Reader validate_function(WasmModule *module, const Definition *function, Arena *scratch);
-void validate_constant(WasmModule *module, Reader *r, ValType type, Arena *scratch);
+WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch);
+void validate_constant(WasmModule *module, WasmReader *r, ValType type, Arena *scratch);
 void translate_function(Body *b, const Definition *function);
 StackItem pop_reference(Body *b);
 // The nodes, in order, while building. They hold until the arena goes.

@@ -5,7 +5,7 @@
 
 typedef VECTOR(WasmValue) ValueStack;
 
-static Value make_aggregate(Isolate *iso, const WasmModule *module, Reader *r, uint32_t opcode,
+static Value make_aggregate(Isolate *iso, const WasmModule *module, WasmReader *r, uint32_t opcode,
                             ValueStack *stack)
 {
     const DefinedType *type = module->types.items[read_u32(r)];
@@ -31,7 +31,7 @@ static Value make_aggregate(Isolate *iso, const WasmModule *module, Reader *r, u
     return from_cell(object);
 }
 
-static Value evaluate_gc(WasmInstance *instance, Reader *r, ValueStack *stack)
+static Value evaluate_gc(WasmInstance *instance, WasmReader *r, ValueStack *stack)
 {
     uint32_t opcode = read_u32(r);
     if (opcode == W_REF_I31)
@@ -49,7 +49,7 @@ static uint64_t evaluate_arithmetic(uint8_t opcode, ValueStack *stack)
                                                         : x * y;
 }
 
-static Value evaluate_onto(WasmInstance *instance, Reader *r, ValueStack *stack)
+static Value evaluate_onto(WasmInstance *instance, WasmReader *r, ValueStack *stack)
 {
     for (uint8_t opcode; (opcode = read_byte(r)) != W_END;) {
         WasmValue value = {.halves = {0}};
@@ -78,7 +78,7 @@ static Value evaluate_onto(WasmInstance *instance, Reader *r, ValueStack *stack)
     return VALUE_UNDEFINED;
 }
 
-Value wasm_evaluate(WasmInstance *instance, Reader *r, WasmValue *result)
+Value wasm_evaluate(WasmInstance *instance, WasmReader *r, WasmValue *result)
 {
     Isolate *iso = instance->iso;
     ValueStack stack = {0};

@@ -300,7 +300,7 @@ static void begin_catch(Body *b, bool catches_all)
 // After the try_table has left the stack of controls.
 static void dispatch_catches(Body *b, Control *control)
 {
-    Reader resume = b->r;
+    WasmReader resume = b->r;
     b->r = control->catches;
     land(b, control);
     for (uint32_t count = read_u32(&b->r); count > 0 && is_live(b); count--) {

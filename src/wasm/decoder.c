@@ -4,7 +4,7 @@
 #include "wasm/body.h"
 
 typedef struct {
-    Reader *r;
+    WasmReader *r;
     WasmModule *module;
     TypeRegistry *registry;
     Arena scratch;
@@ -20,14 +20,14 @@ static bool may_go_on(Decoder *d)
     return require(d->r, !guard_should_stop(d->scratch.guard), "interrupted");
 }
 
-static Span read_name(Reader *r)
+static Span read_name(WasmReader *r)
 {
     Span name = read_span(r, read_u32(r));
     require(r, utf8_measure(name.bytes, name.size).is_well_formed, "malformed UTF-8 encoding");
     return name;
 }
 
-static bool read_flag(Reader *r, const char *error)
+static bool read_flag(WasmReader *r, const char *error)
 {
     uint8_t flag = read_byte(r);
     return require(r, flag <= 1, error) && flag;
@@ -47,7 +47,7 @@ static uint32_t read_fields(Decoder *d, uint32_t count, uint32_t group_size, boo
 static void read_subtype(Decoder *d, uint32_t position, uint32_t group_size)
 {
     enum { SUB = 0x50, SUB_FINAL = 0x4F };
-    Reader *r = d->r;
+    WasmReader *r = d->r;
     bool is_final = peek_byte(r) != SUB;
     HeapType super = 0;
     if (!is_final || peek_byte(r) == SUB_FINAL) {
@@ -73,7 +73,7 @@ static void read_subtype(Decoder *d, uint32_t position, uint32_t group_size)
 static void read_type_group(Decoder *d)
 {
     enum { REC = 0x4E };
-    Reader *r = d->r;
+    WasmReader *r = d->r;
     uint32_t count = peek_byte(r) == REC && read_byte(r) ? read_count(r, MAX_WASM_DEFINITIONS) : 1;
     d->words.count = 0;
     for (uint32_t i = 0; i < count && may_go_on(d); i++)
@@ -89,7 +89,7 @@ static void read_type_group(Decoder *d)
         require(r, !types[i].super || fits_supertype(&types[i]), "type does not match its supertype");
 }
 
-static Limits read_limits(Reader *r, bool is_memory)
+static Limits read_limits(WasmReader *r, bool is_memory)
 {
     uint8_t flags = read_byte(r);
     Limits limits = {.has_maximum = flags & 1, .is_shared = flags & 2, .is_64 = flags & 4};
@@ -124,7 +124,7 @@ static void read_into_space(Decoder *d, ExternKind kind, bool is_import)
     enum { TABLE_WITH_VALUE = 0x40 };
     static const uint32_t limits[] = {MAX_WASM_DEFINITIONS * 2, MAX_WASM_TABLES, MAX_WASM_MEMORIES,
                                       MAX_WASM_DEFINITIONS * 2, MAX_WASM_DEFINITIONS * 2};
-    Reader *r = d->r;
+    WasmReader *r = d->r;
     Definition definition = {0};
     bool has_value =
         !is_import && (kind == EXTERN_GLOBAL || (kind == EXTERN_TABLE && peek_byte(r) == TABLE_WITH_VALUE));
@@ -150,7 +150,7 @@ static void read_into_space(Decoder *d, ExternKind kind, bool is_import)
     ARENA_PUSH(&d->module->arena, &d->module->spaces[kind], definition);
 }
 
-static ExternKind read_extern_kind(Reader *r)
+static ExternKind read_extern_kind(WasmReader *r)
 {
     uint8_t kind = read_byte(r);
     return require(r, kind < EXTERN_KIND_COUNT, "malformed import or export kind") ? kind : EXTERN_FUNCTION;
@@ -213,7 +213,7 @@ static const Definition *read_segment_head(Decoder *d, Segment *segment, uint32_
 
 static void read_element_segment(Decoder *d)
 {
-    Reader *r = d->r;
+    WasmReader *r = d->r;
     uint32_t flags = read_u32(r);
     require(r, flags < 8, "malformed element segment kind");
     Segment segment = {.has_expressions = flags & HAS_EXPRESSIONS,
@@ -247,10 +247,10 @@ static void read_data_segment(Decoder *d)
     ARENA_PUSH(&d->module->arena, &d->module->data, segment);
 }
 
-static void adopt_error(Reader *r, const Reader *part)
+static void adopt_error(WasmReader *r, const WasmReader *part)
 {
     if (part->error && !r->error)
-        *r = (Reader){r->end, r->end, part->error, part->error_at};
+        *r = (WasmReader){r->end, r->end, part->error, part->error_at};
 }
 
 static void read_code(Decoder *d)
@@ -262,7 +262,7 @@ static void read_code(Decoder *d)
     for (uint32_t i = first; i < end && may_go_on(d); i++) {
         Definition *function = &module->spaces[EXTERN_FUNCTION].items[i];
         function->code = read_span(d->r, read_count(d->r, MAX_WASM_BODY_SIZE));
-        Reader body = validate_function(module, function, &d->scratch);
+        WasmReader body = validate_function(module, function, &d->scratch);
         adopt_error(d->r, &body);
     }
 }
@@ -276,7 +276,7 @@ typedef enum {
 
 static void read_section(Decoder *d, SectionId id)
 {
-    Reader *r = d->r;
+    WasmReader *r = d->r;
     WasmModule *module = d->module;
     switch (id) {
     case SECTION_CUSTOM: {
@@ -308,12 +308,12 @@ static void read_section(Decoder *d, SectionId id)
     require(r, r->next == r->end, "section size mismatch");
 }
 
-bool wasm_decode(WasmModule *module, TypeRegistry *registry, Reader *r)
+bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *r)
 {
     enum { MAGIC = 0x6D736100, VERSION = 1 };
     // Where each section stands among the others.
     static const uint8_t ranks[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 11, 6};
-    Reader section;
+    WasmReader section;
     Decoder d = {&section, module, registry, .scratch.guard = module->arena.guard};
     *r = reader_of(module->bytes);
     require(r, read_fixed(r, 4) == MAGIC, "expected magic word 00 61 73 6d");

@@ -107,7 +107,7 @@ static Value link_import(WasmInstance *instance, uint32_t number, Object *import
 
 static Value evaluate_span(WasmInstance *instance, Span expression, WasmValue *result)
 {
-    Reader r = reader_of(expression);
+    WasmReader r = reader_of(expression);
     return expression.size ? wasm_evaluate(instance, &r, result) : VALUE_UNDEFINED;
 }
 
@@ -133,7 +133,7 @@ static Value evaluate_elements(WasmInstance *instance, const Segment *segment)
     ValueArray *items = value_array_try_new(instance->iso, segment->count);
     if (!items)
         return VALUE_EXCEPTION;
-    Reader r = reader_of(segment->content);
+    WasmReader r = reader_of(segment->content);
     for (uint32_t i = 0; i < segment->count; i++) {
         WasmValue value;
         if (segment->has_expressions)

@@ -22,7 +22,7 @@ static Value source_bytes(Isolate *iso, Value source, Span *bytes)
 
 // Gives a module, whose types are in `registry`. It has a copy of the bytes, since a thread may change shared
 // ones.
-static Value decode(Isolate *iso, Value source, TypeRegistry *registry, Reader *r)
+static Value decode(Isolate *iso, Value source, TypeRegistry *registry, WasmReader *r)
 {
     Span bytes = {0};
     TRY(source_bytes(iso, source, &bytes));
@@ -46,12 +46,12 @@ static Value throw_compile_error(Isolate *iso, Value message)
     return throw_wasm_error(iso, INTRINSIC_CompileErrorPrototype, message);
 }
 
-static Value compile(Isolate *iso, Value source, const char *caller)
+Value wasm_compile_source(Isolate *iso, Value source, const char *caller)
 {
     if (iso->host->allows_wasm && !iso->host->allows_wasm(iso))
         return throw_compile_error(
             iso, format_string(iso, "WebAssembly.%s(): Wasm code generation disallowed by embedder", caller));
-    Reader r;
+    WasmReader r;
     WasmModuleObject *owner = as_pointer(TRY(decode(iso, source, &wasm_state(iso)->types, &r)));
     if (r.error)
         return throw_compile_error(iso, format_string(iso, "WebAssembly.%s(): %s @+%u", caller, r.error,
@@ -62,7 +62,7 @@ static Value compile(Isolate *iso, Value source, const char *caller)
 static Value wasm_validate(Isolate *iso, Value receiver, Args args)
 {
     TypeRegistry registry = {.arena.guard = &iso->guard};
-    Reader r;
+    WasmReader r;
     Value module = decode(iso, arg(args, 0), &registry, &r);
     arena_free(&registry.arena);
     TRY(module);
@@ -72,7 +72,7 @@ static Value wasm_validate(Isolate *iso, Value receiver, Args args)
 static Value module_constructor(Isolate *iso, Value receiver, Args args)
 {
     TRY(require_new(iso, args, "WebAssembly.Module"));
-    Value module = TRY(compile(iso, arg(args, 0), "Module"));
+    Value module = TRY(wasm_compile_source(iso, arg(args, 0), "Module"));
     TRY(ordinary_set_prototype(iso, as_object(module), NEW_PROTOTYPE(Module), OR_THROW));
     return module;
 }
@@ -148,7 +148,7 @@ static Value promise_of(Isolate *iso, Value result)
 
 static Value wasm_compile(Isolate *iso, Value receiver, Args args)
 {
-    return promise_of(iso, compile(iso, arg(args, 0), "compile"));
+    return promise_of(iso, wasm_compile_source(iso, arg(args, 0), "compile"));
 }
 
 static Value instantiate(Isolate *iso, Value module, Value imports)
@@ -176,7 +176,7 @@ static Value wasm_instantiate_async(Isolate *iso, Value receiver, Args args)
                           throw_type_error(iso, "WebAssembly.instantiate(): Argument 1 must be an object"));
     if (is_object_of(source, CLASS_WasmModule))
         return promise_of(iso, instantiate(iso, source, imports));
-    Value module = compile(iso, source, "instantiate");
+    Value module = wasm_compile_source(iso, source, "instantiate");
     if (is_exception(module))
         return promise_of(iso, module);
     // The imports are read in a later job.

@@ -15,6 +15,8 @@ static uint64_t page_limit(Limits limits)
                limits.is_64 ? MAX_WASM_PAGES_64 : MAX_WASM_PAGES_32);
 }
 
+static size_t reserved_size(Limits limits) { return MAX(page_limit(limits), 1) * WASM_PAGE_SIZE; }
+
 // Whether the isolate has room. The buffer then charges for it.
 static bool has_room_for(Isolate *iso, size_t size)
 {
@@ -26,7 +28,7 @@ static bool has_room_for(Isolate *iso, size_t size)
 
 static BackingStore *reserve(Isolate *iso, Limits limits)
 {
-    size_t size = limits.initial * WASM_PAGE_SIZE, reserved = MAX(page_limit(limits), 1) * WASM_PAGE_SIZE;
+    size_t size = limits.initial * WASM_PAGE_SIZE, reserved = reserved_size(limits);
     void *data = os_reserve(reserved);
     if (!data) {
         heap_collect(&iso->heap, COLLECT_FULL);
@@ -64,6 +66,19 @@ Value wasm_memory_new(Isolate *iso, Object *prototype, Limits limits)
         memory->store = reserve(iso, limits);
     if (!memory->store)
         return throw_range_error(iso, "WebAssembly.Memory(): could not allocate memory");
+    heap_add_finalizer(&iso->heap, &memory->object.cell);
+    replace_buffer(iso, memory);
+    return from_cell(memory);
+}
+
+Value wasm_memory_share(Isolate *iso, BackingStore *store, Limits limits)
+{
+    if (store->deleter != unmap || (size_t)store->deleter_context != reserved_size(limits) ||
+        store->byte_length / WASM_PAGE_SIZE > page_limit(limits))
+        return VALUE_HOLE;
+    WasmMemory *memory = builtin_object_new(iso, CLASS_WasmMemory, INTRINSIC_WasmMemoryPrototype);
+    memory->limits = limits;
+    memory->store = backing_store_retain(store);
     heap_add_finalizer(&iso->heap, &memory->object.cell);
     replace_buffer(iso, memory);
     return from_cell(memory);

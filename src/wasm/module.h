@@ -80,10 +80,13 @@ typedef struct {
     const uint8_t *next, *end;
     const char *error; // the first
     const uint8_t *error_at;
-} Reader;
+} WasmReader;
 
-static inline Reader reader_of(Span span) { return (Reader){span.bytes, span.bytes + span.size, NULL, NULL}; }
+static inline WasmReader reader_of(Span span)
+{
+    return (WasmReader){span.bytes, span.bytes + span.size, NULL, NULL};
+}
 
 // `module->bytes` is set. False with the reader's error set if they are no valid module, or the guard says to
 // stop.
-bool wasm_decode(WasmModule *module, TypeRegistry *registry, Reader *reader);
+bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *reader);

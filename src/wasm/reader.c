@@ -1,7 +1,7 @@
 // reader.c: reading the binary format.
 #include "wasm/reader.h"
 
-bool reader_fail(Reader *r, const char *error)
+bool reader_fail(WasmReader *r, const char *error)
 {
     if (!r->error) {
         r->error = error;
@@ -12,7 +12,7 @@ bool reader_fail(Reader *r, const char *error)
 }
 
 // The unused bits of the last byte must repeat the sign, or be zero.
-static uint64_t read_leb(Reader *r, unsigned bits, bool is_signed)
+static uint64_t read_leb(WasmReader *r, unsigned bits, bool is_signed)
 {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
@@ -28,10 +28,10 @@ static uint64_t read_leb(Reader *r, unsigned bits, bool is_signed)
     }
 }
 
-uint64_t read_unsigned(Reader *r, unsigned bits) { return read_leb(r, bits, false); }
-int64_t read_signed(Reader *r, unsigned bits) { return (int64_t)read_leb(r, bits, true); }
+uint64_t read_unsigned(WasmReader *r, unsigned bits) { return read_leb(r, bits, false); }
+int64_t read_signed(WasmReader *r, unsigned bits) { return (int64_t)read_leb(r, bits, true); }
 
-Span read_span(Reader *r, uint32_t size)
+Span read_span(WasmReader *r, uint32_t size)
 {
     if (!require(r, size <= (size_t)(r->end - r->next), "length out of bounds"))
         return (Span){r->end, 0};
@@ -39,7 +39,7 @@ Span read_span(Reader *r, uint32_t size)
     return (Span){r->next - size, size};
 }
 
-uint64_t read_fixed(Reader *r, uint32_t size)
+uint64_t read_fixed(WasmReader *r, uint32_t size)
 {
     uint64_t value = 0;
     Span span = read_span(r, size);
@@ -47,7 +47,7 @@ uint64_t read_fixed(Reader *r, uint32_t size)
     return value;
 }
 
-uint32_t read_count(Reader *r, uint32_t limit)
+uint32_t read_count(WasmReader *r, uint32_t limit)
 {
     uint32_t count = read_u32(r);
     return require(r, count <= (size_t)(r->end - r->next), "length out of bounds") &&
@@ -58,7 +58,7 @@ uint32_t read_count(Reader *r, uint32_t limit)
 
 static bool is_abstract_heap_type(uint8_t code) { return code >= HEAP_EXN && code <= HEAP_NO_EXN; }
 
-HeapType read_heap_type(Reader *r, const WasmModule *module, uint32_t group_size)
+HeapType read_heap_type(WasmReader *r, const WasmModule *module, uint32_t group_size)
 {
     if (is_abstract_heap_type(peek_byte(r)))
         return read_byte(r);
@@ -68,7 +68,7 @@ HeapType read_heap_type(Reader *r, const WasmModule *module, uint32_t group_size
     return index < known ? (uintptr_t)module->types.items[index] : HEAP_IN_GROUP + index - known;
 }
 
-ValType read_value_type(Reader *r, const WasmModule *module, uint32_t group_size)
+ValType read_value_type(WasmReader *r, const WasmModule *module, uint32_t group_size)
 {
     uint8_t code = read_byte(r);
     if (code == WASM_REF || code == WASM_REF_NULL)
@@ -83,7 +83,7 @@ static const Field one_field = {WASM_I32, 0, true};
 static const DefinedType no_type = {.fields.items = &one_field, .results.items = &one_field};
 static const Definition no_definition = {.signature = &no_type, .type = WASM_I32};
 
-const DefinedType *read_defined_type(Reader *r, const WasmModule *module, TypeForm form)
+const DefinedType *read_defined_type(WasmReader *r, const WasmModule *module, TypeForm form)
 {
     uint32_t index = read_u32(r);
     bool is_valid = require(r, index < module->types.count, "unknown type") &&
@@ -91,7 +91,7 @@ const DefinedType *read_defined_type(Reader *r, const WasmModule *module, TypeFo
     return is_valid ? module->types.items[index] : &no_type;
 }
 
-const Definition *find_definition(Reader *r, const WasmModule *module, ExternKind kind, uint32_t index)
+const Definition *find_definition(WasmReader *r, const WasmModule *module, ExternKind kind, uint32_t index)
 {
     static const char errors[][17] = {"unknown function", "unknown table", "unknown memory", "unknown global",
                                       "unknown tag"};
@@ -99,7 +99,7 @@ const Definition *find_definition(Reader *r, const WasmModule *module, ExternKin
                                                                         : &no_definition;
 }
 
-const Definition *read_definition(Reader *r, const WasmModule *module, ExternKind kind, uint32_t *index)
+const Definition *read_definition(WasmReader *r, const WasmModule *module, ExternKind kind, uint32_t *index)
 {
     *index = read_u32(r);
     return find_definition(r, module, kind, *index);

@@ -4,36 +4,36 @@
 #include "wasm/module.h"
 
 // Always false.
-COLD bool reader_fail(Reader *r, const char *error);
-static inline bool require(Reader *r, bool condition, const char *error)
+COLD bool reader_fail(WasmReader *r, const char *error);
+static inline bool require(WasmReader *r, bool condition, const char *error)
 {
     return (LIKELY(condition) || reader_fail(r, error)) && !r->error;
 }
 
-static inline uint8_t read_byte(Reader *r)
+static inline uint8_t read_byte(WasmReader *r)
 {
     return LIKELY(r->next < r->end) ? *r->next++ : reader_fail(r, "unexpected end");
 }
-static inline uint8_t peek_byte(const Reader *r) { return r->next < r->end ? *r->next : 0; }
+static inline uint8_t peek_byte(const WasmReader *r) { return r->next < r->end ? *r->next : 0; }
 
 // LEB128 of at most this many bits.
-uint64_t read_unsigned(Reader *r, unsigned bits);
-int64_t read_signed(Reader *r, unsigned bits);
-static inline uint32_t read_u32(Reader *r)
+uint64_t read_unsigned(WasmReader *r, unsigned bits);
+int64_t read_signed(WasmReader *r, unsigned bits);
+static inline uint32_t read_u32(WasmReader *r)
 {
     return r->next < r->end && *r->next < 0x80 ? *r->next++ : (uint32_t)read_unsigned(r, 32);
 }
 // Little-endian, of up to eight bytes.
-uint64_t read_fixed(Reader *r, uint32_t size);
-Span read_span(Reader *r, uint32_t size);
+uint64_t read_fixed(WasmReader *r, uint32_t size);
+Span read_span(WasmReader *r, uint32_t size);
 // The length of a vector whose items take at least a byte each.
-uint32_t read_count(Reader *r, uint32_t limit);
+uint32_t read_count(WasmReader *r, uint32_t limit);
 
 // `group_size` types after the module's may be named too, as HEAP_IN_GROUP.
-HeapType read_heap_type(Reader *r, const WasmModule *module, uint32_t group_size);
-ValType read_value_type(Reader *r, const WasmModule *module, uint32_t group_size);
+HeapType read_heap_type(WasmReader *r, const WasmModule *module, uint32_t group_size);
+ValType read_value_type(WasmReader *r, const WasmModule *module, uint32_t group_size);
 
 // These read an index. After a failure they give something empty, never null.
-const DefinedType *read_defined_type(Reader *r, const WasmModule *module, TypeForm form);
-const Definition *read_definition(Reader *r, const WasmModule *module, ExternKind kind, uint32_t *index);
-const Definition *find_definition(Reader *r, const WasmModule *module, ExternKind kind, uint32_t index);
+const DefinedType *read_defined_type(WasmReader *r, const WasmModule *module, TypeForm form);
+const Definition *read_definition(WasmReader *r, const WasmModule *module, ExternKind kind, uint32_t *index);
+const Definition *find_definition(WasmReader *r, const WasmModule *module, ExternKind kind, uint32_t index);

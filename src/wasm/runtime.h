@@ -156,6 +156,8 @@ const WasmValue *wasm_payload(Isolate *iso, Value exception, const WasmTag *tag)
 
 // memory.c. A length to grow by is in pages, and the result the old length or -1.
 Value wasm_memory_new(Isolate *iso, Object *prototype, Limits limits);
+// Another object for a shared memory. A hole unless the store is that of one with these limits.
+Value wasm_memory_share(Isolate *iso, BackingStore *store, Limits limits);
 int64_t wasm_memory_grow(Isolate *iso, WasmMemory *memory, uint64_t pages);
 // Up to date, even if another thread has grown the memory.
 ArrayBuffer *wasm_memory_buffer(Isolate *iso, WasmMemory *memory);
@@ -222,7 +224,10 @@ void *wasm_resolve(WasmFunction *function);
 // Calls the JavaScript function with `values`, and overwrites them with its results.
 void wasm_call_import(WasmFunction *function, WasmValue *values);
 
+// js_modules.c. Gives a module. `caller` is for messages.
+Value wasm_compile_source(Isolate *iso, Value source, const char *caller);
+
 // instance.c
 Value wasm_instantiate(Isolate *iso, Object *prototype, WasmModuleObject *owner, Value imports);
 // constants.c. Leaves the reader after the expression. Can fail.
-Value wasm_evaluate(WasmInstance *instance, Reader *r, WasmValue *result);
+Value wasm_evaluate(WasmInstance *instance, WasmReader *r, WasmValue *result);

@@ -73,3 +73,22 @@ forAll(200, random => {
   if (WebAssembly.validate(damaged)) assert(new WebAssembly.Module(damaged) instanceof WebAssembly.Module);
   else assertThrows(WebAssembly.CompileError, () => new WebAssembly.Module(damaged));
 });
+
+// Two threads add to one word of a shared memory, and no update is lost.
+const counter = new WebAssembly.Module(new Uint8Array([
+  0, 0x61, 0x73, 0x6d, 1, 0, 0, 0,
+  ...section(1, [[0x60, 1, I32, 0]]),
+  ...section(2, [[...name('host'), ...name('memory'), 2, 3, 1, 3]]),
+  ...section(3, [0]),
+  ...section(7, [[...name('count'), 0, 0]]),
+  ...section(10, [vector([0, op.loop, 0x40, op.const, 0, op.const, 1, op.atomic, 0x1e, 2, 0, op.drop,
+    op.get, 0, op.const, 1, op.sub, op.tee, 0, op.brIf, 0, op.end, op.end])]),
+]));
+const count = ({ counter, memory }) => new WebAssembly.Instance(counter, { host: { memory } }).exports.count(200000);
+const worker = new Worker(`onmessage = ({ data }) => { (${count})(data); postMessage(data.memory.grow(1)); }`, { type: 'string' });
+worker.postMessage({ counter, memory: e.memory });
+count({ counter, memory: e.memory });
+worker.onmessage = ({ data }) => {
+  print(new Int32Array(e.memory.buffer)[0], data, e.memory.buffer.byteLength);
+  worker.terminate();
+};

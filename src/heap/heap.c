@@ -258,6 +258,9 @@ static void finish_full_collection(Heap *heap)
     state->statistics.full_collections++;
     pacer_update(heap, COLLECT_FULL, work);
     space_trim(&state->space, pacer_expected_growth(heap));
+    // The collector may have spent it itself, where no charge would have told the script.
+    if (reserve_is_in_use())
+        guard_interrupt(heap->guard, INTERRUPT_OUT_OF_MEMORY);
     reserve_restore();
 }
 

@@ -160,6 +160,7 @@ static bool survives_refusal(void)
     snprintf(source, sizeof source, HOG_SOURCE, runaway->body);
     Outcome outcome = run_script(iso, source);
     works &= ran_out_of_memory(outcome);
+    vt_isolate_notify_low_memory(iso);
     vt_isolate_resume(iso);
     return report(works && still_works(iso), 0, "", outcome.text);
 }

@@ -24,7 +24,8 @@ static bool add_store(vt_isolate *iso, vt_parcel *parcel, vt_store *store)
 {
     uint32_t count = parcel->store_count;
     bool is_full = !(count & (count - 1));
-    vt_store **stores = is_full ? realloc(parcel->stores, (2 * (size_t)count + 1) * sizeof(vt_store *)) : parcel->stores;
+    vt_store **stores =
+        is_full ? realloc(parcel->stores, (2 * (size_t)count + 1) * sizeof(vt_store *)) : parcel->stores;
     if (!stores) {
         vt_store_dispose(store);
         vt_host_throw_web_error(iso, WEB_DATA_CLONE_ERROR, "Data cannot be cloned, out of memory.");
@@ -52,10 +53,12 @@ static vt_value read_transfer_list(vt_isolate *iso, vt_value transfers)
 {
     if (vt_is_object(transfers)) {
         vt_value iterate = vt_object_get(iso, transfers, vt_symbol_well_known(iso, "iterator"));
-        if (!iterate || (vt_is_undefined(iterate) && !(transfers = vt_object_get_named(iso, transfers, "transfer"))))
+        if (!iterate ||
+            (vt_is_undefined(iterate) && !(transfers = vt_object_get_named(iso, transfers, "transfer"))))
             return NULL;
     }
-    return vt_is_undefined(transfers) || vt_is_null(transfers) ? vt_array_new(iso, 0, NULL) : vt_array_from_iterable(iso, transfers);
+    return vt_is_undefined(transfers) || vt_is_null(transfers) ? vt_array_new(iso, 0, NULL)
+                                                               : vt_array_from_iterable(iso, transfers);
 }
 
 static bool check_transfer_list(vt_isolate *iso, vt_value list)
@@ -66,10 +69,11 @@ static bool check_transfer_list(vt_isolate *iso, vt_value list)
         if (!vt_set_add(iso, seen, item))
             return false;
         unsigned flags = vt_kind_of(item) == VT_ARRAY_BUFFER ? vt_buffer_flags(item) : 0;
-        const char *fault = !(flags & VT_BUFFER_DETACHABLE)  ? "Found invalid object in transferList."
-                            : flags & VT_BUFFER_DETACHED     ? "An ArrayBuffer is detached and could not be cloned."
+        const char *fault = !(flags & VT_BUFFER_DETACHABLE) ? "Found invalid object in transferList."
+                            : flags & VT_BUFFER_DETACHED
+                                ? "An ArrayBuffer is detached and could not be cloned."
                             : vt_collection_size(seen) == i ? "Transfer list contains duplicate ArrayBuffer."
-                                                             : NULL;
+                                                            : NULL;
         if (fault) {
             vt_host_throw_web_error(iso, WEB_DATA_CLONE_ERROR, fault);
             return false;
@@ -80,7 +84,9 @@ static bool check_transfer_list(vt_isolate *iso, vt_value list)
 
 static bool serialize_into(vt_isolate *iso, vt_parcel *parcel, vt_value value, vt_value list)
 {
-    vt_serializer *serializer = vt_serializer_new(iso, &(vt_serializer_options){.shared_buffer_id = share_buffer, .throw_clone_error = throw_clone_error, .data = parcel});
+    vt_serializer *serializer = vt_serializer_new(
+        iso, &(vt_serializer_options){
+                 .shared_buffer_id = share_buffer, .throw_clone_error = throw_clone_error, .data = parcel});
     bool ok = true;
     for (uint32_t i = 0; ok && i < parcel->transferred_count; i++) {
         vt_serializer_transfer_buffer(serializer, i, vt_object_get_index(iso, list, i));
@@ -126,7 +132,9 @@ vt_parcel *vt_host_pack(vt_isolate *iso, vt_value value, vt_value transfers)
 vt_value vt_host_unpack(vt_isolate *iso, vt_parcel *parcel)
 {
     vt_scope scope = vt_scope_open(iso);
-    vt_deserializer *deserializer = vt_deserializer_new(iso, parcel->bytes, parcel->size, &(vt_deserializer_options){.shared_buffer_from_id = find_shared_buffer, .data = parcel});
+    vt_deserializer *deserializer = vt_deserializer_new(
+        iso, parcel->bytes, parcel->size,
+        &(vt_deserializer_options){.shared_buffer_from_id = find_shared_buffer, .data = parcel});
     for (uint32_t i = 0; i < parcel->transferred_count; i++)
         vt_deserializer_transfer_buffer(deserializer, i, vt_buffer_from_store(iso, parcel->stores[i]));
     vt_value value = vt_deserializer_read_value(deserializer);
@@ -147,7 +155,9 @@ void vt_parcel_dispose(vt_parcel *parcel)
 
 static void structured_clone(vt_call *call)
 {
-    vt_parcel *parcel = vt_host_require_argument(call, "value") ? vt_host_pack(call->isolate, call->arguments, vt_call_argument(call, 1)) : NULL;
+    vt_parcel *parcel = vt_host_require_argument(call, "value")
+                            ? vt_host_pack(call->isolate, call->arguments, vt_call_argument(call, 1))
+                            : NULL;
     if (parcel)
         vt_call_return(call, vt_host_unpack(call->isolate, parcel));
     vt_parcel_dispose(parcel);
@@ -155,5 +165,6 @@ static void structured_clone(vt_call *call)
 
 bool vt_host_install_structured_clone(vt_isolate *iso)
 {
-    return vt_object_define_methods(iso, vt_host_global(iso), 1, &(vt_method){"structuredClone", 1, structured_clone}, NULL);
+    return vt_object_define_methods(iso, vt_host_global(iso), 1,
+                                    &(vt_method){"structuredClone", 1, structured_clone}, NULL);
 }

@@ -15,7 +15,8 @@ static bool has_scripted_to_string(vt_isolate *iso, vt_value object)
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         vt_value method = vt_object_get(iso, object, keys[i]);
         HostText source = {0};
-        if (method && vt_is_callable(method) && vt_text_add_value(iso, &source, vt_convert(iso, method, VT_TO_DESCRIPTION)))
+        if (method && vt_is_callable(method) &&
+            vt_text_add_value(iso, &source, vt_convert(iso, method, VT_TO_DESCRIPTION)))
             is_scripted |= !span_has(text_span(&source), "[native code]");
         vt_text_free(&source);
     }
@@ -29,7 +30,8 @@ static bool add_json(vt_isolate *iso, HostText *out, vt_value value)
     vt_try_begin(iso, &attempt);
     vt_value json = vt_json_stringify(iso, value), exception = vt_try_exception(iso, &attempt);
     HostText reason = {0};
-    bool is_cycle = exception && vt_text_add_value(iso, &reason, exception) && span_has(text_span(&reason), "circular structure");
+    bool is_cycle = exception && vt_text_add_value(iso, &reason, exception) &&
+                    span_has(text_span(&reason), "circular structure");
     vt_text_free(&reason);
     vt_try_end(iso, &attempt);
     if (is_cycle)
@@ -47,11 +49,13 @@ static vt_value to_shown_number(vt_isolate *iso, char specifier, vt_value value)
         return vt_number_new(iso, NAN);
     if (specifier == 'd' || (kind == VT_BIGINT && specifier == 'i'))
         return vt_convert(iso, value, VT_TO_NUMERIC);
-    vt_value parse = vt_object_get_named(iso, vt_host_global(iso), specifier == 'i' ? "parseInt" : "parseFloat");
+    vt_value parse =
+        vt_object_get_named(iso, vt_host_global(iso), specifier == 'i' ? "parseInt" : "parseFloat");
     return parse ? vt_function_call(iso, parse, vt_undefined(), 1, &value) : NULL;
 }
 
-static bool add_specified(vt_isolate *iso, HostText *out, char specifier, vt_value value, InspectSettings settings)
+static bool add_specified(vt_isolate *iso, HostText *out, char specifier, vt_value value,
+                          InspectSettings settings)
 {
     switch (specifier) {
     case 'c': return true;
@@ -62,25 +66,26 @@ static bool add_specified(vt_isolate *iso, HostText *out, char specifier, vt_val
         settings.shows_hidden = true;
         break;
     case 's':
-        if (vt_is_string(value) || vt_is_callable(value) || (vt_is_object(value) && has_scripted_to_string(iso, value)))
+        if (vt_is_string(value) || vt_is_callable(value) ||
+            (vt_is_object(value) && has_scripted_to_string(iso, value)))
             return vt_text_add_value(iso, out, value);
         settings.depth = 0;
         settings.colors = false;
         break;
-    default:
-        value = to_shown_number(iso, specifier, value);
-        settings.colors = false;
+    default: value = to_shown_number(iso, specifier, value); settings.colors = false;
     }
     return value && vt_inspect_value(iso, out, value, settings);
 }
 
 // Moves `*next` past the arguments that the format uses.
-static bool add_formatted(vt_isolate *iso, HostText *out, Span format, const vt_slot **next, const vt_slot *end, InspectSettings settings)
+static bool add_formatted(vt_isolate *iso, HostText *out, Span format, const vt_slot **next,
+                          const vt_slot *end, InspectSettings settings)
 {
     size_t written = 0;
     for (size_t i = 0; i + 1 < format.length; i++) {
         char specifier = format.bytes[i + 1];
-        if (format.bytes[i] != '%' || !(specifier == '%' || (specifier && strchr("sdifjoOc", specifier) && *next < end)))
+        if (format.bytes[i] != '%' ||
+            !(specifier == '%' || (specifier && strchr("sdifjoOc", specifier) && *next < end)))
             continue;
         vt_text_add_span(out, (Span){format.bytes + written, i - written + (specifier == '%')});
         if (specifier != '%' && !add_specified(iso, out, specifier, (*next)++, settings))
@@ -91,7 +96,8 @@ static bool add_formatted(vt_isolate *iso, HostText *out, Span format, const vt_
     return true;
 }
 
-bool vt_format_arguments(vt_isolate *iso, HostText *out, uint32_t count, const vt_slot *arguments, bool colors)
+bool vt_format_arguments(vt_isolate *iso, HostText *out, uint32_t count, const vt_slot *arguments,
+                         bool colors)
 {
     InspectSettings settings = DEFAULT_INSPECT_SETTINGS;
     settings.colors = colors;
@@ -99,12 +105,14 @@ bool vt_format_arguments(vt_isolate *iso, HostText *out, uint32_t count, const v
     bool ok = true;
     if (count > 1 && vt_is_string(next)) {
         HostText format = {0};
-        ok = vt_text_add_value(iso, &format, next++) && vt_text_check(iso, &format) && add_formatted(iso, out, text_span(&format), &next, end, settings);
+        ok = vt_text_add_value(iso, &format, next++) && vt_text_check(iso, &format) &&
+             add_formatted(iso, out, text_span(&format), &next, end, settings);
         vt_text_free(&format);
     }
     for (; ok && next < end; next++) {
         text_add(out, next > arguments ? " " : "");
-        ok = vt_is_string(next) ? vt_text_add_value(iso, out, next) : vt_inspect_value(iso, out, next, settings);
+        ok = vt_is_string(next) ? vt_text_add_value(iso, out, next)
+                                : vt_inspect_value(iso, out, next, settings);
     }
     return ok;
 }

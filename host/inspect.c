@@ -1,7 +1,7 @@
 // inspect.c: shows any value as Node's util.inspect does.
 //
-// Each object first gets a heading. If it has contents and is not too deep, they become a list of entries, which
-// inspect_layout.c arranges. Getters of the object's own are named, not called.
+// Each object first gets a heading. If it has contents and is not too deep, they become a list of entries,
+// which inspect_layout.c arranges. Getters of the object's own are named, not called.
 #include "host/inspect.h"
 
 #include <ctype.h>
@@ -31,13 +31,21 @@ typedef struct {
     vt_kind kind;
     ClassNames names;
     Layout layout;
-    size_t size;       // of an array, a view or a collection
-    vt_value items;    // of a collection or its iterator
+    size_t size;    // of an array, a view or a collection
+    vt_value items; // of a collection or its iterator
     bool are_pairs;
     bool has_contents; // other than its keys
 } Subject;
 
-typedef enum { STYLE_NUMBER, STYLE_STRING, STYLE_SPECIAL, STYLE_NULL, STYLE_UNDEFINED, STYLE_DATE, STYLE_REGEXP } Style;
+typedef enum {
+    STYLE_NUMBER,
+    STYLE_STRING,
+    STYLE_SPECIAL,
+    STYLE_NULL,
+    STYLE_UNDEFINED,
+    STYLE_DATE,
+    STYLE_REGEXP
+} Style;
 
 static void begin_style(const Inspector *in, HostText *out, Style style)
 {
@@ -65,7 +73,8 @@ static bool show_string(Inspector *in, HostText *out, vt_value string, bool may_
 {
     vt_string_view text = vt_string_get_view(in->iso, string);
     size_t length = text.length < MAX_STRING_UNITS ? text.length : MAX_STRING_UNITS, start = 0;
-    bool splits = may_split && length > MIN_SPLIT_STRING_UNITS && length + in->indent + 4 > in->settings.line_width;
+    bool splits =
+        may_split && length > MIN_SPLIT_STRING_UNITS && length + in->indent + 4 > in->settings.line_width;
     do {
         size_t end = splits ? start + 1 : length;
         while (end < length && view_unit(text, end - 1) != '\n')
@@ -89,9 +98,13 @@ static bool show_primitive(Inspector *in, HostText *out, vt_value value)
     vt_kind kind = vt_kind_of(value);
     if (kind == VT_STRING)
         return show_string(in, out, value, true);
-    Style style = kind == VT_UNDEFINED ? STYLE_UNDEFINED : kind == VT_NULL ? STYLE_NULL : kind == VT_SYMBOL ? STYLE_STRING : STYLE_NUMBER;
+    Style style = kind == VT_UNDEFINED ? STYLE_UNDEFINED
+                  : kind == VT_NULL    ? STYLE_NULL
+                  : kind == VT_SYMBOL  ? STYLE_STRING
+                                       : STYLE_NUMBER;
     begin_style(in, out, style);
-    text_add(out, kind == VT_NUMBER && vt_number_value(value) == 0 && signbit(vt_number_value(value)) ? "-" : "");
+    text_add(out,
+             kind == VT_NUMBER && vt_number_value(value) == 0 && signbit(vt_number_value(value)) ? "-" : "");
     bool ok = vt_text_add_value(in->iso, out, value);
     text_add(out, kind == VT_BIGINT ? "n" : "");
     end_style(in, out, style);
@@ -122,7 +135,11 @@ static bool show_property_value(Inspector *in, Subject *s, const vt_property *pr
     if (property->value)
         return show_inner(in, s, property->value);
     bool gets = !vt_is_undefined(property->getter), sets = !vt_is_undefined(property->setter);
-    add_styled(in, entry_of(s), STYLE_SPECIAL, span_of(gets && sets ? "[Getter/Setter]" : gets ? "[Getter]" : sets ? "[Setter]" : "undefined"));
+    add_styled(in, entry_of(s), STYLE_SPECIAL,
+               span_of(gets && sets ? "[Getter/Setter]"
+                       : gets       ? "[Getter]"
+                       : sets       ? "[Setter]"
+                                    : "undefined"));
     return true;
 }
 
@@ -138,11 +155,13 @@ static bool is_identifier(vt_string_view text)
 
 static bool show_key(Inspector *in, HostText *out, vt_value key, bool is_enumerable)
 {
-    bool is_name = vt_is_string(key), is_proto = is_name && vt_strict_equals(in->iso, key, vt_string_new(in->iso, "__proto__"));
+    bool is_name = vt_is_string(key),
+         is_proto = is_name && vt_strict_equals(in->iso, key, vt_string_new(in->iso, "__proto__"));
     text_add(out, !is_enumerable || is_proto ? "[" : "");
-    bool ok = !is_name                                                  ? show_primitive(in, out, key)
-              : !is_proto && is_identifier(vt_string_get_view(in->iso, key)) ? vt_text_add_value(in->iso, out, key)
-                                                                        : show_string(in, out, key, false);
+    bool ok = !is_name ? show_primitive(in, out, key)
+              : !is_proto && is_identifier(vt_string_get_view(in->iso, key))
+                  ? vt_text_add_value(in->iso, out, key)
+                  : show_string(in, out, key, false);
     text_add(out, !is_enumerable || is_proto ? "]: " : ": ");
     return ok;
 }
@@ -150,13 +169,15 @@ static bool show_key(Inspector *in, HostText *out, vt_value key, bool is_enumera
 // An error's heading has most likely said these already.
 static bool repeats_heading(Inspector *in, const Subject *s, vt_value key, vt_value value)
 {
-    if (s->kind != VT_ERROR || !value || !vt_is_string(value) || !vt_is_string(key) || in->settings.shows_hidden)
+    if (s->kind != VT_ERROR || !value || !vt_is_string(value) || !vt_is_string(key) ||
+        in->settings.shows_hidden)
         return false;
     HostText name = {0}, text = {0};
     vt_text_add_value(in->iso, &name, key);
     vt_text_add_value(in->iso, &text, value);
     bool repeats = span_is(text_span(&name), "stack") ||
-                   ((span_is(text_span(&name), "name") || span_is(text_span(&name), "message")) && span_find(text_span(&s->layout.base), text_span(&text)));
+                   ((span_is(text_span(&name), "name") || span_is(text_span(&name), "message")) &&
+                    span_find(text_span(&s->layout.base), text_span(&text)));
     vt_text_free(&name);
     vt_text_free(&text);
     return repeats;
@@ -168,7 +189,8 @@ static bool list_property(Inspector *in, Subject *s, vt_value key)
     vt_maybe found = vt_object_get_own(in->iso, s->object, key, &property);
     if (found != VT_YES)
         return found == VT_NO;
-    return show_key(in, entry_of(s), key, property.attributes & VT_ENUMERABLE) && show_property_value(in, s, &property) && end_entry(s);
+    return show_key(in, entry_of(s), key, property.attributes & VT_ENUMERABLE) &&
+           show_property_value(in, s, &property) && end_entry(s);
 }
 
 static bool list_properties(Inspector *in, Subject *s)
@@ -193,11 +215,13 @@ static void list_rest(Subject *s, size_t count)
 // The next index that the array has, from `index` on. `*indices` lists them, once one was missing.
 static bool skip_holes(Inspector *in, const Subject *s, vt_value *indices, uint32_t *position, size_t *index)
 {
-    if (!*indices && !(*indices = vt_object_keys(in->iso, s->object, VT_KEYS_SKIP_SYMBOLS | VT_KEYS_INDICES_AS_NUMBERS)))
+    if (!*indices &&
+        !(*indices = vt_object_keys(in->iso, s->object, VT_KEYS_SKIP_SYMBOLS | VT_KEYS_INDICES_AS_NUMBERS)))
         return false;
     for (; *position < vt_array_length(*indices); ++*position) {
         vt_value key = vt_object_get_index(in->iso, *indices, *position);
-        if (vt_is_number(key) && vt_number_value(key) > (double)*index && vt_number_value(key) < (double)s->size) {
+        if (vt_is_number(key) && vt_number_value(key) > (double)*index &&
+            vt_number_value(key) < (double)s->size) {
             *index = (size_t)vt_number_value(key);
             return true;
         }
@@ -213,9 +237,11 @@ static bool list_elements(Inspector *in, Subject *s)
     size_t index = 0;
     while (index < s->size && list_count(&s->layout.entries) < in->settings.max_items) {
         vt_property element;
-        vt_maybe found = vt_object_get_own(in->iso, s->object, vt_number_new(in->iso, (double)index), &element);
+        vt_maybe found =
+            vt_object_get_own(in->iso, s->object, vt_number_new(in->iso, (double)index), &element);
         size_t first = index;
-        if (found == VT_THROWN || !(found ? show_property_value(in, s, &element) : skip_holes(in, s, &indices, &position, &index)))
+        if (found == VT_THROWN ||
+            !(found ? show_property_value(in, s, &element) : skip_holes(in, s, &indices, &position, &index)))
             return false;
         if (found) {
             index++;
@@ -224,7 +250,8 @@ static bool list_elements(Inspector *in, Subject *s)
             vt_text_format(entry_of(s), "<%zu empty item%s>", index - first, plural(index - first));
             end_style(in, entry_of(s), STYLE_UNDEFINED);
         }
-        s->layout.has_text_items |= !found || !element.value || !(vt_is_number(element.value) || vt_kind_of(element.value) == VT_BIGINT);
+        s->layout.has_text_items |= !found || !element.value ||
+                                    !(vt_is_number(element.value) || vt_kind_of(element.value) == VT_BIGINT);
         end_entry(s);
     }
     list_rest(s, s->size - index);
@@ -235,7 +262,8 @@ static bool list_items(Inspector *in, Subject *s)
 {
     uint32_t step = s->are_pairs ? 2 : 1, count = vt_array_length(s->items) / step, shown = 0;
     for (; shown < count && shown < in->settings.max_items; shown++) {
-        vt_value pair[] = {vt_object_get_index(in->iso, s->items, shown * step), vt_object_get_index(in->iso, s->items, shown * step + step - 1)};
+        vt_value pair[] = {vt_object_get_index(in->iso, s->items, shown * step),
+                           vt_object_get_index(in->iso, s->items, shown * step + step - 1)};
         if (!show_inner(in, s, s->are_pairs && s->kind != VT_MAP ? vt_array_new(in->iso, 2, pair) : pair[0]))
             return false;
         if (s->kind == VT_MAP) {
@@ -263,7 +291,8 @@ static bool list_mark(Inspector *in, Subject *s, const char *mark)
 
 static bool list_bytes(Inspector *in, Subject *s)
 {
-    size_t size = vt_buffer_size(s->object), shown = size < in->settings.max_items ? size : in->settings.max_items;
+    size_t size = vt_buffer_size(s->object),
+           shown = size < in->settings.max_items ? size : in->settings.max_items;
     if (vt_buffer_flags(s->object) & VT_BUFFER_DETACHED) {
         list_mark(in, s, "(detached)");
     } else {
@@ -331,14 +360,16 @@ static bool open_iterator(Inspector *in, Subject *s)
         return false;
     s->size = vt_array_length(s->items) >> s->are_pairs;
     s->has_contents = true;
-    vt_text_format(&s->layout.opening, "[%s %s] ", s->kind == VT_MAP_ITERATOR ? "Map" : "Set", s->are_pairs ? "Entries" : "Iterator");
+    vt_text_format(&s->layout.opening, "[%s %s] ", s->kind == VT_MAP_ITERATOR ? "Map" : "Set",
+                   s->are_pairs ? "Entries" : "Iterator");
     return true;
 }
 
 static bool add_regexp(vt_isolate *iso, HostText *out, vt_value regexp)
 {
-    static const uint16_t flags[] = {VT_REGEXP_HAS_INDICES, VT_REGEXP_GLOBAL, VT_REGEXP_IGNORE_CASE, VT_REGEXP_MULTILINE,
-                                     VT_REGEXP_DOT_ALL, VT_REGEXP_UNICODE, VT_REGEXP_UNICODE_SETS, VT_REGEXP_STICKY};
+    static const uint16_t flags[] = {VT_REGEXP_HAS_INDICES,  VT_REGEXP_GLOBAL,  VT_REGEXP_IGNORE_CASE,
+                                     VT_REGEXP_MULTILINE,    VT_REGEXP_DOT_ALL, VT_REGEXP_UNICODE,
+                                     VT_REGEXP_UNICODE_SETS, VT_REGEXP_STICKY};
     text_add(out, "/");
     bool ok = vt_text_add_value(iso, out, vt_regexp_source(iso, regexp));
     text_add(out, "/");
@@ -349,10 +380,15 @@ static bool add_regexp(vt_isolate *iso, HostText *out, vt_value regexp)
 
 static bool add_wrapper(Inspector *in, Subject *s)
 {
-    static const char *const types[] = {[VT_BOOLEAN] = "Boolean", [VT_NUMBER] = "Number", [VT_BIGINT] = "BigInt", [VT_STRING] = "String", [VT_SYMBOL] = "Symbol"};
+    static const char *const types[] = {[VT_BOOLEAN] = "Boolean",
+                                        [VT_NUMBER] = "Number",
+                                        [VT_BIGINT] = "BigInt",
+                                        [VT_STRING] = "String",
+                                        [VT_SYMBOL] = "Symbol"};
     vt_value primitive = vt_wrapper_value(in->iso, s->object);
     const char *type = types[vt_kind_of(primitive)];
-    Span constructor = s->names.lacks_prototype ? span_of("null prototype") : text_span(&s->names.constructor);
+    Span constructor =
+        s->names.lacks_prototype ? span_of("null prototype") : text_span(&s->names.constructor);
     vt_text_format(&s->layout.base, "[%s", type);
     if (!span_is(constructor, type))
         vt_text_format(&s->layout.base, " (%.*s)", (int)constructor.length, constructor.bytes);
@@ -372,11 +408,13 @@ static bool open_error(Inspector *in, Subject *s)
     vt_text_free(&heading);
     vt_value kept = vt_array_new(iso, 0, NULL);
     for (uint32_t i = 0, count = vt_array_length(s->keys); ok && i < count + 2; i++) {
-        vt_value key = i < count ? vt_object_get_index(iso, s->keys, i) : vt_string_new(iso, i == count ? "cause" : "errors");
+        vt_value key = i < count ? vt_object_get_index(iso, s->keys, i)
+                                 : vt_string_new(iso, i == count ? "cause" : "errors");
         vt_property own;
         vt_maybe found = vt_object_get_own(iso, s->object, key, &own);
         ok = found != VT_THROWN;
-        if (found == VT_YES && (i < count ? !repeats_heading(in, s, key, own.value ? own.value : key) : !(own.attributes & VT_ENUMERABLE) && !in->settings.shows_hidden))
+        if (found == VT_YES && (i < count ? !repeats_heading(in, s, key, own.value ? own.value : key)
+                                          : !(own.attributes & VT_ENUMERABLE) && !in->settings.shows_hidden))
             ok = vt_object_define(iso, kept, vt_number_new(iso, vt_array_length(kept)), key, VT_ENUMERABLE);
     }
     s->keys = kept;
@@ -401,19 +439,24 @@ static bool make_heading(Inspector *in, Subject *s)
     case VT_FUNCTION: return vt_add_function_base(iso, base, s->object, &s->names);
     case VT_ERROR: return open_error(in, s);
     case VT_WRAPPER: return add_wrapper(in, s);
-    case VT_EXTERNAL: vt_text_format(base, "[External: %zx]", (size_t)vt_external_value(s->object)); return true;
+    case VT_EXTERNAL:
+        vt_text_format(base, "[External: %zx]", (size_t)vt_external_value(s->object));
+        return true;
     case VT_DATE:
     case VT_REGEXP: {
         const char *type = s->kind == VT_DATE ? "Date" : "RegExp";
         if (!is_plain(s, type))
             vt_add_class_prefix(base, &s->names, type, "");
-        return s->kind == VT_DATE ? vt_text_add_value(iso, base, vt_date_to_iso_string(iso, s->object)) : add_regexp(iso, base, s->object);
+        return s->kind == VT_DATE ? vt_text_add_value(iso, base, vt_date_to_iso_string(iso, s->object))
+                                  : add_regexp(iso, base, s->object);
     }
     default:
-        s->has_contents = s->kind == VT_PROMISE || s->kind == VT_WEAK_MAP || s->kind == VT_WEAK_SET || s->kind == VT_DATA_VIEW ||
-                          s->kind == VT_ARRAY_BUFFER || s->kind == VT_SHARED_ARRAY_BUFFER;
+        s->has_contents = s->kind == VT_PROMISE || s->kind == VT_WEAK_MAP || s->kind == VT_WEAK_SET ||
+                          s->kind == VT_DATA_VIEW || s->kind == VT_ARRAY_BUFFER ||
+                          s->kind == VT_SHARED_ARRAY_BUFFER;
         if (!is_plain(s, "Object"))
-            vt_add_class_prefix(&s->layout.opening, &s->names, s->kind == VT_MODULE_NAMESPACE ? "Module" : "Object", "");
+            vt_add_class_prefix(&s->layout.opening, &s->names,
+                                s->kind == VT_MODULE_NAMESPACE ? "Module" : "Object", "");
         return true;
     }
 }
@@ -422,11 +465,16 @@ static void show_empty(Inspector *in, HostText *out, const Subject *s)
 {
     Span base = text_span(&s->layout.base);
     if (!base.length)
-        vt_text_format(out, "%.*s%s", (int)s->layout.opening.length, text_span(&s->layout.opening).bytes, s->layout.closing);
+        vt_text_format(out, "%.*s%s", (int)s->layout.opening.length, text_span(&s->layout.opening).bytes,
+                       s->layout.closing);
     else if (s->kind == VT_ERROR || s->kind == VT_WRAPPER)
         vt_text_add_span(out, base);
     else
-        add_styled(in, out, s->kind == VT_DATE ? STYLE_DATE : s->kind == VT_REGEXP ? STYLE_REGEXP : STYLE_SPECIAL, base);
+        add_styled(in, out,
+                   s->kind == VT_DATE     ? STYLE_DATE
+                   : s->kind == VT_REGEXP ? STYLE_REGEXP
+                                          : STYLE_SPECIAL,
+                   base);
 }
 
 static void show_name_only(Inspector *in, HostText *out, const Subject *s)
@@ -434,7 +482,8 @@ static void show_name_only(Inspector *in, HostText *out, const Subject *s)
     HostText prefix = {0};
     vt_add_class_prefix(&prefix, &s->names, s->kind == VT_ARRAY ? "Array" : "Object", "");
     begin_style(in, out, STYLE_SPECIAL);
-    vt_text_format(out, s->names.lacks_prototype ? "%.*s" : "[%.*s]", (int)prefix.length - !prefix.failed, text_span(&prefix).bytes);
+    vt_text_format(out, s->names.lacks_prototype ? "%.*s" : "[%.*s]", (int)prefix.length - !prefix.failed,
+                   text_span(&prefix).bytes);
     end_style(in, out, STYLE_SPECIAL);
     vt_text_free(&prefix);
 }
@@ -474,8 +523,11 @@ static bool show_opened(Inspector *in, HostText *out, Subject *s)
 
 static bool show_subject(Inspector *in, HostText *out, Subject *s)
 {
-    bool has_indices = s->kind == VT_ARRAY || s->kind == VT_TYPED_ARRAY || (s->kind == VT_WRAPPER && vt_is_string(vt_wrapper_value(in->iso, s->object)));
-    s->keys = vt_object_keys(in->iso, s->object, (in->settings.shows_hidden ? 0 : VT_KEYS_ONLY_ENUMERABLE) | (has_indices ? VT_KEYS_SKIP_INDICES : 0));
+    bool has_indices = s->kind == VT_ARRAY || s->kind == VT_TYPED_ARRAY ||
+                       (s->kind == VT_WRAPPER && vt_is_string(vt_wrapper_value(in->iso, s->object)));
+    s->keys = vt_object_keys(in->iso, s->object,
+                             (in->settings.shows_hidden ? 0 : VT_KEYS_ONLY_ENUMERABLE) |
+                                 (has_indices ? VT_KEYS_SKIP_INDICES : 0));
     if (!s->keys || !vt_read_class_names(in->iso, s->object, &s->names) || !make_heading(in, s))
         return false;
     text_add(&s->layout.opening, s->layout.is_list ? "[" : "{");
@@ -494,7 +546,9 @@ static bool show_object(Inspector *in, HostText *out, vt_value object)
     for (int i = 0; i < in->level; i++) {
         if (!vt_handle_is_same(in->open[i], object))
             continue;
-        if (!cycle_number(in, object) && !vt_map_set(in->iso, in->cycles, object, vt_number_new(in->iso, (double)vt_collection_size(in->cycles) + 1)))
+        if (!cycle_number(in, object) &&
+            !vt_map_set(in->iso, in->cycles, object,
+                        vt_number_new(in->iso, (double)vt_collection_size(in->cycles) + 1)))
             return false;
         begin_style(in, out, STYLE_SPECIAL);
         vt_text_format(out, "[Circular *%d]", cycle_number(in, object));
@@ -516,7 +570,8 @@ static bool show_object(Inspector *in, HostText *out, vt_value object)
 static vt_value apply_custom(Inspector *in, vt_value object, vt_value receiver)
 {
     vt_isolate *iso = in->iso;
-    vt_value method = in->settings.ignores_custom ? vt_undefined() : vt_object_get(iso, object, in->custom_key);
+    vt_value method =
+        in->settings.ignores_custom ? vt_undefined() : vt_object_get(iso, object, in->custom_key);
     if (!method || !vt_is_callable(method))
         return method ? object : NULL;
     vt_value arguments[] = {vt_int32_new(iso, in->settings.depth - in->level), vt_object_new(iso)};
@@ -565,7 +620,8 @@ bool vt_inspect_value(vt_isolate *iso, HostText *out, vt_value value, InspectSet
     bool ok = true;
     if (vt_is_object(value)) {
         in.cycles = vt_map_new(iso);
-        ok = (in.custom_key = vt_symbol_for(iso, VT_SCRIPT_REGISTRY, vt_string_new(iso, "nodejs.util.inspect.custom")));
+        ok = (in.custom_key =
+                  vt_symbol_for(iso, VT_SCRIPT_REGISTRY, vt_string_new(iso, "nodejs.util.inspect.custom")));
     }
     ok = ok && show(&in, out, value) && vt_text_check(iso, out);
     vt_scope_close(iso, scope);
@@ -586,4 +642,7 @@ bool vt_host_inspect_with(vt_isolate *iso, vt_value value, FILE *out, const vt_i
     return ok;
 }
 
-bool vt_host_inspect(vt_isolate *iso, vt_value value, FILE *out) { return vt_host_inspect_with(iso, value, out, &(vt_inspect_options){0}); }
+bool vt_host_inspect(vt_isolate *iso, vt_value value, FILE *out)
+{
+    return vt_host_inspect_with(iso, value, out, &(vt_inspect_options){0});
+}

@@ -17,7 +17,8 @@ typedef struct {
 
 bool vt_inspect_value(vt_isolate *iso, HostText *out, vt_value value, InspectSettings settings);
 // As console.log joins its arguments, with the first as a format if it is a string.
-bool vt_format_arguments(vt_isolate *iso, HostText *out, uint32_t count, const vt_slot *arguments, bool colors);
+bool vt_format_arguments(vt_isolate *iso, HostText *out, uint32_t count, const vt_slot *arguments,
+                         bool colors);
 // As console.table draws an object. `columns` is an array or undefined.
 bool vt_format_table(vt_isolate *iso, HostText *out, vt_value rows, vt_value columns);
 
@@ -51,5 +52,6 @@ void vt_add_quoted(HostText *out, vt_string_view text, size_t start, size_t end)
 
 static inline uint16_t view_unit(vt_string_view text, size_t index)
 {
-    return text.encoding == VT_UTF16 ? ((const uint16_t *)text.characters)[index] : ((const uint8_t *)text.characters)[index];
+    return text.encoding == VT_UTF16 ? ((const uint16_t *)text.characters)[index]
+                                     : ((const uint8_t *)text.characters)[index];
 }

@@ -133,7 +133,9 @@ static bool add_class_base(vt_isolate *iso, HostText *out, vt_value class, Span 
     HostText parent_name = {0};
     vt_value parent = vt_object_get_prototype(iso, class);
     bool ok = parent && (vt_is_null(parent) || add_string_property(iso, &parent_name, parent, "name"));
-    text_add(out, names->lacks_prototype ? " extends [null prototype]" : parent_name.length ? " extends " : "");
+    text_add(out, names->lacks_prototype ? " extends [null prototype]"
+                  : parent_name.length   ? " extends "
+                                         : "");
     vt_text_add_span(out, text_span(&parent_name));
     text_add(out, "]");
     vt_text_free(&parent_name);
@@ -142,9 +144,11 @@ static bool add_class_base(vt_isolate *iso, HostText *out, vt_value class, Span 
 
 static void add_plain_function_base(HostText *out, unsigned traits, Span name, const ClassNames *names)
 {
-    static const char *const types[] = {"Function", "AsyncFunction", "GeneratorFunction", "AsyncGeneratorFunction"};
+    static const char *const types[] = {"Function", "AsyncFunction", "GeneratorFunction",
+                                        "AsyncGeneratorFunction"};
     const char *type = types[!!(traits & VT_FUNCTION_IS_ASYNC) + 2 * !!(traits & VT_FUNCTION_IS_GENERATOR)];
-    vt_text_format(out, "[%s%s%s", type, names->lacks_prototype ? " (null prototype)" : "", name.length ? ": " : " (anonymous)");
+    vt_text_format(out, "[%s%s%s", type, names->lacks_prototype ? " (null prototype)" : "",
+                   name.length ? ": " : " (anonymous)");
     vt_text_add_span(out, name);
     text_add(out, "]");
     if (!names->lacks_prototype && !span_is(text_span(&names->constructor), type)) {
@@ -167,13 +171,17 @@ bool vt_add_function_base(vt_isolate *iso, HostText *out, vt_value function, con
     return ok;
 }
 
-static bool ends_with_error(Span name) { return name.length >= 5 && !memcmp(name.bytes + name.length - 5, "Error", 5); }
+static bool ends_with_error(Span name)
+{
+    return name.length >= 5 && !memcmp(name.bytes + name.length - 5, "Error", 5);
+}
 
 // A subclass that sets no `name` has its parent's at the start of the stack. Its own is shown instead.
 static Span add_subclass_name(HostText *out, Span stack, Span name, Span constructor)
 {
-    bool starts_with_name = stack.length >= name.length && span_equals((Span){stack.bytes, name.length}, name) &&
-                            (stack.length == name.length || stack.bytes[name.length] == ':' || stack.bytes[name.length] == '\n');
+    bool starts_with_name =
+        stack.length >= name.length && span_equals((Span){stack.bytes, name.length}, name) &&
+        (stack.length == name.length || stack.bytes[name.length] == ':' || stack.bytes[name.length] == '\n');
     if (!starts_with_name || !ends_with_error(name) || !constructor.length || span_equals(name, constructor))
         return stack;
     vt_text_add_span(out, constructor);
@@ -185,7 +193,8 @@ static Span add_subclass_name(HostText *out, Span stack, Span name, Span constru
 bool vt_add_error_base(vt_isolate *iso, HostText *out, vt_value error, const ClassNames *names)
 {
     HostText stack = {0}, name = {0}, message = {0};
-    bool ok = add_string_property(iso, &stack, error, "stack") && add_string_property(iso, &name, error, "name") &&
+    bool ok = add_string_property(iso, &stack, error, "stack") &&
+              add_string_property(iso, &name, error, "name") &&
               add_string_property(iso, &message, error, "message");
     if (!stack.length) {
         vt_text_add_span(&stack, name.length ? text_span(&name) : span_of("Error"));
@@ -194,7 +203,8 @@ bool vt_add_error_base(vt_isolate *iso, HostText *out, vt_value error, const Cla
     }
     bool has_frames = span_has(text_span(&stack), "\n    at");
     text_add(out, has_frames ? "" : "[");
-    vt_text_add_span(out, add_subclass_name(out, text_span(&stack), text_span(&name), text_span(&names->constructor)));
+    vt_text_add_span(
+        out, add_subclass_name(out, text_span(&stack), text_span(&name), text_span(&names->constructor)));
     text_add(out, has_frames ? "" : "]");
     out->failed |= stack.failed;
     vt_text_free(&stack);

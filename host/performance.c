@@ -24,7 +24,8 @@ bool vt_host_install_performance(vt_isolate *iso)
     static const vt_method methods[] = {{"now", 0, vt_host_now}};
     double now = vt_host_milliseconds();
     uintptr_t origin = (uintptr_t)now;
-    vt_value performance = vt_host_define_object(iso, vt_host_global(iso), "performance", COUNT_OF(methods), methods, (void *)origin);
+    vt_value performance = vt_host_define_object(iso, vt_host_global(iso), "performance", COUNT_OF(methods),
+                                                 methods, (void *)origin);
     vt_value time_origin = vt_number_new(iso, milliseconds_on(CLOCK_REALTIME) - (now - (double)origin));
     return performance && vt_host_define_tag(iso, performance, "Performance") &&
            vt_object_define(iso, performance, vt_string_new(iso, "timeOrigin"), time_origin, VT_ENUMERABLE);

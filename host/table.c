@@ -31,7 +31,8 @@ static bool add_cell(Table *table, vt_value value)
         return false;
     bool is_record = vt_is_object(value) && vt_kind_of(value) != VT_ARRAY && !vt_is_callable(value);
     vt_value keys = is_record ? vt_object_keys(table->iso, value, OWN_NAMES) : NULL;
-    InspectSettings settings = {.depth = keys && vt_array_length(keys) > 2 ? -1 : 0, .max_items = 3, .line_width = SIZE_MAX};
+    InspectSettings settings = {
+        .depth = keys && vt_array_length(keys) > 2 ? -1 : 0, .max_items = 3, .line_width = SIZE_MAX};
     bool ok = (keys || !is_record) && vt_inspect_value(table->iso, &table->cells.text, value, settings);
     vt_list_end_item(&table->cells);
     return ok;
@@ -49,10 +50,12 @@ static bool fill_from_collection(Table *table, vt_value collection)
     bool are_pairs;
     vt_value items = vt_collection_entries(iso, collection, SIZE_MAX, &are_pairs);
     bool ok = items && add_heading(table, vt_string_new(iso, "(iteration index)")) &&
-              (!are_pairs || add_heading(table, vt_string_new(iso, "Key"))) && add_heading(table, vt_string_new(iso, "Values"));
+              (!are_pairs || add_heading(table, vt_string_new(iso, "Key"))) &&
+              add_heading(table, vt_string_new(iso, "Values"));
     for (uint32_t i = 0; ok && i < vt_array_length(items); i++) {
         vt_scope scope = vt_scope_open(iso);
-        ok = ((are_pairs && i % 2) || add_label(table, vt_number_new(iso, i >> are_pairs))) && add_cell(table, vt_object_get_index(iso, items, i));
+        ok = ((are_pairs && i % 2) || add_label(table, vt_number_new(iso, i >> are_pairs))) &&
+             add_cell(table, vt_object_get_index(iso, items, i));
         vt_scope_close(iso, scope);
     }
     return ok;
@@ -69,7 +72,8 @@ static bool note_columns(vt_isolate *iso, vt_value names, vt_value keys)
     return ok;
 }
 
-static vt_value find_columns(vt_isolate *iso, vt_value rows, vt_value labels, vt_value chosen, bool *has_values)
+static vt_value find_columns(vt_isolate *iso, vt_value rows, vt_value labels, vt_value chosen,
+                             bool *has_values)
 {
     vt_value names = vt_object_create(iso, vt_null());
     bool ok = vt_is_undefined(chosen) || note_columns(iso, names, chosen);
@@ -91,7 +95,8 @@ static bool add_row(Table *table, vt_value label, vt_value row, vt_value columns
         vt_value key = vt_object_get_index(iso, columns, i);
         vt_property own;
         vt_maybe found = vt_is_object(row) ? vt_object_get_own(iso, row, key, &own) : VT_NO;
-        ok = found == VT_YES ? add_cell(table, vt_object_get(iso, row, key)) : found == VT_NO && add_blank(table);
+        ok = found == VT_YES ? add_cell(table, vt_object_get(iso, row, key))
+                             : found == VT_NO && add_blank(table);
     }
     return ok && (!has_values || (vt_is_object(row) ? add_blank(table) : add_cell(table, row)));
 }
@@ -109,13 +114,15 @@ static bool fill_from_rows(Table *table, vt_value rows, vt_value chosen)
     for (uint32_t i = 0; ok && i < vt_array_length(labels); i++) {
         vt_scope scope = vt_scope_open(iso);
         vt_value label = vt_object_get_index(iso, labels, i);
-        ok = add_row(table, label, vt_object_get(iso, rows, label), columns, has_values) && !vt_isolate_termination(iso) && vt_text_check(iso, &table->cells.text);
+        ok = add_row(table, label, vt_object_get(iso, rows, label), columns, has_values) &&
+             !vt_isolate_termination(iso) && vt_text_check(iso, &table->cells.text);
         vt_scope_close(iso, scope);
     }
     return ok;
 }
 
-static void draw_rule(HostText *out, const Table *table, const size_t *widths, const char *left, const char *middle, const char *right)
+static void draw_rule(HostText *out, const Table *table, const size_t *widths, const char *left,
+                      const char *middle, const char *right)
 {
     for (size_t column = 0; column < table->column_count; column++) {
         text_add(out, column ? middle : left);
@@ -148,7 +155,8 @@ bool vt_format_table(vt_isolate *iso, HostText *out, vt_value rows, vt_value col
 {
     Table table = {.iso = iso};
     vt_kind kind = vt_kind_of(rows);
-    bool is_collection = kind == VT_MAP || kind == VT_SET || kind == VT_MAP_ITERATOR || kind == VT_SET_ITERATOR;
+    bool is_collection =
+        kind == VT_MAP || kind == VT_SET || kind == VT_MAP_ITERATOR || kind == VT_SET_ITERATOR;
     bool ok = is_collection ? fill_from_collection(&table, rows) : fill_from_rows(&table, rows, columns);
     size_t *widths = ok ? calloc(table.column_count, sizeof(size_t)) : NULL;
     out->failed |= !widths || table.cells.text.failed;

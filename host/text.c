@@ -64,7 +64,8 @@ bool vt_text_add_value(vt_isolate *iso, HostText *text, vt_value value)
         value = vt_to_string(iso, value);
     if (!value)
         return false;
-    size_t length = vt_string_length(value), room = length < 1024 ? length * 3 : vt_string_utf8_length(iso, value);
+    size_t length = vt_string_length(value),
+           room = length < 1024 ? length * 3 : vt_string_utf8_length(iso, value);
     if (vt_text_reserve(text, room))
         text->length += vt_string_write(iso, value, 0, VT_UTF8, text->bytes + text->length, room, NULL);
     return true;
@@ -110,12 +111,14 @@ size_t vt_span_units(Span span)
 
 static size_t columns_of(int32_t c)
 {
-    // Controls, the main blocks of combining marks, and the East Asian scripts and emoji that take two columns.
+    // Controls, the main blocks of combining marks, and the East Asian scripts and emoji that take two
+    // columns.
     static const struct {
         int32_t first, last, columns;
-    } ranges[] = {{0, 0x1F, 0}, {0x7F, 0x9F, 0}, {0x300, 0x36F, 0}, {0x1100, 0x115F, 2}, {0x200B, 0x200F, 0}, {0x20D0, 0x20FF, 0},
-                  {0x2E80, 0x303E, 2}, {0x3040, 0xA4C6, 2}, {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2}, {0xFE00, 0xFE0F, 0},
-                  {0xFE30, 0xFE6B, 2}, {0xFF01, 0xFF60, 2}, {0xFFE0, 0xFFE6, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
+    } ranges[] = {{0, 0x1F, 0},        {0x7F, 0x9F, 0},     {0x300, 0x36F, 0},     {0x1100, 0x115F, 2},
+                  {0x200B, 0x200F, 0}, {0x20D0, 0x20FF, 0}, {0x2E80, 0x303E, 2},   {0x3040, 0xA4C6, 2},
+                  {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2}, {0xFE00, 0xFE0F, 0},   {0xFE30, 0xFE6B, 2},
+                  {0xFF01, 0xFF60, 2}, {0xFFE0, 0xFFE6, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
     for (size_t i = 0; i < COUNT_OF(ranges) && c >= ranges[i].first; i++)
         if (c <= ranges[i].last)
             return (size_t)ranges[i].columns;

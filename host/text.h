@@ -20,10 +20,19 @@ typedef struct {
 } Span;
 
 static inline Span span_of(const char *text) { return (Span){text, strlen(text)}; }
-static inline Span text_span(const HostText *text) { return (Span){text->length ? text->bytes : "", text->length}; }
-static inline bool span_equals(Span a, Span b) { return a.length == b.length && !memcmp(a.bytes, b.bytes, a.length); }
+static inline Span text_span(const HostText *text)
+{
+    return (Span){text->length ? text->bytes : "", text->length};
+}
+static inline bool span_equals(Span a, Span b)
+{
+    return a.length == b.length && !memcmp(a.bytes, b.bytes, a.length);
+}
 static inline bool span_is(Span span, const char *text) { return span_equals(span, span_of(text)); }
-static inline const char *span_find(Span span, Span part) { return memmem(span.bytes, span.length, part.bytes, part.length); }
+static inline const char *span_find(Span span, Span part)
+{
+    return memmem(span.bytes, span.length, part.bytes, part.length);
+}
 static inline bool span_has(Span span, const char *part) { return span_find(span, span_of(part)); }
 
 // Room for `extra` more bytes.

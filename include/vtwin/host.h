@@ -39,7 +39,8 @@ typedef struct {
 } vt_inspect_options;
 
 // Writes `value` as `console.dir` does, with no line break after it. Throws.
-VT_API bool vt_host_inspect_with(vt_isolate *iso, vt_value value, FILE *out, const vt_inspect_options *options);
+VT_API bool vt_host_inspect_with(vt_isolate *iso, vt_value value, FILE *out,
+                                 const vt_inspect_options *options);
 // The same with the default options.
 VT_API bool vt_host_inspect(vt_isolate *iso, vt_value value, FILE *out);
 // Writes an exception to stderr: where it came from, the source line with a caret, its text and its stack.

@@ -26,7 +26,8 @@ static void limit_budget(Isolate *iso, Code *code)
 
 static void trace_compile(const Code *code, EntryKind kind)
 {
-    static const char entries[][8] = {[ENTRY_CALL] = "call", [ENTRY_LOOP] = "loop", [ENTRY_RESUME] = "resume"};
+    static const char entries[][8] = {
+        [ENTRY_CALL] = "call", [ENTRY_LOOP] = "loop", [ENTRY_RESUME] = "resume"};
     SourceLocation place = unit_locate(code->script->unit, bytecode_source_position(code->info->bytecode, 0));
     fprintf(stderr, "[compile: %s at line %u]\n", entries[kind], place.line + 1);
 }

@@ -164,7 +164,11 @@ uint64_t wasm_atomic(void *address, uint32_t size_shift, AtomicOp op, uint64_t v
 }
 
 // An update orders all accesses too, and sanitizers understand it.
-void wasm_fence(void) { atomic_fetch_add(&(volatile _Atomic int){0}, 0); }
+void wasm_fence(void)
+{
+    volatile _Atomic int word = 0;
+    atomic_fetch_add(&word, 0);
+}
 
 int32_t wasm_wait(Isolate *iso, WasmMemory *memory, uint64_t offset, uint64_t expected, int64_t nanoseconds,
                   uint32_t is_wide)

@@ -199,7 +199,7 @@ static void translate_init(Body *b, ExternKind kind)
             "type mismatch");
     IrNode *count = pop(b, WASM_I32), *from = pop(b, WASM_I32), *to = pop(b, address_type(target->limits));
     if (is_live(b))
-        call_trapping(b, kind == EXTERN_MEMORY ? (void *)wasm_memory_init : wasm_table_init, IR_VOID,
+        call_trapping(b, kind == EXTERN_MEMORY ? (void *)wasm_memory_init : (void *)wasm_table_init, IR_VOID,
                       NODES(item_node(b, kind, index), widened(b, to), ir_i32(b->fn, (int32_t)segment),
                             widened(b, from), widened(b, count), pointer_node(b, b->instance)));
 }
@@ -227,7 +227,7 @@ static void translate_copy(Body *b, ExternKind kind)
     IrNode *count = pop(b, address_type(target->limits.is_64 ? source->limits : target->limits));
     IrNode *from = pop(b, address_type(source->limits)), *to = pop(b, address_type(target->limits));
     if (is_live(b))
-        call_trapping(b, kind == EXTERN_MEMORY ? (void *)wasm_memory_copy : wasm_table_copy, IR_VOID,
+        call_trapping(b, kind == EXTERN_MEMORY ? (void *)wasm_memory_copy : (void *)wasm_table_copy, IR_VOID,
                       NODES(item_node(b, kind, target_index), widened(b, to),
                             item_node(b, kind, source_index), widened(b, from), widened(b, count),
                             pointer_node(b, b->iso)));
@@ -241,7 +241,7 @@ static void translate_fill(Body *b, ExternKind kind)
            *value = pop(b, kind == EXTERN_MEMORY ? WASM_I32 : target->type),
            *to = pop(b, address_type(target->limits));
     if (is_live(b))
-        call_trapping(b, kind == EXTERN_MEMORY ? (void *)wasm_memory_fill : wasm_table_fill, IR_VOID,
+        call_trapping(b, kind == EXTERN_MEMORY ? (void *)wasm_memory_fill : (void *)wasm_table_fill, IR_VOID,
                       NODES(item_node(b, kind, index), widened(b, to), value, widened(b, count),
                             pointer_node(b, b->iso)));
 }

@@ -29,7 +29,7 @@ uint64_t wasm_truncate(Isolate *iso, double number, uint32_t how)
     bool is_unsigned = how & TRUNCATE_UNSIGNED;
     unsigned value_bits = (how & TRUNCATE_TO_64 ? 63 : 31) + is_unsigned;
     uint64_t greatest = UINT64_MAX >> (64 - value_bits);
-    double end = 2.0 * (double)(greatest / 2 + 1), whole = __builtin_trunc(number);
+    double end = 2.0 * (double)((greatest >> 1) + 1), whole = __builtin_trunc(number);
     if (whole >= (is_unsigned ? 0 : -end) && whole < end)
         return is_unsigned ? (uint64_t)whole : (uint64_t)(int64_t)whole;
     if (!(how & TRUNCATE_SATURATES))

@@ -1,6 +1,7 @@
 // entry.c: the ways into and out of the dispatch loop: calls, coroutines, exceptions and a spent budget.
 #include "interpreter/entry.h"
 
+#include "interpreter/feedback.h"
 #include "interpreter/link.h"
 #include "interpreter/tier.h"
 
@@ -111,6 +112,8 @@ bool enter_handler(const Isolate *iso, Frame *frame)
         const ExceptionHandler *handler = &bytecode->handlers[i];
         if (offset >= handler->start && offset < handler->end) {
             frame->pc = frame->code->bytecode + handler->target;
+            if (instruction_opcode(frame->pc) == OP_Catch)
+                add_feedback(frame->pc, 1); // it has run, so the JIT compiles it
             return true;
         }
     }

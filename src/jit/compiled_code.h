@@ -56,6 +56,7 @@ typedef struct {
     uint8_t kind : 4;
     uint8_t walk : 4; // a WalkKind, if it holds the state of the array method that its parent calls
     bool was_taken;
+    bool lacks_handler; // an exception here goes to a handler that had never run
 } Snapshot;
 
 // The start of every compiled frame's stack area.

@@ -52,7 +52,9 @@ static void trace_exit(const CompiledCode *compiled, const Snapshot *snapshot, c
     Code *code = compiled->frames[snapshot->frame].code;
     SourceLocation place =
         unit_locate(code->script->unit, bytecode_source_position(code->info->bytecode, snapshot->offset));
-    fprintf(stderr, "[exit: %s at line %u, column %u, offset %u; %s]\n", reasons[snapshot->kind],
+    fprintf(stderr, "[exit: %s at line %u, column %u, offset %u; %s]\n",
+            snapshot->lacks_handler && !is_hole(compiled->iso->exception) ? "exception"
+                                                                          : reasons[snapshot->kind],
             place.line + 1, place.column + 1, snapshot->offset, consequence);
 }
 
@@ -69,7 +71,8 @@ static void learn_from(Isolate *iso, CompiledCode *compiled, Snapshot *snapshot)
     if (snapshot->kind == EXIT_LOOP_TYPES)
         code->jit_flags |= JIT_DISTRUSTS_LOOP_TYPES;
     snapshot->was_taken = true;
-    bool is_failure = snapshot->kind <= EXIT_LOOP_TYPES;
+    bool is_failure =
+        snapshot->kind <= EXIT_LOOP_TYPES || (snapshot->lacks_handler && !is_hole(iso->exception));
     compiled->failures += is_failure;
     bool discards =
         !compiled->is_discarded &&

@@ -4,7 +4,7 @@
 // - No collection runs during the pass, so cells may be held anywhere.
 // - An instruction's guards come before its effects, and a distrusted instruction has none.
 // - A guard that always fails makes what follows unreachable. Building may go on there, and is dropped.
-// - Handlers are not compiled: an exception that may be caught leaves for the interpreter.
+// - Only handlers that have run are compiled. An exception for any other leaves for the interpreter.
 #pragma once
 
 #include "bytecode/liveness.h"
@@ -289,6 +289,9 @@ IrExit *snapshot(Graph *g, ExitKind kind);
 IrExit *entry_snapshot(Graph *g, IrNode *const *values, uint32_t count);
 IrExit *guard_exit(Graph *g);
 void guard(Graph *g, IrTest test);
+bool builds_unreached_code(const Graph *g);
+// Zero while the code is valid, and then all ones.
+IrNode *load_alarm(Graph *g);
 // For an instruction that has never run. Returns true if it now ends the path.
 bool leave_if_unreached(Graph *g);
 // A call that may do anything. It must be the instruction's last step, and give the instruction's result.

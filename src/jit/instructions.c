@@ -1,5 +1,5 @@
 // instructions.c: sends each instruction to the code that builds it. The default is to call its slow path.
-#include "jit/graph.h"
+#include "jit/handlers.h"
 #include "vm/coroutine.h"
 
 Terms list_operand(Graph *g)
@@ -80,11 +80,20 @@ Term *call_slow_path(Graph *g)
     return tagged_term(g, result, slow_result_type(op));
 }
 
-// For a slow path that always fails, and so always takes its exit.
+// For a slow path that always fails.
 static void throw_by_slow_path(Graph *g)
 {
     make_cold(g);
     ir_return(&g->fn, call_slow_path(g)->node);
+}
+
+static void build_throw(Graph *g)
+{
+    Catcher catcher = find_catcher(g);
+    if (catcher.is_compiled)
+        throw_to_catcher(g, catcher, input(g, 0));
+    else
+        throw_by_slow_path(g);
 }
 
 static void build_check_initialized(Graph *g)
@@ -172,6 +181,7 @@ static Term *build_value(Graph *g, Opcode op)
     case OP_CallSpread:
     case OP_ConstructSpread: return build_spread_call(g);
     case OP_CallRuntime: return build_runtime_call(g);
+    case OP_Catch: return build_catch(g);
     case OP_GetIterator: return build_get_iterator(g);
     case OP_IteratorStep: return build_iterator_step(g);
     case OP_ForInNext: return build_for_in_next(g);
@@ -212,7 +222,7 @@ void build_instruction(Graph *g)
     case OP_Switch: build_switch(g); break;
     case OP_Return: build_return(g, input(g, 0)); break;
     case OP_ReturnUndefined: build_return(g, g->undefined); break;
-    case OP_Throw:
+    case OP_Throw: build_throw(g); break;
     case OP_Rethrow: throw_by_slow_path(g); break;
     case OP_Suspend: build_suspend(g); break;
     default: {

@@ -1,6 +1,6 @@
 // snapshots.c: records the registers that each exit needs, and builds the guards and calls that have one.
 #include "jit/array_walk.h"
-#include "jit/graph.h"
+#include "jit/handlers.h"
 
 static uint32_t add_snapshot(Graph *g, ExitKind kind, uint32_t first_slot, uint32_t slot_count)
 {
@@ -101,11 +101,21 @@ void guard(Graph *g, IrTest test)
         ir_guard(&g->fn, test, guard_exit(g), 0);
 }
 
+// With a threshold of zero nothing has run, and the point is to compile it all.
+bool builds_unreached_code(const Graph *g)
+{
+    return g->iso->options.jit_threshold == 0 ||
+           g->compilation->function->code->deopt_count >= MAX_DISCARDS_FOR_UNREACHED;
+}
+
+IrNode *load_alarm(Graph *g)
+{
+    return load_word(g, ir_at(ir_pointer(&g->fn, g->compilation->alarm), 0, ALIAS_VOLATILE));
+}
+
 bool leave_if_unreached(Graph *g)
 {
-    // With a threshold of zero nothing has run, and the point is to compile it all.
-    if (g->iso->options.jit_threshold == 0 ||
-        g->compilation->function->code->deopt_count >= MAX_DISCARDS_FOR_UNREACHED)
+    if (builds_unreached_code(g))
         return false;
     make_cold(g);
     ir_exit(&g->fn, snapshot(g, EXIT_UNREACHED), 0);
@@ -121,16 +131,23 @@ static IrNode *call_with_exit(Graph *g, IrExit *exit, IrNode *target, uint64_t w
     return result;
 }
 
-// The alarm is zero or all ones, so one comparison finds both a failure and invalid code.
+// The alarm is zero or all ones, so one comparison finds both a failure and invalid code. A `throw` that
+// nothing here catches needs no test: its failure is returned.
 IrNode *call_anything(Graph *g, IrNode *target, IrNode *const *arguments, uint32_t count)
 {
     IrExit *exit = snapshot(g, EXIT_AFTER_CALL);
     g->snapshots.items[exit->id].receivers = pass_inlined_receivers(g);
     IrNode *result = call_with_exit(g, exit, target, ALIAS_ALL, arguments, count);
-    IrNode *distance = apply(g, IR_SUB, result, BITS_EXCEPTION);
-    IrNode *alarm = load_word(g, ir_at(ir_pointer(&g->fn, g->compilation->alarm), 0, ALIAS_VOLATILE));
-    ir_guard(&g->fn, ir_test(IR_ABOVE, distance, alarm), exit, 0);
     forget_shapes(g);
+    Catcher catcher = find_catcher(g);
+    g->snapshots.items[exit->id].lacks_handler = catcher.is_unreached;
+    if (catcher.is_compiled)
+        catch_failure(g, catcher, result, exit);
+    Opcode op = current_opcode(g);
+    if (catcher.scope || (op != OP_Throw && op != OP_Rethrow)) {
+        IrNode *distance = apply(g, IR_SUB, result, BITS_EXCEPTION);
+        ir_guard(&g->fn, ir_test(IR_ABOVE, distance, load_alarm(g)), exit, 0);
+    }
     g->has_calls = true;
     return result;
 }

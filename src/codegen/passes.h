@@ -56,6 +56,9 @@ void ir_split_critical_edges(IrFunction *fn);
 void ir_remove_redundant_phis(IrFunction *fn);
 void ir_number_values(IrFunction *fn);
 
+// ranges.c. Needs resolved inputs and valid dominators, as value numbering leaves them.
+void ir_remove_checks_by_range(IrFunction *fn);
+
 // escape.c
 void ir_elide_allocations(IrFunction *fn);
 

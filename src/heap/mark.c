@@ -27,7 +27,7 @@ enum {
     SLICE_SIZE = 16 * 1024,
     FIRST_STACK_CAPACITY = 1024,
     // How many cells are on their way into the cache while one is traced.
-    PREFETCH_DISTANCE = 32,
+    PREFETCH_DISTANCE = 64,
     LATER_FIELDS = 56, // an offset that may lie in the next cache line
     // Scanning this many slots that may hold anything counts as following one reference.
     SLOTS_PER_WORK = 4,

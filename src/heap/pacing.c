@@ -8,6 +8,7 @@
 // Then one short young collection after each full one checks that this is still so, and the rest are skipped.
 //
 // Nothing here reads a clock, so a run's collections can be repeated.
+#include "heap/outside.h"
 #include "heap/state.h"
 
 enum {
@@ -58,9 +59,11 @@ static size_t within_limit(const Heap *heap, size_t bytes, size_t divisor)
 static void set_full_threshold(Heap *heap)
 {
     size_t live = footprint(heap);
-    size_t growth = live < SMALL_HEAP ? 2 * live
-                    : live < BIG_HEAP ? MAX(live, 2 * SMALL_HEAP)
-                                      : MAX(live / 2, BIG_HEAP);
+    // Without young collections all the cost lies in full ones, so more room saves the most.
+    size_t tripling_end = heap->state->pacer.skips_young ? BIG_HEAP / 2 : SMALL_HEAP;
+    size_t growth = live < tripling_end ? 2 * live
+                    : live < BIG_HEAP   ? MAX(live, 2 * tripling_end)
+                                        : MAX(live / 2, BIG_HEAP);
     heap->state->pacer.full_threshold = live + within_limit(heap, MAX(growth, MIN_OLD_GROWTH), 2);
 }
 
@@ -127,8 +130,8 @@ static void plan_after_full(Heap *heap, size_t allocated)
     pacer->old_bytes_after_full = heap->state->old_bytes;
     pacer->allocated_since_full = pacer->set_aside = 0;
     set_young_budget(heap, pacer->skips_young ? PROBE_BUDGET : pacer->young_budget);
-    pacer->skips_young = false;
     set_full_threshold(heap);
+    pacer->skips_young = false;
 }
 
 void pacer_update(Heap *heap, Collection collection, size_t work)
@@ -201,4 +204,14 @@ void collect_if_due(Heap *heap)
     collect_incrementally(heap, step_work(heap));
     if (state->marking)
         plan_next_turn(heap, MARKING_INTERVAL);
+}
+
+void heap_expect_outside_allocation(Heap *heap, size_t size)
+{
+    Pacer *pacer = &heap->state->pacer;
+    // With little allocated there is little to free.
+    if (pacer->young_bytes < pacer->due_at / 2 || pacer->young_bytes + size < pacer->due_at)
+        return;
+    pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
+    collect_if_due(heap);
 }

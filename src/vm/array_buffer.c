@@ -2,6 +2,7 @@
 #include "vm/array_buffer.h"
 
 #include "base/limits.h"
+#include "heap/outside.h"
 #include "vm/realm.h"
 
 // What `data` points to where there is no byte to access.
@@ -105,9 +106,12 @@ static Value try_charge(Isolate *iso, size_t size)
     return VALUE_UNDEFINED;
 }
 
-static BackingStore *store_new(Isolate *iso, size_t byte_length, size_t max_byte_length, bool is_shared)
+static BackingStore *store_new(Isolate *iso, size_t byte_length, size_t max_byte_length, bool is_shared,
+                               bool must_zero)
 {
     const BufferAllocator *host = &iso->options.buffer_allocator;
+    if (!host->allocate && !must_zero)
+        return backing_store_new_unfilled(byte_length);
     if (!host->allocate || max_byte_length != NOT_RESIZABLE || byte_length == 0)
         return backing_store_new(byte_length, max_byte_length, is_shared);
     void *data = host->allocate(byte_length, host->context);
@@ -118,7 +122,8 @@ static BackingStore *store_new(Isolate *iso, size_t byte_length, size_t max_byte
     return store;
 }
 
-Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length)
+static Value allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length,
+                      bool must_zero)
 {
     bool is_shared = array_buffer_is_shared(buffer), is_resizable = max_byte_length != NOT_RESIZABLE;
     if (byte_length <= MAX_HEAP_BUFFER_SIZE && !is_shared && !is_resizable) {
@@ -130,7 +135,7 @@ Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_lengt
         return throw_buffer_refused(iso);
     size_t size = sizeof(BackingStore) + byte_length + MIN(reserved - byte_length, MAP_RESIZABLE_FROM);
     TRY(try_charge(iso, size));
-    BackingStore *store = store_new(iso, byte_length, max_byte_length, is_shared);
+    BackingStore *store = store_new(iso, byte_length, max_byte_length, is_shared, must_zero);
     if (!store) {
         guard_refund(&iso->guard, size);
         return throw_buffer_refused(iso);
@@ -138,6 +143,11 @@ Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_lengt
     heap_note_outside_allocation(&iso->heap, (reserved - byte_length) / RESERVATION_WEIGHT);
     use_store(iso, buffer, store, size);
     return from_cell(buffer);
+}
+
+Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length)
+{
+    return allocate(iso, buffer, byte_length, max_byte_length, true);
 }
 
 static ArrayBuffer *buffer_object_new(Isolate *iso, bool is_shared)
@@ -149,6 +159,12 @@ static ArrayBuffer *buffer_object_new(Isolate *iso, bool is_shared)
 Value array_buffer_new(Isolate *iso, size_t byte_length)
 {
     return array_buffer_allocate(iso, buffer_object_new(iso, false), byte_length, NOT_RESIZABLE);
+}
+
+Value array_buffer_new_unfilled(Isolate *iso, size_t byte_length)
+{
+    heap_expect_outside_allocation(&iso->heap, byte_length);
+    return allocate(iso, buffer_object_new(iso, false), byte_length, NOT_RESIZABLE, false);
 }
 
 Value shared_array_buffer_new(Isolate *iso, size_t byte_length)

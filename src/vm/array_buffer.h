@@ -43,6 +43,8 @@ static inline size_t array_buffer_length(const ArrayBuffer *buffer)
 // Zeroed buffers of the current realm. Can fail.
 Value array_buffer_new(Isolate *iso, size_t byte_length);
 Value shared_array_buffer_new(Isolate *iso, size_t byte_length);
+// Its bytes hold anything: the caller overwrites them all, or lets no script see the buffer. Can fail.
+Value array_buffer_new_unfilled(Isolate *iso, size_t byte_length);
 // Shared if the store is. Takes a reference of its own. Cannot fail.
 ArrayBuffer *array_buffer_from_store(Isolate *iso, BackingStore *store);
 

@@ -38,6 +38,8 @@ enum { MAP_RESIZABLE_FROM = 16 * 1024, MAP_FIXED_FROM = 32 * 1024 * 1024 };
 BackingStore *backing_store_new(size_t byte_length, size_t max_byte_length, bool is_shared);
 BackingStore *backing_store_wrap(void *data, size_t byte_length, bool is_shared, BackingStoreDeleter deleter,
                                  void *context);
+// Like the first, for a fixed and unshared store whose bytes may hold anything.
+BackingStore *backing_store_new_unfilled(size_t byte_length);
 
 static inline BackingStore *backing_store_retain(BackingStore *store)
 {

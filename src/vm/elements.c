@@ -311,11 +311,3 @@ bool prototypes_lack_elements(const Isolate *iso, const Object *o)
 }
 
 // After a shift, the cell's own header only says where the moved one is.
-static void trace_elements(void *cell, Tracer *tracer)
-{
-    const Elements *e = (Elements *)((Value *)cell + ((Cell *)cell)->aux);
-    if (elements_have(e, ELEMENTS_ANY))
-        trace_slots(tracer, e->items, elements_have(e, ELEMENTS_SPARSE) ? 1 : MIN(e->length, e->capacity));
-}
-
-const CellInfo Elements_cell = {.trace = trace_elements};

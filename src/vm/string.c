@@ -4,16 +4,6 @@
 #include "vm/error.h"
 #include "vm/string_layout.h"
 
-static void trace_string(void *cell, Tracer *tracer)
-{
-    String *s = cell;
-    if (s->cell.flags & (STRING_ROPE | STRING_SLICE))
-        trace_slot(tracer, &s->owner);
-    if (s->cell.flags & STRING_ROPE)
-        trace_slot(tracer, &s->left);
-}
-
-const CellInfo String_cell = {.trace = trace_string};
 const CellInfo Symbol_cell = {.references = REFERENCES(Symbol, description, description)};
 
 Value throw_invalid_string_length(Isolate *iso) { return throw_range_error(iso, "Invalid string length"); }

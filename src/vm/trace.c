@@ -30,20 +30,49 @@ static ALWAYS_INLINE void trace_object(void *cell, Tracer *tracer)
     trace_slots(tracer, object_inline_slots(o), MIN(shape->inline_count, shape_count(shape)));
 }
 
-const CellInfo Object_cell = {.trace = trace_object};
-
-static void trace_cell(Cell *cell, Tracer *tracer)
+static ALWAYS_INLINE void trace_string(void *cell, Tracer *tracer)
 {
-    if (cell->kind == CELL_Object) {
-        trace_object(cell, tracer);
-        if (cell->subkind <= CLASS_Array)
-            return;
-    }
+    String *s = cell;
+    if (s->cell.flags & (STRING_ROPE | STRING_SLICE))
+        trace_slot(tracer, &s->owner);
+    if (s->cell.flags & STRING_ROPE)
+        trace_slot(tracer, &s->left);
+}
+
+static ALWAYS_INLINE void trace_elements(void *cell, Tracer *tracer)
+{
+    const Elements *e = (Elements *)((Value *)cell + ((Cell *)cell)->aux);
+    if (elements_have(e, ELEMENTS_ANY))
+        trace_slots(tracer, e->items, elements_have(e, ELEMENTS_SPARSE) ? 1 : MIN(e->length, e->capacity));
+}
+
+const CellInfo Object_cell = {.trace = trace_object};
+const CellInfo String_cell = {.trace = trace_string};
+const CellInfo Elements_cell = {.trace = trace_elements};
+
+static NOINLINE void trace_by_info(Cell *cell, Tracer *tracer)
+{
     const CellInfo *info = info_of(cell);
     if (info->references.count)
         trace_slots(tracer, (Value *)cell + info->references.first_word, info->references.count);
     if (info->trace)
         info->trace(cell, tracer);
+}
+
+// The commonest kinds need no table.
+static void trace_cell(Cell *cell, Tracer *tracer)
+{
+    if (cell->kind == CELL_Object) {
+        trace_object(cell, tracer);
+        if (cell->subkind > CLASS_Array)
+            trace_by_info(cell, tracer);
+    } else if (cell->kind == CELL_String) {
+        trace_string(cell, tracer);
+    } else if (cell->kind == CELL_Elements) {
+        trace_elements(cell, tracer);
+    } else {
+        trace_by_info(cell, tracer);
+    }
 }
 
 static bool trace_overlap(Value *items, size_t count, Value *from, Value *to, Tracer *tracer)

@@ -1,6 +1,7 @@
 // typed_array.c: the bounds and elements of views, and the exotic methods of typed arrays.
 #include "base/limits.h"
 #include "base/number_text.h"
+#include "heap/outside.h"
 #include "vm/array_buffer.h"
 #include "vm/realm.h"
 #include "vm/typed_element.h"
@@ -82,6 +83,7 @@ static TypedArray *typed_array_object_new(Isolate *iso, ElementType type)
 
 Value typed_array_new(Isolate *iso, ElementType type, uint64_t length)
 {
+    heap_expect_outside_allocation(&iso->heap, length << element_shift(type));
     return typed_array_allocate(iso, typed_array_object_new(iso, type), length);
 }
 

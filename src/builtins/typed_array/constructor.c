@@ -124,27 +124,30 @@ Value check_same_content_type(Isolate *iso, const TypedArray *a, const TypedArra
                : throw_type_error(iso, "Cannot mix BigInt and other types, use explicit conversions");
 }
 
-// Undefined for the original constructor of the exemplar's type.
-static Value species_of(Isolate *iso, TypedArray *exemplar)
+Value typed_array_species(Isolate *iso, TypedArray *exemplar)
 {
     Object *original = intrinsic(iso, typed_array_constructor(exemplar->type));
     Value species = TRY(species_constructor(iso, &exemplar->object, original));
     return as_pointer(species) == original ? VALUE_UNDEFINED : species;
 }
 
-Value typed_array_species_new(Isolate *iso, TypedArray *exemplar, uint64_t length)
+Value typed_array_new_of_species(Isolate *iso, TypedArray *exemplar, Value species, uint64_t length)
 {
-    Value species = TRY(species_of(iso, exemplar));
     if (is_undefined(species))
         return typed_array_new(iso, exemplar->type, length);
     return check_same_content_type(iso, as_pointer(TRY(typed_array_create_by(iso, species, length))),
                                    exemplar);
 }
 
+Value typed_array_species_new(Isolate *iso, TypedArray *exemplar, uint64_t length)
+{
+    return typed_array_new_of_species(iso, exemplar, TRY(typed_array_species(iso, exemplar)), length);
+}
+
 Value typed_array_species_view(Isolate *iso, TypedArray *exemplar, size_t byte_offset, size_t length)
 {
     ArrayBuffer *buffer = view_buffer(iso, exemplar);
-    Value species = TRY(species_of(iso, exemplar));
+    Value species = TRY(typed_array_species(iso, exemplar));
     if (is_undefined(species)) {
         if (!buffer->is_resizable && !buffer->is_detached)
             return from_cell(typed_array_over(iso, exemplar->type, buffer, byte_offset, length));

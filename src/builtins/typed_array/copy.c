@@ -122,6 +122,15 @@ static Value copy_slice(Isolate *iso, TypedArray *to, const TypedArray *from, si
     return from_cell(to);
 }
 
+// For elements that are in bounds. The copy's memory is not zeroed first.
+static Value new_large_copy(Isolate *iso, const TypedArray *from, size_t start, size_t count)
+{
+    Value buffer = TRY(array_buffer_new_unfilled(iso, count << element_shift(from->type)));
+    TypedArray *copy = typed_array_over(iso, from->type, as_pointer(buffer), 0, count);
+    TRY(copy_typed_elements(iso, copy, 0, from, start, count));
+    return from_cell(copy);
+}
+
 // #sec-%typedarray%.prototype.slice
 Value typed_array_slice(Isolate *iso, Value receiver, Args args)
 {
@@ -129,7 +138,11 @@ Value typed_array_slice(Isolate *iso, Value receiver, Args args)
     size_t length = typed_array_length(array);
     size_t start = TRY_LENGTH(relative_index(iso, arg(args, 0), length, 0));
     size_t end = TRY_LENGTH(relative_index(iso, arg(args, 1), length, length));
-    Value result = TRY(typed_array_species_new(iso, array, end > start ? end - start : 0));
+    size_t count = end > start ? end - start : 0;
+    Value species = TRY(typed_array_species(iso, array));
+    if (is_undefined(species) && count > MAX_HEAP_BUFFER_SIZE && end <= typed_array_length(array))
+        return new_large_copy(iso, array, start, count);
+    Value result = TRY(typed_array_new_of_species(iso, array, species, count));
     if (end <= start)
         return result;
     length = typed_array_length(THIS_TYPED_ARRAY());

@@ -15,6 +15,9 @@ static inline void *element_address(const TypedArray *array, size_t index)
 // #sec-typedarraycreatefromctor, for a length.
 Value typed_array_create_by(Isolate *iso, Value constructor, uint64_t length);
 // #sec-typedarray-species-create, for a length and for a part of the exemplar's buffer.
+// Undefined for the original constructor of the exemplar's type.
+Value typed_array_species(Isolate *iso, TypedArray *exemplar);
+Value typed_array_new_of_species(Isolate *iso, TypedArray *exemplar, Value species, uint64_t length);
 Value typed_array_species_new(Isolate *iso, TypedArray *exemplar, uint64_t length);
 Value typed_array_species_view(Isolate *iso, TypedArray *exemplar, size_t byte_offset, size_t length);
 Value check_same_content_type(Isolate *iso, const TypedArray *a, const TypedArray *b);

@@ -86,7 +86,7 @@ static bool items_fit_inline(Terms items)
 }
 
 // Null if there are no items.
-static IrNode *allocate_elements(Graph *g, Terms items)
+static IrNode *allocate_elements(Graph *g, Terms items, uint32_t capacity)
 {
     IrFunction *fn = &g->fn;
     if (!items.count)
@@ -95,14 +95,22 @@ static IrNode *allocate_elements(Graph *g, Terms items)
     for (uint32_t i = 0; i < items.count; i++)
         kinds = ir_binary(fn, IR_OR, kinds, element_kind(g, items.items[i]));
     Cell header = {.kind = CELL_Elements, .flags = ir_is_constant(kinds) ? (uint8_t)kinds->immediate : 0};
-    IrNode *elements = allocate(g, sizeof(Elements) + items.count * sizeof(Value), header);
+    IrNode *elements = allocate(g, sizeof(Elements) + capacity * sizeof(Value), header);
     if (!ir_is_constant(kinds))
         ir_initialize(fn, MEM_U8, FIELD(elements, Cell, flags, ALIAS_ELEMENT_KINDS), kinds);
     ir_initialize(fn, MEM_I32, FIELD(elements, Elements, length, ALIAS_LENGTH), count);
-    ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS), count);
+    ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS),
+                  ir_i32(fn, (int32_t)capacity));
     for (uint32_t i = 0; i < items.count; i++)
         initialize(g, item_address(elements, ir_i32(fn, (int32_t)i)), items.items[i]);
     return elements;
+}
+
+void allocate_first_element(Graph *g, Term *array, Term *value)
+{
+    enum { FIRST_CAPACITY = 4 };
+    IrNode *owner = boxed(g, array), *elements = allocate_elements(g, (Terms){1, &value}, FIRST_CAPACITY);
+    store_term(g, owner, FIELD(owner, Object, elements, ALIAS_ELEMENTS), tagged_term(g, elements, TYPE_ANY));
 }
 
 Term *allocate_array(Graph *g, Terms items)
@@ -110,7 +118,8 @@ Term *allocate_array(Graph *g, Terms items)
     Shape *shape = as_pointer(g->realm->caches[CACHE_array_shape]);
     if (!items_fit_inline(items) || !shape)
         return NULL;
-    Term *array = allocate_with_elements(g, shape_object_size(shape), shape, 0, allocate_elements(g, items));
+    Term *array = allocate_with_elements(g, shape_object_size(shape), shape, 0,
+                                         allocate_elements(g, items, items.count));
     *(array->items = ARENA_NEW(g->fn.arena, Terms)) = items;
     return array;
 }
@@ -124,7 +133,8 @@ static Term *build_arguments_object(Graph *g)
     Terms items = scope->call.arguments;
     if (!scope->caller || !shape || !items_fit_inline(items))
         return NULL;
-    Term *object = allocate_with_elements(g, shape_object_size(shape), shape, 0, allocate_elements(g, items));
+    Term *object = allocate_with_elements(g, shape_object_size(shape), shape, 0,
+                                          allocate_elements(g, items, items.count));
     Key keys[] = {KEY(length), KEY(callee), SYMBOL_KEY(iterator)};
     Term *values[] = {constant(g, from_int((int32_t)items.count)),
                       has_callee ? scope->call.callee : constant(g, caches[CACHE_thrower_accessor]),

@@ -90,6 +90,12 @@ void add_element(Graph *g, Term *array, IrNode *index, Term *value)
     store_item(g, elements, index, value);
     join(g, &done, NULL);
     meet(g, &no_room);
+    Join not_first = {0};
+    join_if(g, ir_test(IR_NE, elements, cell_node(g, &empty_elements)), &not_first, NULL);
+    join_if(g, test_with(g, IR_NE, index, 0), &not_first, NULL);
+    allocate_first_element(g, array, value);
+    join(g, &done, NULL);
+    meet(g, &not_first);
     IrNode *added = call_fallible(g, jit_add_element, WRITES_ELEMENTS,
                                   NODES(isolate_node(g), boxed(g, array), index, boxed(g, value)));
     guard(g, test_with(g, IR_EQ, added, BITS_TRUE));

@@ -390,6 +390,8 @@ void store_term(Graph *g, IrNode *owner, IrAddress slot, Term *value);
 Term *allocate_object(Graph *g, Shape *shape);
 Term *build_allocation(Graph *g);
 Term *allocate_array(Graph *g, Terms items);
+// For an array that has the shared empty elements.
+void allocate_first_element(Graph *g, Term *array, Term *value);
 
 // properties.c. `key` is null where the instruction has a name.
 Term *build_get_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *receiver);

@@ -32,6 +32,9 @@ Value loop_spent_budget(Isolate *iso, Frame *frame)
     if (frame->code->budget >= 0)
         return is_exception(poll_interrupts(iso)) ? VALUE_EXCEPTION : VALUE_HOLE;
     TRY(refill_budget(iso, frame->code));
+    // What earlier callees left in the room for calls would stay alive for as long as the loop runs.
+    char *room = (char *)(frame->registers + frame->code->register_count);
+    memset(room, 0, (size_t)((char *)frame_end(frame) - room));
     return iso->tier ? iso->tier->on_hot_loop(iso, frame) : VALUE_HOLE;
 }
 

@@ -91,6 +91,8 @@ typedef struct {
     bool is_label;
 } DataWord;
 
+enum { MAX_CLEARED_FRAME_SIZE = 512 }; // each 16 bytes take an instruction of up to 8
+
 typedef struct {
     Arena *arena;
     const CodeSpace *space;
@@ -101,7 +103,7 @@ typedef struct {
     VECTOR(Reference) references;
     VECTOR(DataWord) data;
     WordMap data_numbers;
-    uint8_t prologue[32], epilogue[32];
+    uint8_t prologue[40 + MAX_CLEARED_FRAME_SIZE / 2], epilogue[32];
     uint32_t prologue_size, epilogue_size;
     uint32_t instruction_size; // set by asm_lay_out()
 } Assembler;

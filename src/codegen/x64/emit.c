@@ -174,6 +174,29 @@ static void emit_node(Emitter *e, const IrNode *node)
     }
 }
 
+// The collector takes any word on the stack for a reference. While an outermost loop that makes calls runs, a
+// stale slot would keep its cell alive, and all that this comes to refer to. So such frames are kept clean.
+static bool starts_lasting_loop(const IrFunction *fn, const IrBlock *header)
+{
+    if (!fn->heap_base || !header->loop_end || header->loop)
+        return false;
+    for (uint32_t i = header->index; i <= header->loop_end->index; i++) {
+        const IrBlock *block = fn->blocks.items[i];
+        IR_FOR_EACH(node, block->first)
+            if (node->op == IR_CALL && !block->cold)
+                return true;
+    }
+    return false;
+}
+
+static void clear_slots_dead_at(Emitter *e, const IrBlock *header)
+{
+    const Allocator *a = &e->allocator;
+    for (uint32_t slot = 0; slot < a->slots.count && !a->fn->has_vectors; slot++)
+        if (a->slots.items[slot].end < a->live.blocks[header->index].start)
+            asm_with_immediate(&e->as, X_STORE_IMMEDIATE, WIDE, 0, in_memory(RBP, slot_offset(slot)), 0, 4);
+}
+
 static void emit_block(Emitter *e, const IrBlock *block)
 {
     allocator_begin_block(&e->allocator, block);
@@ -187,8 +210,28 @@ static void emit_block(Emitter *e, const IrBlock *block)
     }
     for (uint32_t i = 0; i < block->successors.count; i++)
         allocator_take_edge(&e->allocator, block->successors.items[i]);
-    if (block->last->op == IR_JUMP)
-        asm_jump(&e->as, CC_ALWAYS, block->successors.items[0]->index);
+    if (block->last->op != IR_JUMP)
+        return;
+    const IrBlock *target = block->successors.items[0];
+    if (target->index > block->index && starts_lasting_loop(e->allocator.fn, target))
+        clear_slots_dead_at(e, target);
+    asm_jump(&e->as, CC_ALWAYS, target->index);
+}
+
+static bool has_lasting_loop(const IrFunction *fn)
+{
+    for (uint32_t i = 0; i < fn->blocks.count; i++)
+        if (starts_lasting_loop(fn, fn->blocks.items[i]))
+            return true;
+    return false;
+}
+
+static void clear_frame(Assembler *as, uint32_t saved_size, uint32_t frame_size)
+{
+    asm_op(as, X_XORPS, 0, FLOAT_SCRATCH, in_register(FLOAT_SCRATCH));
+    uint32_t end = MIN(frame_size, MAX_CLEARED_FRAME_SIZE);
+    for (uint32_t at = saved_size + 16; at < end + 16 && saved_size + 16 <= end; at += 16)
+        asm_op(as, X_FLOAT_STORE, 0, FLOAT_SCRATCH, in_memory(RBP, -(int32_t)MIN(at, end)));
 }
 
 static void emit_frame(Emitter *e, RegisterSet saved, uint32_t frame_size)
@@ -200,6 +243,8 @@ static void emit_frame(Emitter *e, RegisterSet saved, uint32_t frame_size)
     FOR_EACH_REGISTER(reg, saved)
         asm_stack_op(as, X_PUSH, reg);
     asm_alu_immediate(as, X_SUB, WIDE, in_register(RSP), (int32_t)frame_size - 8 * __builtin_popcount(saved));
+    if (has_lasting_loop(e->allocator.fn))
+        clear_frame(as, 8 * (uint32_t)__builtin_popcount(saved), frame_size);
     as->prologue_size = asm_cut(as, start, as->prologue);
     int32_t offset = 0;
     FOR_EACH_REGISTER(reg, saved)

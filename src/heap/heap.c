@@ -70,6 +70,7 @@ void heap_destroy(Heap *heap)
     state->is_collecting = true;
     finalize_all(heap, &state->young_finalizable);
     finalize_all(heap, &state->old_finalizable);
+    free_spares(&state->spares);
     VECTOR_FREE(&state->work_guard, &state->remembered);
     guard_refund(heap->guard, state->space.block_bytes);
     space_destroy(&state->space, has_marks);
@@ -212,6 +213,7 @@ static void free_dead_cells(Heap *heap, Marker *marker)
     HeapState *state = heap->state;
     marking_finish(marker);
     size_t used = heap->guard->memory_used;
+    free_spares(&state->spares);
     run_finalizers(heap, marker->collection);
     // Cells cannot use what malloc keeps, so the process could otherwise grow to twice the limit.
     if (heap->guard->memory_used + heap->guard->memory_limit / TRIM_DIVISOR < used &&
@@ -299,6 +301,7 @@ void heap_shrink(Heap *heap)
     HeapState *state = heap->state;
     heap_collect(heap, COLLECT_FULL);
     space_trim(&state->space, 0);
+    free_spares(&state->spares);
     os_trim_malloc();
     VECTOR_FREE(&state->work_guard, &state->remembered);
 }

@@ -31,6 +31,19 @@ typedef struct {
     uint64_t stress_countdown;
 } Pacer;
 
+enum { MAX_SPARES = 32 };
+
+typedef struct {
+    void *memory;
+    size_t size;
+} Spare;
+
+typedef struct {
+    Spare items[MAX_SPARES];
+    uint32_t count;
+    size_t bytes;
+} Spares;
+
 typedef struct HeapState {
     SizeClass classes[CLASS_COUNT];
     FreeRun other_runs[CLASS_COUNT - HEAP_INLINE_CLASSES];
@@ -47,6 +60,7 @@ typedef struct HeapState {
     bool is_collecting;
     size_t old_bytes;
     HeapStatistics statistics;
+    Spares spares;
 } HeapState;
 
 typedef struct {
@@ -112,6 +126,10 @@ void marking_free(Marker *marker);
 
 // Starts a full collection or goes on with it, for about `work`.
 void collect_incrementally(Heap *heap, size_t work);
+
+// outside.c
+
+void free_spares(Spares *spares);
 
 // pacing.c
 

@@ -1,6 +1,8 @@
 // array_buffer.c: who owns a buffer's memory, and how its views learn of changes.
 #include "vm/array_buffer.h"
 
+#include <stdlib.h>
+
 #include "base/limits.h"
 #include "heap/outside.h"
 #include "vm/realm.h"
@@ -79,7 +81,11 @@ static void drop_store(Isolate *iso, void *cell)
     if (!buffer->store)
         return;
     guard_refund(&iso->guard, buffer->charged);
-    backing_store_release(buffer->store);
+    BackingStore *store = buffer->store;
+    if (backing_store_is_sole_allocation(store) &&
+        heap_keep_spare(&iso->heap, store->data, store->max_byte_length))
+        store->deleter = NULL;
+    backing_store_release(store);
     buffer->store = NULL;
     buffer->charged = 0;
 }
@@ -110,8 +116,13 @@ static BackingStore *store_new(Isolate *iso, size_t byte_length, size_t max_byte
                                bool must_zero)
 {
     const BufferAllocator *host = &iso->options.buffer_allocator;
-    if (!host->allocate && !must_zero)
-        return backing_store_new_unfilled(byte_length);
+    if (!host->allocate && max_byte_length == NOT_RESIZABLE && !is_shared && byte_length < MAP_FIXED_FROM) {
+        void *spare = heap_take_spare(&iso->heap, byte_length);
+        if (spare)
+            return backing_store_adopt(must_zero ? memset(spare, 0, byte_length) : spare, byte_length);
+        if (!must_zero)
+            return backing_store_adopt(malloc(byte_length), byte_length);
+    }
     if (!host->allocate || max_byte_length != NOT_RESIZABLE || byte_length == 0)
         return backing_store_new(byte_length, max_byte_length, is_shared);
     void *data = host->allocate(byte_length, host->context);

@@ -43,15 +43,17 @@ BackingStore *backing_store_new(size_t byte_length, size_t max_byte_length, bool
     return store;
 }
 
-BackingStore *backing_store_new_unfilled(size_t byte_length)
+BackingStore *backing_store_adopt(void *data, size_t byte_length)
 {
-    if (byte_length >= MAP_FIXED_FROM)
-        return backing_store_new(byte_length, NOT_RESIZABLE, false);
-    void *data = malloc(MAX(byte_length, 1));
     BackingStore *store = data ? backing_store_wrap(data, byte_length, false, free_allocated, NULL) : NULL;
     if (!store)
         free(data);
     return store;
+}
+
+bool backing_store_is_sole_allocation(const BackingStore *store)
+{
+    return store->deleter == free_allocated && store->references == 1;
 }
 
 void backing_store_release(BackingStore *store)

@@ -38,8 +38,10 @@ enum { MAP_RESIZABLE_FROM = 16 * 1024, MAP_FIXED_FROM = 32 * 1024 * 1024 };
 BackingStore *backing_store_new(size_t byte_length, size_t max_byte_length, bool is_shared);
 BackingStore *backing_store_wrap(void *data, size_t byte_length, bool is_shared, BackingStoreDeleter deleter,
                                  void *context);
-// Like the first, for a fixed and unshared store whose bytes may hold anything.
-BackingStore *backing_store_new_unfilled(size_t byte_length);
+// A fixed and unshared store that takes over memory from malloc, even if it fails. Null if `data` is.
+BackingStore *backing_store_adopt(void *data, size_t byte_length);
+// Whether its memory is from malloc and the caller has the only reference.
+bool backing_store_is_sole_allocation(const BackingStore *store);
 
 static inline BackingStore *backing_store_retain(BackingStore *store)
 {

@@ -13,3 +13,10 @@ const buffer = new ArrayBuffer(300000, {maxByteLength: 300000});
 const shrinking = new Uint8Array(buffer).fill(7);
 const copy = shrinking.slice({valueOf: () => (buffer.resize(100000), 0)});
 assertEqual([copy.length, copy.lastIndexOf(7), copy.indexOf(255)], [300000, 99999, -1]);
+
+// A new buffer is zero, even in the memory of a dead one.
+for (let i = 0; i < 20; i++) {
+  const bytes = new Uint8Array(300000);
+  assertEqual(bytes.indexOf(255), -1);
+  bytes.fill(255);
+}

@@ -113,8 +113,15 @@ vt_termination vt_isolate_termination(vt_isolate *isolate)
 
 void api_clear_termination(ApiIsolate *api)
 {
-    if (atomic_load(&api->engine.guard.interrupts) & INTERRUPT_OUT_OF_MEMORY)
-        heap_collect(&api->engine.heap, COLLECT_FULL);
+    if (atomic_load(&api->engine.guard.interrupts) & INTERRUPT_OUT_OF_MEMORY) {
+        // The outermost API call is failing, and needs no cell but through handles. Its stack is not scanned,
+        // since one stale word there could keep all that the script made.
+        Heap *heap = &api->engine.heap;
+        uintptr_t stack_base = heap->stack_base;
+        heap->stack_base = api->call_out ? stack_base : 0;
+        heap_collect(heap, COLLECT_FULL);
+        heap->stack_base = stack_base;
+    }
     api->deadline.has_rung = false;
     atomic_fetch_and(&api->engine.guard.interrupts,
                      ~(uint32_t)(INTERRUPT_TERMINATE | INTERRUPT_OUT_OF_MEMORY));

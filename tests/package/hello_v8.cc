@@ -15,7 +15,8 @@ int main()
         v8::HandleScope handle_scope(isolate);
         auto context = v8::Context::New(isolate);
         v8::Context::Scope context_scope(context);
-        auto script = v8::Script::Compile(context, v8::String::NewFromUtf8Literal(isolate, "2n ** 64n")).ToLocalChecked();
+        auto script = v8::Script::Compile(context, v8::String::NewFromUtf8Literal(isolate, "2n ** 64n"))
+                          .ToLocalChecked();
         std::puts(*v8::String::Utf8Value(isolate, script->Run(context).ToLocalChecked()));
     }
     isolate->Dispose();

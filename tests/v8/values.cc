@@ -1,18 +1,16 @@
 // values.cc: primitives, the tests and conversions of any value, and the builtin kinds of object.
 #include "harness.h"
 
-#define PREDICATES(X)                                                                                        \
-    X(Undefined)                                                                                             \
-    X(Null)                                                                                                  \
-    X(NullOrUndefined)                                                                                       \
-    X(True) X(False) X(Name) X(String) X(Symbol) X(Function) X(Array) X(Object) X(BigInt) X(Boolean)         \
-        X(Number) X(External) X(Int32) X(Uint32) X(Date) X(ArgumentsObject) X(BigIntObject) X(BooleanObject) \
-            X(NumberObject) X(StringObject) X(SymbolObject) X(NativeError) X(RegExp) X(AsyncFunction)        \
-                X(GeneratorFunction) X(GeneratorObject) X(Promise) X(Map) X(Set) X(MapIterator)              \
-                    X(SetIterator) X(WeakMap) X(WeakSet) X(WeakRef) X(ArrayBuffer) X(ArrayBufferView)        \
-                        X(TypedArray) X(Uint8Array) X(Uint8ClampedArray) X(Int32Array) X(Float16Array)       \
-                            X(Float64Array) X(BigInt64Array) X(DataView) X(SharedArrayBuffer) X(Proxy)       \
-                                X(ModuleNamespaceObject)
+// clang-format off
+#define PREDICATES(X) \
+    X(Undefined) X(Null) X(NullOrUndefined) X(True) X(False) X(Name) X(String) X(Symbol) X(Function) \
+    X(Array) X(Object) X(BigInt) X(Boolean) X(Number) X(External) X(Int32) X(Uint32) X(Date) \
+    X(ArgumentsObject) X(BigIntObject) X(BooleanObject) X(NumberObject) X(StringObject) X(SymbolObject) \
+    X(NativeError) X(RegExp) X(AsyncFunction) X(GeneratorFunction) X(GeneratorObject) X(Promise) X(Map) \
+    X(Set) X(MapIterator) X(SetIterator) X(WeakMap) X(WeakSet) X(WeakRef) X(ArrayBuffer) \
+    X(ArrayBufferView) X(TypedArray) X(Uint8Array) X(Uint8ClampedArray) X(Int32Array) X(Float16Array) \
+    X(Float64Array) X(BigInt64Array) X(DataView) X(SharedArrayBuffer) X(Proxy) X(ModuleNamespaceObject)
+// clang-format on
 
 TEST(value_kinds)
 {

@@ -59,7 +59,7 @@ const expressions = {
     '[arguments]#get:fn.apply(this, arguments)', '(#test ? #get:fn : #get:fn)(#num, #num)', '((#const:num) => #num)(#num)',
     '#get:generator(#num).next().value', 'tag`a${#num}b`', '2*tick()',
   ],
-  place: ['8*.#set:num', '3*#get:obj.#name', '#get:obj[#key]', '2*#get:arr[#index]', '2*#get:typed[#index]', '2*[method]this.#name', '2*[class]this.#P'],
+  place: ['8*.#set:num', '3*#get:obj.#name', '#get:obj[#key]', '2*#get:arr[#index]', '2*#get:typed[#index]', '2*[method]this.#name', '12*[class]this.#P'],
   test: [
     '3*.(#get:num #relation #int)', '2*.(#get:count #relation #small)', '.(round > #late)', '8*(#num #relation #num)', '2*(#any #relation #any)',
     '(#str #relation #str)', '2*(!#any)', '2*(#test #logical #test)', '(#num & 1)', '(typeof #any === #type)', '(typeof #any !== #type)',

@@ -12,7 +12,7 @@ static Value weak_ref_constructor(Isolate *iso, Value receiver, Args args)
     WeakRef *ref =
         as_pointer(TRY(create_from_constructor(iso, new_target, CLASS_WeakRef, INTRINSIC_WeakRefPrototype)));
     STORE(iso, ref, target, target);
-    weak_ref_deref(iso, ref);
+    TRY(weak_ref_deref(iso, ref));
     return from_cell(ref);
 }
 

@@ -3,6 +3,7 @@
 // All lists here run through the cells that they list, since the collector adds to some and cannot allocate.
 #include "vm/weak_references.h"
 
+#include "vm/collection.h"
 #include "vm/function.h"
 
 enum { FIRST_BUCKET_COUNT = 8 };
@@ -57,9 +58,8 @@ static void clear_registration(Isolate *iso, void *cell)
     registry->dead = registration;
 }
 
-const ClassInfo WeakRef_class = {sizeof(WeakRef), .gc = {.references = REFERENCES(WeakRef, kept, next_kept),
-                                                         .trace = trace_weak_ref,
-                                                         .clear_weak = clear_weak_ref}};
+const ClassInfo WeakRef_class = {sizeof(WeakRef),
+                                 .gc = {.trace = trace_weak_ref, .clear_weak = clear_weak_ref}};
 const ClassInfo FinalizationRegistry_class = {
     sizeof(FinalizationRegistry), .gc.references = REFERENCES(FinalizationRegistry, callback, next_pending)};
 const CellInfo Registration_cell = {.references = REFERENCES(Registration, registry, next_dead),
@@ -70,23 +70,15 @@ Value weak_ref_deref(Isolate *iso, WeakRef *ref)
 {
     if (is_hole(ref->target))
         return VALUE_UNDEFINED;
-    if (is_hole(ref->kept)) {
-        STORE(iso, ref, kept, ref->target);
-        STORE(iso, ref, next_kept, as_pointer(iso->roots[ROOT_kept_objects]));
-        iso->roots[ROOT_kept_objects] = from_cell(ref);
-    }
-    return ref->target;
+    Value target = ref->target;
+    // A set of targets, so that the references themselves can die young.
+    if (is_hole(iso->roots[ROOT_kept_objects]))
+        iso->roots[ROOT_kept_objects] = from_cell(collection_with_prototype(iso, CLASS_Set, NULL));
+    TRY(set_add(iso, as_pointer(iso->roots[ROOT_kept_objects]), target));
+    return target;
 }
 
-void clear_kept_objects(Isolate *iso)
-{
-    for (WeakRef *ref = as_pointer(iso->roots[ROOT_kept_objects]), *next; ref; ref = next) {
-        next = ref->next_kept;
-        ref->kept = VALUE_HOLE;
-        ref->next_kept = NULL;
-    }
-    iso->roots[ROOT_kept_objects] = VALUE_HOLE;
-}
+void clear_kept_objects(Isolate *iso) { iso->roots[ROOT_kept_objects] = VALUE_HOLE; }
 
 static uint32_t token_hash(Isolate *iso, Value token)
 {

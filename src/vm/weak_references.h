@@ -5,8 +5,6 @@
 
 typedef struct WeakRef {
     Object object;
-    Value kept; // the target, from its last use to the end of the jobs
-    struct WeakRef *next_kept;
     Value target; // weak; a hole once it is dead
 } WeakRef;
 
@@ -19,7 +17,7 @@ typedef struct FinalizationRegistry {
     uint32_t count;
 } FinalizationRegistry;
 
-// The target or undefined. Keeps it alive until clear_kept_objects().
+// The target or undefined. Keeps it alive until clear_kept_objects(). Can fail.
 Value weak_ref_deref(Isolate *iso, WeakRef *ref);
 // #sec-clear-kept-objects
 void clear_kept_objects(Isolate *iso);

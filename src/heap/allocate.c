@@ -168,12 +168,13 @@ static void *take_large_cell(Heap *heap, size_t cell_size)
         return NULL;
     add_young_block(heap->state, block);
     heap->state->pacer.young_bytes += cell_size;
+    heap->state->pacer.young_large_bytes += cell_size;
     return block_cells(block);
 }
 
 static NOINLINE void *allocate_large(Heap *heap, size_t cell_size)
 {
-    collect_if_due(heap);
+    collect_before_large_cell(heap);
     make_room(heap, large_block_size(cell_size));
     guard_charge(heap->guard, large_block_size(cell_size));
     void *cell;
@@ -195,7 +196,7 @@ void *heap_try_alloc_slow(Heap *heap, size_t size)
     if (size > UINT32_MAX || (size > MAX_BLOCK_SIZE && guard_should_stop(heap->guard)))
         return NULL;
     size = ALIGN_UP(size, 8);
-    collect_if_due(heap);
+    collect_before_large_cell(heap);
     if (!guard_try_charge(heap->guard, large_block_size(size)))
         return NULL;
     void *cell = take_large_cell(heap, size);

@@ -17,6 +17,7 @@ enum {
     MIN_YOUNG_BUDGET = 1 * MB,
     MAX_YOUNG_BUDGET = 32 * MB,
     PROBE_BUDGET = 4 * MB,
+    LARGE_CELL_BUDGET = 2 * MB,
     // Bytes allocated for each slot that a young collection traced: below the first the budget doubles, above
     // the second it shrinks.
     COSTLY_BYTES_PER_SLOT = 256,
@@ -138,7 +139,7 @@ void pacer_update(Heap *heap, Collection collection, size_t work)
 {
     Pacer *pacer = &heap->state->pacer;
     size_t allocated = pacer->young_bytes;
-    pacer->young_bytes = 0;
+    pacer->young_bytes = pacer->young_large_bytes = 0;
     if (collection == COLLECT_YOUNG)
         plan_after_young(heap, allocated, work);
     else
@@ -204,6 +205,17 @@ void collect_if_due(Heap *heap)
     collect_incrementally(heap, step_work(heap));
     if (state->marking)
         plan_next_turn(heap, MARKING_INTERVAL);
+}
+
+// Large cells are cheap to collect and dear to fault in, so where they are most of what is allocated, they do
+// not wait for the whole young budget.
+void collect_before_large_cell(Heap *heap)
+{
+    Pacer *pacer = &heap->state->pacer;
+    if (pacer->young_large_bytes >= MAX(LARGE_CELL_BUDGET, pacer->young_bytes / 4 * 3) &&
+        !pacer->skips_young && !heap->state->marking)
+        pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
+    collect_if_due(heap);
 }
 
 void heap_expect_outside_allocation(Heap *heap, size_t size)

@@ -15,10 +15,11 @@ typedef struct {
 
 // When to collect. See pacing.c.
 typedef struct {
-    size_t young_bytes;  // allocated since the last collection, outside memory included
-    size_t due_at;       // the value of `young_bytes` at which the collector next gets a turn
-    size_t last_turn;    // and the one at which it last had one
-    size_t marking_from; // and the one at which the full collection in progress started
+    size_t young_bytes;       // allocated since the last collection, outside memory included
+    size_t young_large_bytes; // the part of it that is in large cells
+    size_t due_at;            // the value of `young_bytes` at which the collector next gets a turn
+    size_t last_turn;         // and the one at which it last had one
+    size_t marking_from;      // and the one at which the full collection in progress started
     size_t young_budget;
     size_t full_threshold;
     size_t old_bytes; // after the last collection
@@ -136,6 +137,7 @@ void free_spares(Spares *spares);
 void pacer_init(Heap *heap);
 // Gives the collector its turn, if that is due.
 void collect_if_due(Heap *heap);
+void collect_before_large_cell(Heap *heap);
 void pacer_update(Heap *heap, Collection collection, size_t work);
 // Whether this much more free memory may go unused until the next full collection. If so, counts it.
 bool pacer_set_aside(Heap *heap, size_t size);

@@ -12,8 +12,6 @@ bool is_plain_array(Isolate *iso, Value v)
         (!is_intrinsic(iso, object_prototype(array), INTRINSIC_ArrayPrototype) ||
          shape_find(array->shape, SYMBOL_KEY(iterator)) != NOT_FOUND))
         return false;
-    if (!elements_have(array->elements, ELEMENTS_HOLEY | ELEMENTS_SPARSE))
-        return true;
     return !elements_have(array->elements, ELEMENTS_SPARSE) &&
            assumption_holds(iso, ASSUME_NO_INHERITED_ELEMENTS);
 }

@@ -20,7 +20,8 @@ typedef struct {
 Object *array_iterator_new(Isolate *iso, Object *iterated, IterationKind kind);
 
 // Whether `v` is an array of the current realm that iterates exactly as reading elements 0 to length - 1
-// does, with undefined for holes. Its elements are dense, though `length` may exceed `capacity`.
+// does, with undefined for holes and past the end. Its elements are dense, though `length` may exceed
+// `capacity`.
 bool is_plain_array(Isolate *iso, Value v);
 
 // Calls [Symbol.iterator] and checks the result. A hole, with nothing thrown, if there is no such method.

@@ -6,9 +6,7 @@
 #include <math.h>
 
 enum {
-    DAYS_PER_400_YEARS = 146097,
     DAYS_FROM_MARCH_0_TO_EPOCH = 719468,
-    EPOCH_WEEKDAY = 4,
     // V8's bounds. They lie far outside the range of time values, and keep the arithmetic exact.
     MAX_YEAR = 1000000,
     MAX_MONTH = 10000000,
@@ -17,11 +15,10 @@ enum {
 const char month_names[12][4] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                                  "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
 
-static int64_t floor_divide(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 static int32_t days_before_year_of_era(int32_t year) { return year * 365 + year / 4 - year / 100; }
 static int32_t days_before_month_from_march(int32_t month) { return (153 * month + 2) / 5; }
 
-static int64_t days_from_epoch(int64_t year, int64_t month)
+int64_t days_from_epoch(int64_t year, int64_t month)
 {
     int64_t months = year * 12 + month - 2;
     int64_t era = floor_divide(months, 400 * 12);
@@ -30,25 +27,32 @@ static int64_t days_from_epoch(int64_t year, int64_t month)
            days_before_month_from_march(month_of_era % 12) - DAYS_FROM_MARCH_0_TO_EPOCH;
 }
 
-DateFields split_time(int64_t time)
+CivilDate civil_from_days(int64_t days)
 {
-    int64_t days = floor_divide(time, MS_PER_DAY);
-    int32_t ms = (int32_t)(time - days * MS_PER_DAY);
     int64_t era = floor_divide(days + DAYS_FROM_MARCH_0_TO_EPOCH, DAYS_PER_400_YEARS);
     int32_t day_of_era = (int32_t)(days + DAYS_FROM_MARCH_0_TO_EPOCH - era * DAYS_PER_400_YEARS);
     int32_t leap_days = day_of_era / 1460 - day_of_era / 36524 + day_of_era / (DAYS_PER_400_YEARS - 1);
     int32_t year_of_era = (day_of_era - leap_days) / 365;
     int32_t day_of_year = day_of_era - days_before_year_of_era(year_of_era);
     int32_t month = (5 * day_of_year + 2) / 153;
+    return (CivilDate){(int32_t)(era * 400) + year_of_era + (month + 2) / 12, (month + 2) % 12 + 1,
+                       day_of_year - days_before_month_from_march(month) + 1};
+}
+
+DateFields split_time(int64_t time)
+{
+    int64_t days = floor_divide(time, MS_PER_DAY);
+    int32_t ms = (int32_t)(time - days * MS_PER_DAY);
+    CivilDate date = civil_from_days(days);
     return (DateFields){{
-        [DATE_YEAR] = (int32_t)(era * 400) + year_of_era + (month + 2) / 12,
-        [DATE_MONTH] = (month + 2) % 12,
-        [DATE_DAY] = day_of_year - days_before_month_from_march(month) + 1,
+        [DATE_YEAR] = date.year,
+        [DATE_MONTH] = date.month - 1,
+        [DATE_DAY] = date.day,
         [DATE_HOUR] = ms / MS_PER_HOUR,
         [DATE_MINUTE] = ms / MS_PER_MINUTE % 60,
         [DATE_SECOND] = ms / MS_PER_SECOND % 60,
         [DATE_MILLISECOND] = ms % MS_PER_SECOND,
-        [DATE_WEEKDAY] = (int32_t)(days + EPOCH_WEEKDAY - floor_divide(days + EPOCH_WEEKDAY, 7) * 7),
+        [DATE_WEEKDAY] = weekday_of(days),
     }};
 }
 

@@ -5,6 +5,7 @@ option(VTWIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitize
 option(VTWIN_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(VTWIN_LIBFUZZER "Instrument for libFuzzer and for line coverage; needs Clang" OFF)
 option(VTWIN_WERROR "Make warnings errors, as they always are in a Debug build of this project" OFF)
+option(VTWIN_ICU "Offer Intl, named time zones and calendars, if ICU's headers are found" ON)
 option(VTWIN_SHELL "Build the shell" ${PROJECT_IS_TOP_LEVEL})
 option(VTWIN_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 
@@ -26,6 +27,7 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
 add_library(vtwin_engine OBJECT ${engine_sources})
 set_target_properties(vtwin_engine PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(vtwin_engine PRIVATE src include ${GMP_INCLUDE_DIR})
+include(cmake/Icu.cmake)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # Both passes merge the handlers' indirect jumps into one, which defeats branch prediction.
   set_source_files_properties(src/interpreter/interpreter.c PROPERTIES COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;$<$<CONFIG:Debug>:-Og>")

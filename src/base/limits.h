@@ -76,6 +76,12 @@
 
 #define MAX_COMPILED_NODES 200000U
 
+// Characters in a language tag, which bounds the quadratic work of sorting its subtags. RangeError.
+#define MAX_LANGUAGE_TAG_LENGTH 1000U
+
+// Bytes in a time zone's file. The largest that IANA's data gives has 4 KB. A larger one is no zone.
+#define MAX_TIME_ZONE_FILE_SIZE (64U * 1024)
+
 // WebAssembly's limits are those of its JavaScript API. CompileError, or RangeError for what is made at run
 // time.
 #define MAX_WASM_MODULE_SIZE (1U << 30)

@@ -6,6 +6,9 @@
 
 // Each has a ClassInfo named NAME_class. The first four are adjacent for range tests.
 // clang-format off
+#define INTL_CLASSES(X) \
+    X(IcuResource) X(Locale) X(Collator) X(NumberFormat) X(DateTimeFormat) X(PluralRules) X(RelativeTimeFormat) \
+    X(ListFormat) X(DisplayNames) X(DurationFormat) X(Segmenter) X(Segments) X(SegmentIterator)
 #define OBJECT_CLASSES(X) \
     X(Object) X(Array) X(Arguments) X(MappedArguments) \
     X(Function) X(NativeFunction) X(BoundFunction) X(HostFunction) X(Proxy) \
@@ -16,6 +19,7 @@
     X(External) X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \
     X(Map) X(Set) X(WeakMap) X(WeakSet) X(WeakRef) X(FinalizationRegistry) \
     X(ArrayBuffer) X(SharedArrayBuffer) X(TypedArray) X(DataView) \
+    INTL_CLASSES(X) \
     X(Promise) X(Generator) X(AsyncGenerator) X(AsyncFunctionState) X(AsyncFromSyncIterator) \
     X(ArrayIterator) X(StringIterator) X(MapIterator) X(SetIterator) X(RegExpStringIterator) \
     X(IteratorHelper) X(WrappedIterator) X(DisposableStack) X(AsyncDisposableStack)

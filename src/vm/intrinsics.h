@@ -6,6 +6,10 @@
 // Each has an IntrinsicSpec named NAME_spec. PAIR is a constructor and its NAMEPrototype.
 // clang-format off
 #define INTRINSIC_PAIR(X, name) X(name) X(name##Prototype)
+#define INTL_INTRINSICS(X, PAIR) \
+    X(Intl) PAIR(X, Locale) PAIR(X, Collator) PAIR(X, NumberFormat) PAIR(X, DateTimeFormat) PAIR(X, PluralRules) \
+    PAIR(X, RelativeTimeFormat) PAIR(X, ListFormat) PAIR(X, DisplayNames) PAIR(X, DurationFormat) \
+    PAIR(X, Segmenter) X(SegmentsPrototype) X(SegmentIteratorPrototype)
 #define INTRINSICS(X, PAIR) \
     X(Global) PAIR(X, Object) PAIR(X, Function) X(ThrowTypeError) X(Eval) X(ParseInt) X(ParseFloat) \
     PAIR(X, Array) X(ArrayValues) X(ArrayToString) X(ArrayIteratorPrototype) \
@@ -23,6 +27,7 @@
     PAIR(X, GeneratorFunction) X(GeneratorPrototype) PAIR(X, AsyncFunction) \
     PAIR(X, AsyncGeneratorFunction) X(AsyncGeneratorPrototype) X(AsyncIteratorPrototype) \
     X(AsyncFromSyncIteratorPrototype) PAIR(X, DisposableStack) PAIR(X, AsyncDisposableStack) \
+    INTL_INTRINSICS(X, PAIR) \
     X(WebAssembly) PAIR(X, WasmModule) PAIR(X, WasmInstance) PAIR(X, WasmMemory) PAIR(X, WasmTable) \
     PAIR(X, WasmGlobal) PAIR(X, WasmTag) PAIR(X, WasmException) PAIR(X, CompileError) PAIR(X, LinkError) \
     PAIR(X, RuntimeError)

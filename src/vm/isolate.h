@@ -17,6 +17,9 @@ typedef enum {
     ROOT_kept_objects,
     ROOT_finalization_registries,
     ROOT_time_zone_cache,
+    ROOT_host_time_zone,
+    ROOT_host_locale,
+    ROOT_intl_cache,
     ROOT_async_waiters,
     ROOT_error_being_prepared,
     ROOT_running_reaction, // its target

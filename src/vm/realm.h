@@ -37,6 +37,7 @@ typedef enum {
     CACHE_set_shape,
     CACHE_map_iterator_shape,
     CACHE_set_iterator_shape,
+    CACHE_intl,
     CACHE_modules,
     CACHE_host_data,
     CACHE_templates,

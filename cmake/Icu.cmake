@@ -1,0 +1,22 @@
+# ICU is optional, and is never linked: the build needs its headers, and the engine opens it on first use.
+
+if(VTWIN_ICU)
+  find_path(ICU_INCLUDE_DIR unicode/uversion.h)
+endif()
+if(VTWIN_ICU AND ICU_INCLUDE_DIR)
+  file(STRINGS ${ICU_INCLUDE_DIR}/unicode/uvernum.h icu_version_line REGEX "^#define U_ICU_VERSION_MAJOR_NUM ")
+  string(REGEX MATCH "[0-9]+$" ICU_MAJOR_VERSION "${icu_version_line}")
+endif()
+
+if(ICU_MAJOR_VERSION GREATER_EQUAL 72)
+  target_include_directories(vtwin_engine SYSTEM PRIVATE ${ICU_INCLUDE_DIR})
+else()
+  if(VTWIN_ICU)
+    message(STATUS "ICU 72 or newer is missing, so there is no Intl. On Debian: apt-get install libicu-dev")
+  endif()
+  unset(ICU_MAJOR_VERSION)
+  target_compile_definitions(vtwin_engine PRIVATE VT_NO_ICU)
+  file(GLOB intl_sources ${PROJECT_SOURCE_DIR}/src/builtins/intl/*.c)
+  list(FILTER intl_sources EXCLUDE REGEX "/absent\\.c$")
+  set_source_files_properties(${intl_sources} PROPERTIES HEADER_FILE_ONLY ON)
+endif()

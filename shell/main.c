@@ -37,6 +37,7 @@ int main(int argc, char **argv)
 {
     Options options = options_parse(argc, argv);
     options.engine.allow_threads = !options.is_single_threaded;
+    options.engine.allow_guard_pages = !options.checks_wasm_bounds;
     Shell shell = {.options = &options, .platform = vt_platform_new(&options.engine)};
     if (!shell.platform)
         shell_exit(EXIT_HEAP_LIMIT);

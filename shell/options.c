@@ -40,6 +40,7 @@ static const Flag flags[] = {
     NUMBER("--max-heap-size", "MB", heap_megabytes, "stop past MB megabytes, with exit code 125"),
     SWITCH("--jitless", engine.jitless, "use the interpreter only"),
     SWITCH("--single-threaded", is_single_threaded, "compile on the main thread"),
+    SWITCH("--no-guard-pages", checks_wasm_bounds, "check WebAssembly's memory accesses in its code"),
     NUMBER("--jit-threshold", "N", engine.jit_threshold,
            "compile a function after N units of work; 0 is at once"),
     SWITCH("--test262", test262, "add $262, and ignore unhandled rejections"),

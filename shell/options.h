@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     vt_platform_options engine;
-    bool is_single_threaded, is_interactive;
+    bool is_single_threaded, checks_wasm_bounds, is_interactive;
     bool test262, help, version;
     uint32_t timeout_milliseconds, heap_megabytes; // zero for none
     Input *inputs;                                 // in malloc memory

@@ -65,6 +65,7 @@ IsolateOptions api_platform_adopt(vt_platform *platform)
         .print_code = chosen->print_code,
         .trace_deopt = chosen->trace_deopt,
         .perf_map = chosen->perf_map,
+        .allows_guard_pages = chosen->allow_guard_pages,
     };
 }
 
@@ -97,6 +98,7 @@ static bool parse_switch(vt_platform_options *options, const char *text, bool is
     } switches[] = {
         SWITCH("jitless", jitless, true),
         SWITCH("single-threaded", allow_threads, false),
+        SWITCH("wasm-enforce-bounds-checks", allow_guard_pages, false),
         SWITCH("print-bytecode", print_bytecode, true),
         SWITCH("print-code", print_code, true),
         SWITCH("trace-deopt", trace_deopt, true),

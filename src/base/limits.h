@@ -97,3 +97,15 @@
 #define MAX_WASM_PAGES_32 65536U
 #define MAX_WASM_PAGES_64 262144U
 #define MAX_WASM_ARRAY_SIZE (1U << 30) // bytes; a trap
+
+// Linear memories in the whole process, and the addresses that they reserve. Each takes two of the 65,530
+// mappings that Linux allows by default, and up to 16 GB of 128 TB. The host keeps the rest. RangeError.
+#define MAX_WASM_LIVE_MEMORIES 16384U
+#define MAX_WASM_RESERVED_BYTES (64ULL << 40)
+
+// Bytes in the frame of a function that checks the stack before it touches the frame, as WebAssembly's do.
+#define MAX_CHECKED_FRAME_SIZE (4U * 1024 * 1024)
+
+// A WebAssembly function's locals times its branches. Past it the locals stay in the frame, since giving
+// each a value on each edge would take seconds.
+#define MAX_WASM_MERGED_VALUES (1U << 23)

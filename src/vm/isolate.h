@@ -62,7 +62,7 @@ typedef struct {
     size_t memory_limit;
     struct Worker *worker; // null if the host allows no threads
     int32_t jit_threshold; // budget that a function spends before it is compiled; negative for the default
-    bool jitless, print_bytecode, print_code, trace_deopt, perf_map, can_block;
+    bool jitless, print_bytecode, print_code, trace_deopt, perf_map, can_block, allows_guard_pages;
 } IsolateOptions;
 
 struct Isolate {

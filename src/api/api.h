@@ -76,6 +76,7 @@ typedef struct ApiIsolate {
     vt_import_meta_callback on_import_meta;
     void *data[VT_ISOLATE_DATA_COUNT];
     struct ExternalText *lingering_texts; // see externals.c
+    struct AddonGroup *addon_groups;      // see napi/env.c
     Isolate engine;
     Alarm deadline;
 } ApiIsolate;
@@ -307,6 +308,9 @@ Value api_throw_compile_error(Isolate *iso, const CompileError *error, Text sour
 
 // externals.c: after the heap is destroyed.
 void api_release_external_texts(ApiIsolate *api);
+
+// napi/env.c: ends the Node-API environments that the host has left.
+void api_close_addons(ApiIsolate *api);
 
 // builtins.c: between the public flags and the engine's. The second throws for a set that is not valid.
 unsigned api_regexp_flags(Value regexp);

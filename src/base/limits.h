@@ -109,3 +109,7 @@
 // A WebAssembly function's locals times its branches. Past it the locals stay in the frame, since giving
 // each a value on each edge would take seconds.
 #define MAX_WASM_MERGED_VALUES (1U << 23)
+
+// Node-API calls that still succeed in an addon's callback once its script is terminated. Many addons abort
+// when a call fails, so a short callback gets to finish, and only a long one is refused.
+#define MAX_ADDON_CALLS_AFTER_TERMINATION 4096U

@@ -14,7 +14,7 @@
     X(Function) X(NativeFunction) X(BoundFunction) X(HostFunction) X(Proxy) \
     X(WasmState) X(WasmModule) X(WasmInstance) X(WasmFunction) X(WasmMemory) X(WasmTable) X(WasmGlobal) \
     X(WasmTag) X(WasmException) X(WasmObject) \
-    X(Template) X(TemplateFunction) X(HostObject) X(GuardedObject) \
+    X(Template) X(TemplateFunction) X(HostObject) X(GuardedObject) X(AddonFunction) \
     X(Error) X(CallSite) X(BooleanWrapper) X(NumberWrapper) X(StringWrapper) X(SymbolWrapper) X(BigIntWrapper) \
     X(External) X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \
     X(Map) X(Set) X(WeakMap) X(WeakSet) X(WeakRef) X(FinalizationRegistry) \

@@ -69,7 +69,8 @@ Value function_source_text(Isolate *iso, Object *function)
         prefix = prefixes[((NativeFunction *)function)->role];
         name = atom_value(((NativeFunction *)function)->name);
     } else if (object_class(function) == CLASS_HostFunction || object_class(function) == CLASS_WasmFunction ||
-               object_class(function) == CLASS_TemplateFunction) {
+               object_class(function) == CLASS_TemplateFunction ||
+               object_class(function) == CLASS_AddonFunction) {
         name = TRY(function_debug_name(iso, function));
     }
     if (is_symbol(name))

@@ -10,13 +10,18 @@ typedef struct {
     uint32_t pending_count;
 } Marker;
 
+static bool has_effect(const IrNode *node)
+{
+    return ir_has(node, IR_EFFECT) && !(node->op == IR_CALL && node->is_optional);
+}
+
 static void mark_use(Marker *marker, IrNode **use)
 {
     IrNode *node = ir_resolve(*use);
     if (node->op == IR_ZERO_EXTEND)
         node = ir_resolve(node->inputs[0]);
     *use = node;
-    if (!node->use_count++ && node->input_count && !ir_has(node, IR_EFFECT))
+    if (!node->use_count++ && node->input_count && !has_effect(node))
         marker->pending[marker->pending_count++] = node;
 }
 
@@ -57,7 +62,7 @@ static void sweep(IrNode **link)
 {
     IrNode *previous = NULL;
     for (IrNode *node; (node = *link);) {
-        if (node->op == IR_KEEP_ALIVE ? !node->input_count : !node->use_count && !ir_has(node, IR_EFFECT)) {
+        if (node->op == IR_KEEP_ALIVE ? !node->input_count : !node->use_count && !has_effect(node)) {
             *link = node->next;
             continue;
         }
@@ -74,7 +79,7 @@ void ir_remove_dead_code(IrFunction *fn)
     fn->visit++;
     IR_FOR_EACH_BLOCK(block, fn) {
         IR_FOR_EACH(node, block->first) {
-            if (ir_has(node, IR_EFFECT))
+            if (has_effect(node))
                 mark_inputs(&marker, node);
             while (marker.pending_count)
                 mark_inputs(&marker, marker.pending[--marker.pending_count]);

@@ -262,6 +262,7 @@ static IrNode *add_call(IrFunction *fn, IrOp op, IrCall call, IrNode *const *arg
         node->inputs[i + 1] = arguments[i];
     node->writes = call.writes;
     node->tag = call.tag;
+    node->is_optional = call.is_optional;
     return add(fn, node);
 }
 

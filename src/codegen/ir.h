@@ -42,9 +42,12 @@ struct IrNode {
         };
     };
     uint8_t alias;
-    bool initializing; // a store to memory that no earlier load can have read
-    bool is_shared;    // an allocation that may be reached through other pointers by now
-    bool folded;       // a load that its one user performs as a memory operand
+    union {
+        bool initializing; // a store to memory that no earlier load can have read
+        bool is_optional;  // a call that only makes its result
+    };
+    bool is_shared; // an allocation that may be reached through other pointers by now
+    bool folded;    // a load that its one user performs as a memory operand
     uint32_t id;
     uint32_t input_count;
     uint32_t use_count;
@@ -174,7 +177,8 @@ typedef struct {
     IrNode *target;
     IrType result;
     uint64_t writes;
-    uint32_t tag; // if not zero, machine_code_call_tag() finds it by the return address
+    uint32_t tag;     // if not zero, machine_code_call_tag() finds it by the return address
+    bool is_optional; // it is dropped if its result is unused
 } IrCall;
 
 enum { IR_MAX_PRESERVING_ARGUMENTS = 3 };
@@ -184,7 +188,7 @@ IrNode *ir_call(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t 
 // A slower but shorter call that disturbs no register, for rare paths. Only integers pass either way.
 IrNode *ir_call_preserving(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
 // heap_alloc(), for a multiple of 8 up to HEAP_MAX_INLINE_SIZE. The cell is stored to before any exit names
-// it.
+// it. If its first word is initialized with a constant, as ALIAS_IMMUTABLE, loads of that word's parts fold.
 IrNode *ir_allocate(IrFunction *fn, uint32_t size);
 // heap_barrier().
 void ir_barrier(IrFunction *fn, IrNode *owner, IrAddress slot, IrNode *value);

@@ -6,6 +6,8 @@
 // so in a loop whose first iteration the client has peeled, whatever is invariant is found there.
 #include "codegen/passes.h"
 
+enum { HEADER_SIZE = sizeof(uint64_t) };
+
 typedef struct {
     uint32_t of[ALIAS_CLASS_COUNT];
 } Versions;
@@ -255,19 +257,39 @@ static Key private_key(Key key)
 static void share_inputs(const Numbering *n, const IrNode *node)
 {
     bool is_plain_store = node->op == IR_STORE && node->input_count == 2 &&
-                          (node->access >= MEM_I32 || node->initializing) && is_private(n, node, 1);
+                          (node->access >= MEM_I32 || node->initializing) && is_private(n, node, 1) &&
+                          (node->immediate >= HEADER_SIZE || node->access == MEM_I64);
     if ((node->op == IR_LOAD && node->input_count == 1) || node->op == IR_BARRIER)
         return;
     for (uint32_t i = 0; i < (is_plain_store ? 1 : node->input_count); i++)
         ir_resolve(node->inputs[i])->is_shared = true;
 }
 
+// Its entry holds the store, whose `tag` is then the latest version.
+static Key header_key(const IrNode *cell) { return (Key){.kind = IR_ALLOCATE, .a = cell->id}; }
+
+// Null unless the load reads a part of a new cell's constant first word, which cannot have changed.
+static IrNode *fold_header_load(Numbering *n, const IrNode *load)
+{
+    static const uint32_t masks[MEM_V128 + 1] = {
+        [MEM_U8] = UINT8_MAX, [MEM_U16] = UINT16_MAX, [MEM_I32] = UINT32_MAX};
+    if (load->inputs[0]->op != IR_ALLOCATE || load->input_count > 1 ||
+        (uint64_t)load->immediate >= HEADER_SIZE || !masks[load->access])
+        return NULL;
+    const Entry *header = find_entry(n, header_key(load->inputs[0]));
+    if (!is_available(n, header) || n->versions->of[load->alias] > header->value->tag)
+        return NULL;
+    return ir_i32(n->fn, (int32_t)((uint64_t)header->value->inputs[0]->immediate >> 8 * load->immediate &
+                                   masks[load->access]));
+}
+
 static IrNode *number_load(Numbering *n, IrNode *load)
 {
+    if (load->alias == ALIAS_VOLATILE)
+        return load;
+    IrNode *part = fold_header_load(n, load);
     Key key = memory_key(n, load, 0);
-    return load->alias == ALIAS_VOLATILE
-               ? load
-               : find_or_add(n, is_private(n, load, 0) ? private_key(key) : key, load);
+    return part ? part : find_or_add(n, is_private(n, load, 0) ? private_key(key) : key, load);
 }
 
 static void number_store(Numbering *n, IrNode *store)
@@ -276,6 +298,12 @@ static void number_store(Numbering *n, IrNode *store)
     clobber(n, is_alone ? 0 : classes_written(store));
     if (store->access < MEM_I32 || store->alias == ALIAS_VOLATILE)
         return;
+    if (is_alone && store->immediate == 0 && store->access == MEM_I64 && store->alias == ALIAS_IMMUTABLE &&
+        ir_is_constant(store->inputs[0])) {
+        store->tag = n->last_version;
+        find_or_add(n, header_key(store->inputs[1]), store);
+        return;
+    }
     Key key = memory_key(n, store, 1);
     *find_entry(n, key) = (Entry){key, n->block, store->inputs[0]};
     if (is_alone)

@@ -38,7 +38,7 @@ static IrNode *allocate(Graph *g, size_t size, Cell header)
     uint64_t bits;
     memcpy(&bits, &header, sizeof bits);
     IrNode *cell = g->knowledge.newest = ir_allocate(&g->fn, (uint32_t)MAX(size, HEAP_MIN_CELL_SIZE));
-    ir_initialize(&g->fn, MEM_I64, ir_at(cell, 0, ALIAS_STACK), ir_i64(&g->fn, bits));
+    ir_initialize(&g->fn, MEM_I64, ir_at(cell, 0, ALIAS_IMMUTABLE), ir_i64(&g->fn, bits));
     return cell;
 }
 
@@ -67,17 +67,13 @@ Term *allocate_object(Graph *g, Shape *shape)
     return term;
 }
 
-// The flags that elements need to hold the value.
-static IrNode *element_kind(Graph *g, Term *value)
+// The flags that let elements hold the value, whatever it turns out to be.
+static uint8_t possible_kinds(const Graph *g, const Term *value)
 {
-    IrFunction *fn = &g->fn;
     if (is_known(g, value, TYPE_HOLE))
-        return ir_i32(fn, ELEMENTS_HOLEY);
-    if (value->form >= FORM_INT64)
-        return ir_i32(fn, ELEMENTS_DOUBLE);
-    IrNode *unless_int32 = ir_select(fn, type_test(g, value, TYPE_NUMBER), ir_i32(fn, ELEMENTS_DOUBLE),
-                                     ir_i32(fn, ELEMENTS_ANY));
-    return ir_select(fn, type_test(g, value, TYPE_INT32), ir_i32(fn, 0), unless_int32);
+        return ELEMENTS_HOLEY;
+    return (may_be(g, value, TYPE_DOUBLE) ? ELEMENTS_DOUBLE : 0) |
+           (is_known(g, value, TYPE_NUMBER) ? 0 : ELEMENTS_ANY);
 }
 
 static bool items_fit_inline(Terms items)
@@ -91,13 +87,11 @@ static IrNode *allocate_elements(Graph *g, Terms items, uint32_t capacity)
     IrFunction *fn = &g->fn;
     if (!items.count)
         return NULL;
-    IrNode *kinds = ir_i32(fn, 0), *count = ir_i32(fn, (int32_t)items.count);
+    Cell header = {.kind = CELL_Elements};
     for (uint32_t i = 0; i < items.count; i++)
-        kinds = ir_binary(fn, IR_OR, kinds, element_kind(g, items.items[i]));
-    Cell header = {.kind = CELL_Elements, .flags = ir_is_constant(kinds) ? (uint8_t)kinds->immediate : 0};
-    IrNode *elements = allocate(g, sizeof(Elements) + capacity * sizeof(Value), header);
-    if (!ir_is_constant(kinds))
-        ir_initialize(fn, MEM_U8, FIELD(elements, Cell, flags, ALIAS_ELEMENT_KINDS), kinds);
+        header.flags |= possible_kinds(g, items.items[i]);
+    IrNode *elements = allocate(g, sizeof(Elements) + capacity * sizeof(Value), header),
+           *count = ir_i32(fn, (int32_t)items.count);
     ir_initialize(fn, MEM_I32, FIELD(elements, Elements, length, ALIAS_LENGTH), count);
     ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS),
                   ir_i32(fn, (int32_t)capacity));
@@ -109,7 +103,15 @@ static IrNode *allocate_elements(Graph *g, Terms items, uint32_t capacity)
 void allocate_first_element(Graph *g, Term *array, Term *value)
 {
     enum { FIRST_CAPACITY = 4 };
+    IrFunction *fn = &g->fn;
     IrNode *owner = boxed(g, array), *elements = allocate_elements(g, (Terms){1, &value}, FIRST_CAPACITY);
+    // This array may grow large, so it is worth finding out that it holds numbers.
+    if (value->form == FORM_TAGGED && may_be(g, value, TYPE_NUMBER)) {
+        IrNode *unless_int32 = ir_select(fn, type_test(g, value, TYPE_NUMBER), ir_i32(fn, ELEMENTS_DOUBLE),
+                                         ir_i32(fn, ELEMENTS_ANY));
+        ir_store(fn, MEM_U8, FIELD(elements, Cell, flags, ALIAS_ELEMENT_KINDS),
+                 ir_select(fn, type_test(g, value, TYPE_INT32), ir_i32(fn, 0), unless_int32));
+    }
     store_term(g, owner, FIELD(owner, Object, elements, ALIAS_ELEMENTS), tagged_term(g, elements, TYPE_ANY));
 }
 

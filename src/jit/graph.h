@@ -304,6 +304,8 @@ IrNode *call_helper(Graph *g, const void *function, IrType result, uint64_t writ
                     uint32_t count);
 IrNode *call_rarely(Graph *g, const void *function, IrType result, uint64_t writes, IrNode *const *arguments,
                     uint32_t count);
+// A helper that only makes a value.
+IrNode *call_if_used(Graph *g, const void *function, IrNode *const *arguments, uint32_t count);
 
 // merges.c: paths that part and meet.
 // Ends the path. The result may be null if no path to the join has one.

@@ -125,7 +125,7 @@ bool leave_if_unreached(Graph *g)
 static IrNode *call_with_exit(Graph *g, IrExit *exit, IrNode *target, uint64_t writes,
                               IrNode *const *arguments, uint32_t count)
 {
-    IrNode *result = ir_call(&g->fn, (IrCall){target, IR_I64, writes, exit->id + 1}, arguments, count);
+    IrNode *result = ir_call(&g->fn, (IrCall){target, IR_I64, writes, .tag = exit->id + 1}, arguments, count);
     exit->values[exit->count++] = result;
     g->knowledge.newest = NULL;
     return result;
@@ -165,13 +165,21 @@ IrNode *call_helper(Graph *g, const void *function, IrType result, uint64_t writ
                     uint32_t count)
 {
     g->knowledge.newest = NULL;
-    return ir_call(&g->fn, (IrCall){ir_pointer(&g->fn, function), result, writes, 0}, arguments, count);
+    return ir_call(&g->fn, (IrCall){ir_pointer(&g->fn, function), result, .writes = writes}, arguments,
+                   count);
+}
+
+IrNode *call_if_used(Graph *g, const void *function, IrNode *const *arguments, uint32_t count)
+{
+    g->knowledge.newest = NULL;
+    return ir_call(&g->fn, (IrCall){ir_pointer(&g->fn, function), IR_I64, .is_optional = true}, arguments,
+                   count);
 }
 
 IrNode *call_rarely(Graph *g, const void *function, IrType result, uint64_t writes, IrNode *const *arguments,
                     uint32_t count)
 {
     g->knowledge.newest = NULL;
-    return ir_call_preserving(&g->fn, (IrCall){ir_pointer(&g->fn, function), result, writes, 0}, arguments,
-                              count);
+    return ir_call_preserving(&g->fn, (IrCall){ir_pointer(&g->fn, function), result, .writes = writes},
+                              arguments, count);
 }

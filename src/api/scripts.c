@@ -162,8 +162,9 @@ vt_value vt_function_compile(vt_isolate *isolate, vt_value body, const vt_functi
 
 vt_script vt_function_script(vt_isolate *isolate, vt_value function)
 {
-    const Function *closure = as_object_of(UNWRAP(function), CLASS_Function);
-    return closure ? wrap(&api_of(isolate)->engine, from_cell(closure->code->script)) : NULL;
+    API_ENTER(isolate);
+    Function *closure = as_object_of(UNWRAP(function), CLASS_Function);
+    return closure ? wrap(iso, from_cell(closure_wake(iso, closure)->script)) : NULL;
 }
 
 int32_t vt_function_offset(vt_isolate *isolate, vt_value function)

@@ -58,6 +58,21 @@ uint32_t hash_utf16(const uint16_t *chars, size_t length)
     return finish(state);
 }
 
+uint64_t stable_hash(const void *memory, size_t size)
+{
+    const uint8_t *bytes = memory;
+    uint64_t words[4], lanes[2] = {size, 0x9E3779B97F4A7C15ULL};
+    for (size_t done = 0; done < size; done += sizeof words) {
+        if (LIKELY(size - done >= sizeof words))
+            memcpy(words, bytes + done, sizeof words);
+        else
+            memcpy(memset(words, 0, sizeof words), bytes + done, size - done);
+        lanes[0] += hash_mix(words[0] ^ 0xA0761D6478BD642FULL, words[1] ^ lanes[0] ^ 0xE7037ED1A0B428DBULL);
+        lanes[1] += hash_mix(words[2] ^ 0x8EBC6AF09C88C6E3ULL, words[3] ^ lanes[1] ^ 0x589965CC75374CC3ULL);
+    }
+    return hash_mix(lanes[0] ^ 0xE7037ED1A0B428DBULL, 0x8EBC6AF09C88C6E3ULL) + lanes[1];
+}
+
 static WordMapEntry *probe(const WordMap *map, uint64_t key)
 {
     for (uint32_t i = hash_word(key);; i++) {

@@ -21,6 +21,8 @@ static inline uint32_t hash_word(uint64_t word)
 // Equal text hashes equally in both widths. Never zero.
 uint32_t hash_latin1(const uint8_t *chars, size_t length);
 uint32_t hash_utf16(const uint16_t *chars, size_t length);
+// Has no seed, so another process can check it. Not for keys that a script chooses.
+uint64_t stable_hash(const void *memory, size_t size);
 
 typedef struct {
     uint64_t key, value;

@@ -82,6 +82,9 @@
 // Bytes in a time zone's file. The largest that IANA's data gives has 4 KB. A larger one is no zone.
 #define MAX_TIME_ZONE_FILE_SIZE (64U * 1024)
 
+// Bytes in a start-up snapshot, whose size v8.h keeps in an int. Saving a larger one is refused.
+#define MAX_SNAPSHOT_SIZE 0x7FFFFFFFU
+
 // WebAssembly's limits are those of its JavaScript API. CompileError, or RangeError for what is made at run
 // time.
 #define MAX_WASM_MODULE_SIZE (1U << 30)

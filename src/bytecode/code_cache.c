@@ -6,7 +6,7 @@
 #include "bytecode/transfer.h"
 
 // Raise this when the meaning of a cache changes in a way that the tables below do not show.
-enum { FORMAT_REVISION = 1 };
+enum { FORMAT_REVISION = 2 };
 enum { MAGIC = 0x43575456 }; // "VTWC"
 
 typedef struct {
@@ -18,22 +18,6 @@ typedef struct {
 } Header;
 
 enum { SEALED_FROM = offsetof(Header, source_hash) };
-
-// Unlike the engine's other hashes it has no seed, since another process checks it.
-static uint64_t stable_hash(const void *memory, size_t size)
-{
-    const uint8_t *bytes = memory;
-    uint64_t words[4], lanes[2] = {size, 0x9E3779B97F4A7C15ULL};
-    for (size_t done = 0; done < size; done += sizeof words) {
-        if (LIKELY(size - done >= sizeof words))
-            memcpy(words, bytes + done, sizeof words);
-        else
-            memcpy(memset(words, 0, sizeof words), bytes + done, size - done);
-        lanes[0] += hash_mix(words[0] ^ 0xA0761D6478BD642FULL, words[1] ^ lanes[0] ^ 0xE7037ED1A0B428DBULL);
-        lanes[1] += hash_mix(words[2] ^ 0x8EBC6AF09C88C6E3ULL, words[3] ^ lanes[1] ^ 0x589965CC75374CC3ULL);
-    }
-    return hash_mix(lanes[0] ^ 0xE7037ED1A0B428DBULL, 0x8EBC6AF09C88C6E3ULL) + lanes[1];
-}
 
 uint32_t code_cache_version(void)
 {
@@ -79,6 +63,10 @@ CodeCacheStatus code_cache_check(const uint8_t *bytes, size_t size)
 
 uint8_t *code_cache_save(const Guard *guard, const Unit *unit, size_t *size)
 {
+    // An image has no summaries to stand in for the bytecode that is not read yet.
+    Guard account = {.stack_limit = guard->stack_limit, .memory_limit = guard->memory_limit};
+    if (unit->image && !unit_compile_all(&account, (Unit *)unit))
+        return NULL;
     Header header = header_for(unit);
     uint8_t *bytes = unit->caller ? NULL : transfer_out(guard, unit, sizeof header, size);
     if (bytes)

@@ -244,10 +244,12 @@ Reg gen_template(Generator *g, Node *node, Reg hint)
     return result;
 }
 
+// The constant lists the cooked strings, the raw ones, and the position that identifies the site.
 Reg gen_template_object(Generator *g, const Node *node, Reg hint)
 {
     uint32_t count = node->list.count, index = 0;
-    Constant *items = new_constants(&g->out, 2UL * count);
+    Constant *items = new_constants(&g->out, 2UL * count + 1);
+    items[2UL * count] = (Constant){.kind = CONSTANT_NUMBER, .number = node->list.first->start};
     for (const Node *string = node->list.first; string; string = string->next, index++) {
         items[index] = constant_of(g, string);
         items[count + index] = string_constant(
@@ -255,7 +257,7 @@ Reg gen_template_object(Generator *g, const Node *node, Reg hint)
             template_raw_text(g->out.arena, text_slice(g->parse->source, string->start, string->end)));
     }
     Reg result = result_for(g, hint);
-    EMIT(g, GetTemplateObject, result, emitter_constant(&g->out, list_of_constants(items, 2 * count)));
+    EMIT(g, GetTemplateObject, result, emitter_constant(&g->out, list_of_constants(items, 2 * count + 1)));
     return result;
 }
 

@@ -3,24 +3,37 @@
 // One function for each structure serves both ways, so the two cannot drift apart. It takes a value and
 // returns one: when writing, the same; when reading, what it read. Writing never stores into the unit, which
 // other threads may be using. After a failure, reading gives zeros.
+//
+// A code cache is one run of bytes. An image is cut into numbered records, one for each function, bytecode
+// and scope, so that each can be read when it is first needed.
 #include "bytecode/transfer.h"
 
 #include "base/hash.h"
 #include "base/varint.h"
 
+// A function's bytecode is in the record after its own.
+typedef enum { RECORD_UNIT, RECORD_FUNCTION, RECORD_BYTECODE, RECORD_SCOPE } RecordKind;
+
 typedef struct {
-    bool is_reading, has_failed;
+    RecordKind kind;
+    const void *subject;
+} Record;
+
+typedef struct {
+    bool is_image, is_reading, has_failed;
     const Guard *guard;
     Text source;
     Arena scratch;
     // For writing.
     VECTOR(uint8_t) out;
-    WordMap scope_numbers;
+    WordMap numbers; // of the scopes; in an image, of the records
+    VECTOR(Record) records;
     // For reading.
     const uint8_t *in, *end;
     size_t item_budget; // each item takes a byte or more, which bounds what counts can make us allocate
     Arena *lasting;
     VECTOR(const ScopeInfo *) scopes;
+    Unit *unit; // that has the image
 } Stream;
 
 static bool require(Stream *s, bool condition)
@@ -91,8 +104,20 @@ static void *storage(Stream *s, const void *existing, size_t size)
     return s->is_reading ? arena_alloc(s->lasting, size) : (void *)existing;
 }
 
+enum { ARRAY_ALIGNMENT = 4 };
+
+static void align_output(Stream *s) { write_bytes(s, &(uint32_t){0}, -s->out.count % ARRAY_ALIGNMENT); }
+
+// An image keeps them aligned, and they are used where they lie.
 static const void *raw_array(Stream *s, const void *items, size_t size)
 {
+    if (s->is_image && s->is_reading) {
+        const uint8_t *start = s->in + -(uintptr_t)s->in % ARRAY_ALIGNMENT;
+        s->in = start + size;
+        return start;
+    }
+    if (s->is_image)
+        align_output(s);
     void *memory = storage(s, items, size);
     raw(s, memory, size);
     return memory;
@@ -145,6 +170,30 @@ static Text text(Stream *s, Text value)
     return value;
 }
 
+// Records
+
+static void *read_record(Stream *s, RecordKind kind, uint32_t number);
+
+// Gives it a place in the queue of records to write, if it has none.
+static uint32_t record_number(Stream *s, RecordKind kind, const void *subject)
+{
+    uint64_t *known = word_map_insert(&s->scratch, &s->numbers, (uintptr_t)subject);
+    if (!*known) {
+        *known = s->records.count;
+        ARENA_PUSH(&s->scratch, &s->records, (Record){kind, subject});
+        if (kind == RECORD_FUNCTION)
+            ARENA_PUSH(&s->scratch, &s->records, (Record){RECORD_BYTECODE, subject});
+    }
+    return (uint32_t)*known;
+}
+
+// `subject` may be null, since nothing refers to the unit's record, which is number zero.
+static void *record_reference(Stream *s, RecordKind kind, const void *subject)
+{
+    uint32_t record = number(s, subject ? record_number(s, kind, subject) : 0);
+    return s->is_reading && record ? read_record(s, kind, record) : (void *)subject;
+}
+
 // Scopes
 
 static const ScopeInfo *scope(Stream *s, const ScopeInfo *info);
@@ -189,7 +238,9 @@ static const ScopeInfo *scope_contents(Stream *s, const ScopeInfo *existing)
 static const ScopeInfo *scope(Stream *s, const ScopeInfo *info)
 {
     enum { NO_SCOPE, NEW_SCOPE, FIRST_NUMBER };
-    const uint64_t *known = info ? word_map_find(&s->scope_numbers, (uintptr_t)info) : NULL;
+    if (s->is_image)
+        return record_reference(s, RECORD_SCOPE, info);
+    const uint64_t *known = info ? word_map_find(&s->numbers, (uintptr_t)info) : NULL;
     uint32_t tag = number_to(s,
                              known  ? (uint32_t)*known
                              : info ? NEW_SCOPE
@@ -199,7 +250,7 @@ static const ScopeInfo *scope(Stream *s, const ScopeInfo *info)
         return tag >= FIRST_NUMBER ? s->scopes.items[tag - FIRST_NUMBER] : NULL;
     info = scope_contents(s, info);
     if (!s->is_reading)
-        *word_map_insert(&s->scratch, &s->scope_numbers, (uintptr_t)info) = FIRST_NUMBER + s->scopes.count;
+        *word_map_insert(&s->scratch, &s->numbers, (uintptr_t)info) = FIRST_NUMBER + s->scopes.count;
     ARENA_PUSH(&s->scratch, &s->scopes, info);
     return info;
 }
@@ -274,8 +325,7 @@ static const Bytecode *bytecode(Stream *s, const Bytecode *existing)
     return result;
 }
 
-// With its bytecode if it has that, or else with what it takes to compile it.
-static FunctionInfo *function(Stream *s, const FunctionInfo *existing)
+static UnitFunction *function_head(Stream *s, const FunctionInfo *existing)
 {
     UnitFunction *result = storage(s, existing, sizeof(UnitFunction));
     FunctionInfo *info = &result->info;
@@ -289,6 +339,16 @@ static FunctionInfo *function(Stream *s, const FunctionInfo *existing)
     uint16_t traits = (uint16_t)number(s, result->traits);
     if (s->is_reading)
         unit_function_set_traits(result, traits);
+    return result;
+}
+
+// A cache has its bytecode if there is any, or else what it takes to compile it.
+static FunctionInfo *function(Stream *s, const FunctionInfo *existing)
+{
+    if (s->is_image)
+        return record_reference(s, RECORD_FUNCTION, existing);
+    UnitFunction *result = function_head(s, existing);
+    FunctionInfo *info = &result->info;
     const Bytecode *code = info->bytecode;
     if (flag(s, code)) {
         code = bytecode(s, code);
@@ -363,11 +423,19 @@ static void unit_contents(Stream *s, Unit *unit)
     FIELD(s, unit->urls.source, text(s, unit->urls.source));
     FIELD(s, unit->urls.source_map, text(s, unit->urls.source_map));
     FIELD(s, unit->top_level, (UnitFunction *)function(s, (FunctionInfo *)unit->top_level));
-    require(s, unit->top_level->info.bytecode);
+    require(s, s->is_image || unit->top_level->info.bytecode);
     if (unit->goal.kind == UNIT_MODULE)
         FIELD(s, unit->module, module(s, unit->module));
-    FIELD(s, unit->enclosing_module, unit->module);
+    FIELD(s, unit->enclosing_module, unit->caller ? unit->caller->enclosing_module : unit->module);
+}
+
+static uint8_t *finish_writing(Stream *s, size_t *size)
+{
     arena_free(&s->scratch);
+    if (s->has_failed)
+        VECTOR_FREE(s->scratch.guard, &s->out);
+    *size = s->out.count;
+    return s->out.items;
 }
 
 uint8_t *transfer_out(const Guard *guard, const Unit *unit, size_t reserved, size_t *size)
@@ -377,10 +445,7 @@ uint8_t *transfer_out(const Guard *guard, const Unit *unit, size_t reserved, siz
     VECTOR_RESERVE(&account, &stream.out, reserved);
     stream.out.count = (uint32_t)reserved;
     unit_contents(&stream, (Unit *)unit);
-    if (stream.has_failed)
-        VECTOR_FREE(&account, &stream.out);
-    *size = stream.out.count;
-    return stream.out.items;
+    return finish_writing(&stream, size);
 }
 
 bool transfer_in(const Guard *guard, Unit *unit, const uint8_t *bytes, size_t size)
@@ -396,6 +461,102 @@ bool transfer_in(const Guard *guard, Unit *unit, const uint8_t *bytes, size_t si
                      .item_budget = size,
                      .lasting = &store->arena};
     unit_contents(&stream, unit);
+    arena_free(&stream.scratch);
     unit_return_store(unit, store);
     return require(&stream, stream.in == stream.end);
+}
+
+// Images
+
+static void write_record(Stream *s, Guard *guard, Unit *unit, Record record)
+{
+    switch (record.kind) {
+    case RECORD_UNIT: unit_contents(s, unit); break;
+    case RECORD_FUNCTION: function_head(s, record.subject); break;
+    case RECORD_SCOPE: scope_contents(s, record.subject); break;
+    case RECORD_BYTECODE: {
+        const Bytecode *code = unit_compile_function(guard, unit, (FunctionInfo *)record.subject);
+        if (require(s, code))
+            bytecode(s, code);
+    }
+    }
+}
+
+uint8_t *transfer_records_out(Guard *guard, Unit *unit, FunctionInfo *const *functions, uint32_t count,
+                              uint32_t *record_count, size_t *size)
+{
+    Guard account = GUARD_UNLIMITED;
+    Stream stream = {.is_image = true, .guard = guard, .source = unit->source, .scratch.guard = &account};
+    ARENA_PUSH(&stream.scratch, &stream.records, (Record){RECORD_UNIT, unit});
+    for (uint32_t i = 0; i < count; i++)
+        record_number(&stream, RECORD_FUNCTION, functions[i]);
+    VECTOR(uint32_t) offsets = {0};
+    for (uint32_t i = 0; i < stream.records.count && !stream.has_failed; i++) {
+        ARENA_PUSH(&stream.scratch, &offsets, stream.out.count);
+        write_record(&stream, guard, unit, stream.records.items[i]);
+    }
+    raw_array(&stream, offsets.items, offsets.count * sizeof(uint32_t));
+    *record_count = offsets.count;
+    return finish_writing(&stream, size);
+}
+
+static void *record_contents(Stream *s, RecordKind kind, uint32_t number)
+{
+    switch (kind) {
+    case RECORD_UNIT: return unit_contents(s, s->unit), s->unit;
+    case RECORD_SCOPE: return (void *)scope_contents(s, NULL);
+    case RECORD_BYTECODE: return (void *)bytecode(s, NULL);
+    case RECORD_FUNCTION: break;
+    }
+    UnitFunction *function = function_head(s, NULL);
+    function->bytecode_record = number + 1;
+    return function;
+}
+
+// Of two threads that read the same record, the first to publish wins.
+static void *read_record(Stream *s, RecordKind kind, uint32_t number)
+{
+    UnitImage *image = s->unit->image;
+    void *known = image->records[number];
+    // The head of a function leads to no other record, and may not fail.
+    if (known || (kind != RECORD_FUNCTION && kind != RECORD_UNIT && !may_recurse(s)))
+        return known;
+    const uint8_t *resume = s->in;
+    s->in = image->bytes + image->offsets[number];
+    void *made = record_contents(s, kind, number);
+    s->in = resume;
+    return s->has_failed || atomic_compare_exchange_strong(&image->records[number], &known, made) ? made
+                                                                                                  : known;
+}
+
+static void *read_first_record(const Guard *guard, Unit *unit, RecordKind kind, uint32_t number)
+{
+    Store *store = unit_take_store(unit);
+    Stream stream = {.is_image = true,
+                     .is_reading = true,
+                     .guard = guard,
+                     .source = unit->source,
+                     .end = (const uint8_t *)unit->image->offsets,
+                     .item_budget = SIZE_MAX,
+                     .lasting = &store->arena,
+                     .unit = unit};
+    void *made = read_record(&stream, kind, number);
+    unit_return_store(unit, store);
+    return stream.has_failed ? NULL : made;
+}
+
+void transfer_unit_record_in(Unit *unit) { read_first_record(NULL, unit, RECORD_UNIT, 0); }
+
+FunctionInfo *unit_image_function(Unit *unit, uint32_t index)
+{
+    return read_first_record(NULL, unit, RECORD_FUNCTION, 1 + 2 * index);
+}
+
+const Bytecode *unit_image_bytecode(const Guard *guard, Unit *unit, FunctionInfo *info)
+{
+    const Bytecode *code =
+        read_first_record(guard, unit, RECORD_BYTECODE, ((UnitFunction *)info)->bytecode_record);
+    if (code)
+        info->bytecode = code;
+    return code;
 }

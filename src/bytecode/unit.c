@@ -7,6 +7,7 @@
 #include "base/reserve.h"
 #include "base/text_search.h"
 #include "bytecode/places.h"
+#include "bytecode/unit_image.h"
 #include "bytecode/unit_internal.h"
 
 Store *unit_take_store(Unit *unit)
@@ -153,6 +154,8 @@ const Bytecode *unit_compile_function(Guard *guard, Unit *unit, FunctionInfo *in
     if (info->bytecode)
         return info->bytecode;
     const UnitFunction *function = (UnitFunction *)info;
+    if (unit->image)
+        return unit_image_bytecode(guard, unit, info);
     Compile compile = begin_compile(guard, unit);
     FunctionNode *node = parse_summarized_function(&compile.parse, function->summary, info->name);
     const Bytecode *bytecode = node ? generate_bytecode(unit, &compile.parse, function, node) : NULL,
@@ -191,6 +194,7 @@ void unit_release(Unit *unit)
             free(store);
         }
         Unit *caller = unit->caller;
+        unit_image_free(unit->image);
         free(unit->lines);
         free(unit);
         unit = caller;

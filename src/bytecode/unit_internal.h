@@ -9,7 +9,10 @@ typedef struct {
     FunctionInfo info;
     uint16_t traits;
     uint32_t parameters_position;
-    const FunctionSummary *summary;
+    union {
+        const FunctionSummary *summary;
+        uint32_t bytecode_record; // in a unit that has an image
+    };
     ScopeLink outer;
 } UnitFunction;
 
@@ -42,6 +45,7 @@ struct Unit {
     UnitFunction *top_level;
     const ModuleSyntax *module;
     const ModuleSyntax *enclosing_module; // its own or its caller's
+    struct UnitImage *image;              // null unless it comes from a snapshot
     _Atomic(Store *) stores;
     _Atomic(LineTable *) lines; // null until needed
 };

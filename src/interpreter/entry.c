@@ -17,6 +17,7 @@ static NOINLINE Value call_spent_budget(Isolate *iso, Function *function, bool i
 {
     Code *code = function->code;
     if (!code->body) {
+        code = closure_wake(iso, function);
         TRY(code_link(iso, code));
         if (code->budget > 0)
             return poll_interrupts(iso);

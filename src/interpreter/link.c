@@ -134,6 +134,7 @@ Value code_link(Isolate *iso, Code *code)
 {
     if (code->body)
         return VALUE_UNDEFINED;
+    ASSERT(!code_is_dormant(code));
     const Bytecode *bytecode = unit_compile_function(&iso->guard, code->script->unit, code->info);
     if (!bytecode)
         return throw_guard_failure(iso);

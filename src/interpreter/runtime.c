@@ -2,6 +2,7 @@
 #include "interpreter/runtime.h"
 
 #include "interpreter/slow_paths.h"
+#include "vm/collection.h"
 #include "vm/iteration.h"
 #include "vm/operations.h"
 #include "vm/stack_trace.h"
@@ -77,22 +78,44 @@ Value runtime_copy_properties_except_list(Isolate *iso, Value receiver, Args arg
     return copy_properties_except(iso, args, value_list_args(&excluded));
 }
 
+static Value template_object_new(Isolate *iso, Value *strings, uint32_t count)
+{
+    Value cooked = TRY(array_from_values(iso, (Args){strings, count}));
+    Value raw = TRY(array_from_values(iso, (Args){strings + count, count}));
+    TRY(set_integrity_level(iso, as_object(raw), INTEGRITY_FROZEN));
+    TRY(define_value(iso, as_object(cooked), KEY(raw), raw, 0));
+    TRY(set_integrity_level(iso, as_object(cooked), INTEGRITY_FROZEN));
+    return cooked;
+}
+
+// The script keeps the objects, since a function that a snapshot has saved is linked anew.
+static Value template_object_of(Isolate *iso, Script *script, ValueArray *site)
+{
+    uint32_t count = value_array_count(site) / 2;
+    Value position = site->items[2UL * count];
+    if (!script->template_objects)
+        STORE(iso, script, template_objects, &collection_with_prototype(iso, CLASS_Map, NULL)->object);
+    KeyedCollection *known = (KeyedCollection *)script->template_objects;
+    Value object = TRY(map_get(iso, known, position));
+    if (is_undefined(object)) {
+        object = TRY(template_object_new(iso, site->items, count));
+        TRY(map_set(iso, known, position, object));
+    }
+    return object;
+}
+
 // #sec-gettemplateobject
 Value slow_get_template_object(Isolate *iso, CodeUnit *pc)
 {
     SlotCache *cache = operand_data(OP_GetTemplateObject, pc, 2);
-    if (!is_hole(cache->value))
-        return cache->value;
-    ValueArray *strings = as_pointer(instruction_constant(pc, 1));
-    uint32_t count = value_array_count(strings) / 2;
-    Value cooked = TRY(array_from_values(iso, (Args){strings->items, count}));
-    Value raw = TRY(array_from_values(iso, (Args){strings->items + count, count}));
-    TRY(set_integrity_level(iso, as_object(raw), INTEGRITY_FROZEN));
-    TRY(define_value(iso, as_object(cooked), KEY(raw), raw, 0));
-    TRY(set_integrity_level(iso, as_object(cooked), INTEGRITY_FROZEN));
-    cache->value = cooked;
-    code_body_barrier(iso, cache->body);
-    return cooked;
+    if (is_hole(cache->value)) {
+        StackFrame frame;
+        CHECK(innermost_frame(iso, &frame));
+        cache->value =
+            TRY(template_object_of(iso, frame.code->script, as_pointer(instruction_constant(pc, 1))));
+        code_body_barrier(iso, cache->body);
+    }
+    return cache->value;
 }
 
 Value runtime_close_iterator(Isolate *iso, Value receiver, Args args)

@@ -81,11 +81,12 @@ static String *add_string(uint32_t index, Text text)
     return s;
 }
 
+// Its hash is the same in every process, so that a weak table from a snapshot still finds it.
 static void add_symbol(uint32_t index, Value description, uint8_t flags)
 {
     atoms[index].symbol = (Symbol){.cell = {.kind = CELL_Symbol, .flags = flags, .gc = GC_STATIC_CELL},
                                    .description = description,
-                                   .hash = hash_word(~(uint64_t)index) | 1U << 31};
+                                   .hash = (uint32_t)stable_hash(&index, sizeof index) | 1U << 31};
 }
 
 void atoms_init(void)

@@ -13,8 +13,7 @@
 
 enum { MIN_CAPACITY = 4, SET_ENTRY_WORDS = 1, MAP_ENTRY_WORDS = 2 };
 
-// Of every collection that has no table of its own.
-static const OrderedTable empty_table = {.cell = {.kind = CELL_OrderedTable, .gc = GC_STATIC_CELL}};
+const OrderedTable empty_ordered_table = {.cell = {.kind = CELL_OrderedTable, .gc = GC_STATIC_CELL}};
 
 static size_t table_word_count(const OrderedTable *table) { return (size_t)table->used * table->entry_words; }
 
@@ -34,11 +33,6 @@ static void trace_table_range(void *cell, void *from, void *to, Tracer *tracer)
 }
 
 const CellInfo OrderedTable_cell = {.trace = trace_table, .trace_range = trace_table_range};
-
-static ALWAYS_INLINE uint32_t *table_index(const OrderedTable *table)
-{
-    return (uint32_t *)(table->entries + (size_t)table->capacity * table->entry_words);
-}
 
 static ALWAYS_INLINE uint32_t index_mask(const OrderedTable *table) { return 2 * table->capacity - 1; }
 
@@ -90,7 +84,7 @@ static NOINLINE bool have_same_content(Isolate *iso, Value a, Value b)
 static ALWAYS_INLINE Value *probe(Isolate *iso, const OrderedTable *table, Value key, uint32_t hash,
                                   uint32_t **vacancy)
 {
-    uint32_t *index = table_index(table), *reusable = NULL, mask = index_mask(table);
+    uint32_t *index = ordered_table_index(table), *reusable = NULL, mask = index_mask(table);
     for (uint32_t i = hash & mask;; i = (i + 1) & mask) {
         uint32_t slot = index[i];
         if (!slot) {
@@ -115,7 +109,7 @@ static ALWAYS_INLINE Value *find(Isolate *iso, const OrderedTable *table, Value 
 
 static ALWAYS_INLINE uint32_t *find_vacancy(const OrderedTable *table, uint32_t hash)
 {
-    uint32_t *index = table_index(table), mask = index_mask(table), i = hash & mask;
+    uint32_t *index = ordered_table_index(table), mask = index_mask(table), i = hash & mask;
     while (index[i])
         i = (i + 1) & mask;
     return &index[i];
@@ -127,6 +121,17 @@ static ALWAYS_INLINE Value *append_entry(OrderedTable *table, uint32_t hash, uin
     table->cell.aux++;
     *vacancy = (hash & ~index_mask(table)) | ++table->used;
     return table_entry(table, table->used - 1);
+}
+
+void ordered_table_build_index(OrderedTable *table)
+{
+    for (uint32_t number = table->first; number < table->used; number++) {
+        Value key = *table_entry(table, number);
+        if (is_hole(key))
+            continue;
+        uint32_t hash = is_string(key) ? string_hash(as_string(key)) : key_hash(key);
+        *find_vacancy(table, hash) = (hash & ~index_mask(table)) | (number + 1);
+    }
 }
 
 static size_t table_size(uint32_t capacity, uint32_t entry_words)
@@ -261,7 +266,7 @@ void collection_clear(KeyedCollection *collection)
     // Cursors start again from here, so they need none of the entries.
     if (collection->table->has_cursors)
         collection->table->used = 0;
-    collection->table = (OrderedTable *)&empty_table;
+    collection->table = (OrderedTable *)&empty_ordered_table;
 }
 
 Value collection_copy(Isolate *iso, KeyedCollection *to, const KeyedCollection *from)
@@ -288,14 +293,14 @@ void cursor_catch_up(CollectionCursor *cursor)
         cursor->position = table->successor ? count_live_entries_before(table, cursor->position) : 0;
     cursor->table = current;
     cursor->position = MAX(cursor->position, current->first);
-    if (current != &empty_table)
+    if (current != &empty_ordered_table)
         current->has_cursors = true;
 }
 
 static KeyedCollection *collection_with_shape(Isolate *iso, Shape *shape)
 {
     KeyedCollection *collection = object_with_shape(iso, shape);
-    collection->table = (OrderedTable *)&empty_table;
+    collection->table = (OrderedTable *)&empty_ordered_table;
     return collection;
 }
 

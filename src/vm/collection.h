@@ -20,6 +20,17 @@ typedef struct OrderedTable {
     Value entries[];
 } OrderedTable;
 
+// Of every collection that has no table of its own.
+extern const OrderedTable empty_ordered_table;
+
+static ALWAYS_INLINE uint32_t *ordered_table_index(const OrderedTable *table)
+{
+    return (uint32_t *)(table->entries + (size_t)table->capacity * table->entry_words);
+}
+
+// Fills the index, which is zero before. Strings among the keys may lack their hashes.
+void ordered_table_build_index(OrderedTable *table);
+
 // CLASS_Map and CLASS_Set.
 typedef struct {
     Object object;

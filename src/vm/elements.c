@@ -16,7 +16,7 @@ enum {
 };
 
 const Elements empty_elements = {.cell = {.kind = CELL_Elements, .gc = GC_STATIC_CELL}};
-static const Elements guarded_empty_elements = {
+const Elements guarded_empty_elements = {
     .cell = {.kind = CELL_Elements, .flags = ELEMENTS_GUARDED, .gc = GC_STATIC_CELL}};
 
 static bool is_shared(const Elements *e) { return e == &empty_elements || e == &guarded_empty_elements; }

@@ -31,6 +31,9 @@ struct Elements {
     Value items[];
 };
 
+// What an object with no elements shares once they are guarded.
+extern const Elements guarded_empty_elements;
+
 static ALWAYS_INLINE bool elements_have(const Elements *e, uint8_t flags) { return e->cell.flags & flags; }
 // The true start of the cell, which the barrier needs.
 static ALWAYS_INLINE Cell *elements_cell(const Elements *e) { return (Cell *)((Value *)e - e->cell.aux); }

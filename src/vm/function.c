@@ -24,6 +24,7 @@ Script *script_bind(Isolate *iso, Script *script)
     *copy = *script;
     copy->cell = header;
     copy->realm = iso->realm;
+    copy->template_objects = NULL;
     copy->original = script->original ? script->original : script;
     return copy;
 }
@@ -83,6 +84,18 @@ Function *closure_new(Isolate *iso, Code *code, Environment *environment)
     function->code = code;
     function->environment = environment;
     return function;
+}
+
+Code *closure_wake(Isolate *iso, Function *function)
+{
+    const Code *dormant = function->code;
+    if (code_is_dormant(dormant)) {
+        const ValueArray *scripts = as_pointer(function->callable.realm->caches[CACHE_snapshot_scripts]);
+        Code *code = code_new(iso, as_pointer(scripts->items[dormant->cell.aux]), dormant->info);
+        code->closure_count = 1;
+        STORE(iso, function, code, code);
+    }
+    return function->code;
 }
 
 static void *make_native_function_shape(Isolate *iso)

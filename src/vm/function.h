@@ -36,6 +36,7 @@ typedef struct Script {
     Object *module_scope;    // see vm/binding.h; null outside modules
     Value module;            // its module record, or a hole
     Value host_data;
+    Object *template_objects;   // a Map from the positions of tagged templates; null until one is evaluated
     Code *eval_caller;          // the function in `eval_origin` that called, at `eval_position`
     struct Script *eval_origin; // the script that called eval or Function; null for others
     Unit *unit;
@@ -47,6 +48,10 @@ typedef struct Script {
 struct Coroutine;
 
 // What all closures of one function in one script share.
+//
+// A closure from a snapshot may have a dormant one until it is first called, which all contexts from that
+// snapshot share. It is never linked, its script has a unit but no realm, and `cell.aux` is where the
+// closure's realm lists the true script.
 struct Code {
     Cell cell; // `flags` are those of its closures, once there is one
     Script *script;
@@ -98,6 +103,9 @@ Script *script_bind(Isolate *iso, Script *script);
 Code *code_new(Isolate *iso, Script *script, FunctionInfo *info);
 // `environment` may be null. Top-level code is run by calling a closure of it.
 Function *closure_new(Isolate *iso, Code *code, Environment *environment);
+static inline bool code_is_dormant(const Code *code) { return !code->script->realm; }
+// The closure's code, which is then not dormant.
+Code *closure_wake(Isolate *iso, Function *function);
 // Of the current realm; no constructor.
 NativeFunction *native_function_new(Isolate *iso, Entry entry, Atom name, uint8_t length, Value data);
 

@@ -58,7 +58,8 @@ void enqueue_job(Isolate *iso, Realm *realm, JobKind kind, Value a, Value b, Val
 
 static bool is_empty(const JobQueue *queue) { return !queue || !queue->cell.flags; }
 
-bool has_pending_jobs(const Isolate *iso) { return !is_empty(job_queue(iso)) || has_pending_cleanup(iso); }
+bool has_queued_jobs(const Isolate *iso) { return !is_empty(job_queue(iso)); }
+bool has_pending_jobs(const Isolate *iso) { return has_queued_jobs(iso) || has_pending_cleanup(iso); }
 
 static Job take_job(Isolate *iso, JobQueue *queue)
 {

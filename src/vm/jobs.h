@@ -13,6 +13,8 @@ typedef enum {
 
 // Cannot fail.
 void enqueue_job(Isolate *iso, Realm *realm, JobKind kind, Value a, Value b, Value c);
+bool has_queued_jobs(const Isolate *iso);
+// Those, or callbacks of a FinalizationRegistry.
 bool has_pending_jobs(const Isolate *iso);
 // Runs jobs and FinalizationRegistry callbacks until none is left, then lets go of the targets that WeakRefs
 // were keeping alive. If a job throws, this fails, and another call goes on with the next job. A termination

@@ -16,6 +16,8 @@ Shape *shape_lazy_function_root(Isolate *iso, ClassId class_id, Object *prototyp
 Shape *shape_instance_root(Isolate *iso, Object *prototype);
 // Ends the countdown: shrinks the whole tree to the slots that it uses.
 void shape_shrink_tree(Isolate *iso, Shape *root);
+// Hashes the keys of its transitions again, and puts them in order.
+void shape_rehash_transitions(Shape *shape);
 // A shape for one object, with this table and no transitions.
 Shape *shape_new_dictionary(Isolate *iso, const Shape *model, PropertyTable *table);
 void shape_set_prototype(Isolate *iso, Shape *shape, Object *prototype);

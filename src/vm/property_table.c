@@ -20,6 +20,17 @@ static void index_slot(PropertyTable *table, uint32_t slot)
     index[probe & table->index_mask] = slot + 1;
 }
 
+void table_build_index(PropertyTable *table)
+{
+    table->deleted = 0;
+    for (uint32_t slot = 0; slot < table->count; slot++) {
+        if (!table->keys[slot].bits)
+            table->deleted++;
+        else
+            index_slot(table, slot);
+    }
+}
+
 PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t count, uint32_t capacity)
 {
     capacity = (uint32_t)ALIGN_UP(MAX(capacity, 1), 4);
@@ -37,12 +48,7 @@ PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t co
     table->index_mask = index_size ? (uint32_t)(index_size - 1) : 0;
     memcpy(table->keys, source->keys, count * sizeof(Key));
     memcpy(table_flags(table), table_flags(source), count);
-    for (uint32_t slot = 0; slot < count; slot++) {
-        if (!table->keys[slot].bits)
-            table->deleted++;
-        else
-            index_slot(table, slot);
-    }
+    table_build_index(table);
     return table;
 }
 

@@ -46,5 +46,7 @@ static ALWAYS_INLINE int32_t shape_find_inline(const Shape *shape, Key key)
 // A table with room for at least `capacity`, holding the first `count` entries of `source`.
 // Cannot fail up to twice MAX_SHARED_PROPERTIES; above that, null after throwing.
 PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t count, uint32_t capacity);
+// Fills the index and the filter, which are zero before.
+void table_build_index(PropertyTable *table);
 // The table has room.
 void table_append(Isolate *iso, PropertyTable *table, Key key, uint8_t flags);

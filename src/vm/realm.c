@@ -5,7 +5,7 @@
 #include "vm/property_table.h"
 
 #define AS_SPEC_ADDRESS(name) [INTRINSIC_##name] = &name##_spec,
-static const IntrinsicSpec *const specs[INTRINSIC_COUNT] = {INTRINSICS(AS_SPEC_ADDRESS, INTRINSIC_PAIR)};
+const IntrinsicSpec *const intrinsic_specs[INTRINSIC_COUNT] = {INTRINSICS(AS_SPEC_ADDRESS, INTRINSIC_PAIR)};
 
 enum { PLAIN_OBJECT_SLOTS = 4 };
 
@@ -19,7 +19,7 @@ Realm *realm_new(Isolate *iso)
 
 static Object *parent_of(Isolate *iso, Intrinsic id)
 {
-    const IntrinsicSpec *spec = specs[id];
+    const IntrinsicSpec *spec = intrinsic_specs[id];
     if (id == INTRINSIC_ObjectPrototype)
         return NULL;
     if (spec->parent)
@@ -39,7 +39,7 @@ static void append_property(Isolate *iso, Object *o, Key key, Value word, uint8_
 
 static void init_function(Isolate *iso, NativeFunction *function, Intrinsic id)
 {
-    const IntrinsicSpec *spec = specs[id];
+    const IntrinsicSpec *spec = intrinsic_specs[id];
     Object *o = &function->callable.object;
     o->cell.flags = OBJECT_CALLABLE | (spec->is_constructor ? OBJECT_CONSTRUCTOR : 0);
     function->callable.entry = spec->entry;
@@ -54,7 +54,7 @@ static void init_function(Isolate *iso, NativeFunction *function, Intrinsic id)
 
 static Object *make_intrinsic(Isolate *iso, Intrinsic id)
 {
-    const IntrinsicSpec *spec = specs[id];
+    const IntrinsicSpec *spec = intrinsic_specs[id];
     Shape *root = shape_root(iso, spec->entry ? CLASS_NativeFunction : spec->class_id, parent_of(iso, id), 0);
     // Making the parent may have needed this one.
     if (iso->realm->intrinsics[id])
@@ -143,7 +143,7 @@ static void fill_lazy_property(Isolate *iso, Object *o, Atom key, Value value)
 void materialize_property(Isolate *iso, Object *o, uint32_t slot)
 {
     Intrinsic home = as_int(o->shape->info->intrinsic);
-    const IntrinsicSpec *spec = specs[home];
+    const IntrinsicSpec *spec = intrinsic_specs[home];
     const PropertySpec *property = &spec->properties[as_int(object_slot(o, slot))];
     if (property->kind == SPEC_ALIAS) {
         object_find(iso, o, atom_key(property->number));
@@ -161,8 +161,8 @@ void materialize_property(Isolate *iso, Object *o, uint32_t slot)
 
 bool intrinsic_starts_with(Intrinsic id, Key key)
 {
-    for (int i = 0; i < specs[id]->property_count; i++)
-        if (same_key(atom_key(specs[id]->properties[i].key), key))
+    for (int i = 0; i < intrinsic_specs[id]->property_count; i++)
+        if (same_key(atom_key(intrinsic_specs[id]->properties[i].key), key))
             return true;
     return false;
 }

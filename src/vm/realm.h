@@ -38,7 +38,8 @@ typedef enum {
     CACHE_map_iterator_shape,
     CACHE_set_iterator_shape,
     CACHE_intl,
-    CACHE_modules,
+    CACHE_snapshot_scripts,
+    CACHE_snapshot_handles,
     CACHE_host_data,
     CACHE_templates,
     CACHE_security_token,
@@ -55,6 +56,8 @@ struct Realm {
     uint64_t random_state[2]; // zero until Math.random seeds it
     bool forbids_eval;
 };
+
+extern const IntrinsicSpec *const intrinsic_specs[INTRINSIC_COUNT];
 
 Realm *realm_new(Isolate *iso);
 Object *realm_make_intrinsic(Isolate *iso, Realm *realm, Intrinsic id);

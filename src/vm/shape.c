@@ -1,6 +1,8 @@
 // shape.c: roots, transitions and the watchpoints of prototypes.
 //
 // A list of transitions is sorted by `added_hash`. A transition that restricts has an index as its key.
+#include <stdlib.h>
+
 #include "base/vector.h"
 #include "vm/object_internal.h"
 #include "vm/property_table.h"
@@ -161,6 +163,21 @@ Shape *shape_find_transition(const Shape *shape, Key key, uint8_t flags)
         if (same_key(children.items[i]->added_key, key) && children.items[i]->added_flags == flags)
             return children.items[i];
     return NULL;
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    uint32_t first = (*(Shape *const *)a)->added_hash, second = (*(Shape *const *)b)->added_hash;
+    return (first > second) - (first < second);
+}
+
+void shape_rehash_transitions(Shape *shape)
+{
+    Children children = children_of(shape);
+    for (uint32_t i = 0; i < children.count; i++)
+        children.items[i]->added_hash = key_hash(children.items[i]->added_key);
+    if (children.count > 1)
+        qsort((void *)children.items, children.count, sizeof(Shape *), compare_hashes);
 }
 
 static void remember_transition(Isolate *iso, Shape *parent, Shape *child)

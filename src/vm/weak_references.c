@@ -39,6 +39,12 @@ static void trace_registration(void *cell, Tracer *tracer)
     trace_slot(tracer, &((Registration *)cell)->token);
 }
 
+void registry_schedule(Isolate *iso, FinalizationRegistry *registry)
+{
+    registry->next_pending = as_pointer(iso->roots[ROOT_finalization_registries]);
+    iso->roots[ROOT_finalization_registries] = from_cell(registry);
+}
+
 // Every live cell is old now, so these stores need no barrier.
 static void clear_registration(Isolate *iso, void *cell)
 {
@@ -50,10 +56,8 @@ static void clear_registration(Isolate *iso, void *cell)
     if (!is_hole(registration->target))
         return;
     FinalizationRegistry *registry = registration->registry;
-    if (!registry->dead) {
-        registry->next_pending = as_pointer(iso->roots[ROOT_finalization_registries]);
-        iso->roots[ROOT_finalization_registries] = from_cell(registry);
-    }
+    if (!registry->dead)
+        registry_schedule(iso, registry);
     registration->next_dead = registry->dead;
     registry->dead = registration;
 }

@@ -27,6 +27,9 @@ Value registry_add(Isolate *iso, FinalizationRegistry *registry, Value target, V
 // Whether anything was registered with this token.
 bool registry_remove(Isolate *iso, FinalizationRegistry *registry, Value token);
 
+// Adds it to the isolate's list of those with callbacks due. Has no barrier.
+void registry_schedule(Isolate *iso, FinalizationRegistry *registry);
+
 static inline bool has_pending_cleanup(const Isolate *iso)
 {
     return !is_hole(iso->roots[ROOT_finalization_registries]);

@@ -79,6 +79,9 @@
 // Characters in a language tag, which bounds the quadratic work of sorting its subtags. RangeError.
 #define MAX_LANGUAGE_TAG_LENGTH 1000U
 
+// Characters in a string that Temporal parses, so that parsing needs no poll. RangeError.
+#define MAX_TEMPORAL_TEXT_LENGTH (1U << 20)
+
 // Bytes in a time zone's file. The largest that IANA's data gives has 4 KB. A larger one is no zone.
 #define MAX_TIME_ZONE_FILE_SIZE (64U * 1024)
 

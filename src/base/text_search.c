@@ -71,6 +71,23 @@ bool text_equals_ascii(Text text, const char *ascii)
     return text_equals(text, text_latin1(ascii, strlen(ascii)));
 }
 
+static uint16_t fold_ascii(uint16_t unit) { return unit >= 'A' && unit <= 'Z' ? unit | 0x20 : unit; }
+
+bool text_equals_caseless(Text a, Text b)
+{
+    if (a.length != b.length)
+        return false;
+    for (uint32_t i = 0; i < a.length; i++)
+        if (fold_ascii(text_at(a, i)) != fold_ascii(text_at(b, i)))
+            return false;
+    return true;
+}
+
+bool text_equals_ascii_caseless(Text text, const char *ascii)
+{
+    return text_equals_caseless(text, text_latin1(ascii, strlen(ascii)));
+}
+
 int text_compare(Text a, Text b)
 {
     uint32_t length = MIN(a.length, b.length);

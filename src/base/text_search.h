@@ -54,6 +54,9 @@ static ALWAYS_INLINE void text_copy(void *to, bool to_wide, Text from)
 bool text_fits_latin1(Text text);
 bool text_equals(Text a, Text b);
 bool text_equals_ascii(Text text, const char *ascii);
+// These fold ASCII letters only.
+bool text_equals_caseless(Text a, Text b);
+bool text_equals_ascii_caseless(Text text, const char *ascii);
 // By code unit: negative, zero or positive.
 int text_compare(Text a, Text b);
 

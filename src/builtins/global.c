@@ -81,6 +81,7 @@ static const PropertySpec properties[] = {
     GLOBAL(SuppressedError),
     GLOBAL(DisposableStack),
     GLOBAL(AsyncDisposableStack),
+    GLOBAL(Temporal),
     GLOBAL(SharedArrayBuffer),
     GLOBAL(WebAssembly),
 };

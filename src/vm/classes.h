@@ -19,7 +19,7 @@
     X(External) X(Date) X(RegExp) X(RawJson) X(ModuleNamespace) X(ImmutablePrototype) \
     X(Map) X(Set) X(WeakMap) X(WeakSet) X(WeakRef) X(FinalizationRegistry) \
     X(ArrayBuffer) X(SharedArrayBuffer) X(TypedArray) X(DataView) \
-    INTL_CLASSES(X) \
+    INTL_CLASSES(X) X(TemporalMoment) X(TemporalDuration) \
     X(Promise) X(Generator) X(AsyncGenerator) X(AsyncFunctionState) X(AsyncFromSyncIterator) \
     X(ArrayIterator) X(StringIterator) X(MapIterator) X(SetIterator) X(RegExpStringIterator) \
     X(IteratorHelper) X(WrappedIterator) X(DisposableStack) X(AsyncDisposableStack)

@@ -27,7 +27,8 @@
     PAIR(X, GeneratorFunction) X(GeneratorPrototype) PAIR(X, AsyncFunction) \
     PAIR(X, AsyncGeneratorFunction) X(AsyncGeneratorPrototype) X(AsyncIteratorPrototype) \
     X(AsyncFromSyncIteratorPrototype) PAIR(X, DisposableStack) PAIR(X, AsyncDisposableStack) \
-    INTL_INTRINSICS(X, PAIR) \
+    INTL_INTRINSICS(X, PAIR) X(Temporal) X(Now) PAIR(X, Instant) PAIR(X, ZonedDateTime) PAIR(X, PlainDateTime) \
+    PAIR(X, PlainDate) PAIR(X, PlainTime) PAIR(X, PlainYearMonth) PAIR(X, PlainMonthDay) PAIR(X, Duration) \
     X(WebAssembly) PAIR(X, WasmModule) PAIR(X, WasmInstance) PAIR(X, WasmMemory) PAIR(X, WasmTable) \
     PAIR(X, WasmGlobal) PAIR(X, WasmTag) PAIR(X, WasmException) PAIR(X, CompileError) PAIR(X, LinkError) \
     PAIR(X, RuntimeError)

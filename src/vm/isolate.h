@@ -20,6 +20,8 @@ typedef enum {
     ROOT_host_time_zone,
     ROOT_host_locale,
     ROOT_intl_cache,
+    ROOT_time_zones,
+    ROOT_calendar_years,
     ROOT_async_waiters,
     ROOT_error_being_prepared,
     ROOT_running_reaction, // its target

@@ -25,7 +25,11 @@ typedef enum {
     CALENDAR_COUNT,
 } CalendarId;
 
-enum { MAX_MONTHS_IN_YEAR = 13 };
+enum {
+    MAX_MONTHS_IN_YEAR = 13,
+    MAX_CALENDAR_YEAR = 300000, // in every calendar, a little beyond Temporal's range
+    ISO_REFERENCE_YEAR = 1972,  // of a PlainMonthDay
+};
 
 // Twice the month's number, plus one for the leap month after it: M05L is 11. Codes sort as months do.
 typedef uint8_t MonthCode;
@@ -53,14 +57,29 @@ typedef struct {
     int32_t year;
 } EraYear;
 
+static inline bool is_iso_leap_year(int32_t year)
+{
+    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+}
+static inline int32_t iso_days_in_month(int32_t year, int32_t month)
+{
+    return month == 2 ? 28 + is_iso_leap_year(year) : 30 + (month + month / 8) % 2;
+}
+static inline int32_t iso_days(int32_t year, int32_t month, int32_t day)
+{
+    return (int32_t)days_from_epoch(year, month - 1) + day - 1;
+}
+
 // The canonical name, such as "gregory".
 const char *calendar_name(CalendarId calendar);
 // Takes any letter case, and aliases. CALENDAR_COUNT if there is none.
 CalendarId find_calendar(Text name);
 
-// For days and years up to a few times Temporal's range.
+// For days and years up to twice Temporal's range.
 CalendarYear calendar_year(Isolate *iso, CalendarId calendar, int32_t number);
 CalendarDate calendar_date(Isolate *iso, CalendarId calendar, int32_t days);
+// The first day of a month, which is counted as `first_month` is.
+CalendarDate calendar_month(Isolate *iso, CalendarId calendar, const CalendarYear *nearby, int32_t count);
 
 bool calendar_has_eras(CalendarId calendar);
 EraYear calendar_era(CalendarId calendar, int32_t year, int32_t days);
@@ -77,6 +96,11 @@ static inline int32_t days_in_year(const CalendarYear *year) { return year->days
 static inline int32_t day_in_month(const CalendarYear *year, int32_t month, int32_t day)
 {
     return year->first_day + year->days_before[month - 1] + day - 1;
+}
+
+static inline int32_t month_count_of(const CalendarYear *year, int32_t month)
+{
+    return year->first_month + month - 1;
 }
 
 static inline MonthCode code_of_month(const CalendarYear *year, int32_t month)

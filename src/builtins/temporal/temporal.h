@@ -26,6 +26,19 @@ typedef enum {
     TEMPORAL_Duration,
 } TemporalType;
 
+// As in "Temporal.Instant".
+const char *temporal_type_name(TemporalType type);
+
+static inline bool type_is_exact(TemporalType type) { return type <= TEMPORAL_ZonedDateTime; }
+static inline bool type_has_time(TemporalType type)
+{
+    return type <= TEMPORAL_PlainDateTime || type == TEMPORAL_PlainTime;
+}
+static inline bool type_has_calendar(TemporalType type)
+{
+    return type != TEMPORAL_Instant && type != TEMPORAL_PlainTime;
+}
+
 typedef struct {
     TimeZone *zone;   // null for all but a ZonedDateTime
     int64_t time;     // nanoseconds since midnight
@@ -74,6 +87,7 @@ static inline Nanoseconds moment_epoch_ns(const Moment *m)
 Value to_duration(Isolate *iso, Value v, Duration *duration);
 // -1, 0 or 1.
 int duration_sign(const Duration *duration);
+void negate_duration(Duration *duration);
 // The exact sum of the fields from `first` down, which is no calendar unit.
 Nanoseconds duration_ns_from(const Duration *duration, TimeUnit first);
 

@@ -21,6 +21,9 @@ typedef enum {
     UNIT_UNSET,
 } TimeUnit;
 
+// What follows the number of each in the text of a duration, down to seconds.
+#define DURATION_LETTERS "YMWDHMS"
+
 // An instant needs 74 bits, and a duration 84.
 typedef __int128 Nanoseconds;
 
@@ -33,7 +36,7 @@ typedef __int128 Nanoseconds;
 enum { SECONDS_PER_DAY = MS_PER_DAY / MS_PER_SECOND, MAX_EPOCH_DAYS = 100000000 };
 
 #define SIGN(x) (((x) > 0) - ((x) < 0))
-#define ABS(x) ((x) < 0 ? -(x) : (x))
+#define MAGNITUDE(x) ((x) < 0 ? -(x) : (x))
 
 static inline bool is_calendar_unit(TimeUnit unit) { return unit < UNIT_DAY; }
 static inline bool is_date_unit(TimeUnit unit) { return unit <= UNIT_DAY; }
@@ -71,3 +74,16 @@ static inline int64_t ns_to_ms(Nanoseconds ns)
     return ns_to_days(ns) * MS_PER_DAY + time_of_day(ns) / NS_PER_MS;
 }
 static inline int64_t ns_to_seconds(Nanoseconds ns) { return floor_divide(ns_to_ms(ns), MS_PER_SECOND); }
+
+// The hour, minute or smaller field of a time of day. Constant divisors make it a few multiplications.
+static inline int32_t time_field(int64_t time, TimeUnit unit)
+{
+    switch (unit) {
+    case UNIT_HOUR: return (int32_t)(time / NS_PER_HOUR);
+    case UNIT_MINUTE: return (int32_t)(time / NS_PER_MINUTE % 60);
+    case UNIT_SECOND: return (int32_t)(time / NS_PER_SECOND % 60);
+    case UNIT_MILLISECOND: return (int32_t)(time / NS_PER_MS % 1000);
+    case UNIT_MICROSECOND: return (int32_t)(time / 1000 % 1000);
+    default: return (int32_t)(time % 1000);
+    }
+}

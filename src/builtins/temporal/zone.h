@@ -7,6 +7,8 @@
 #include "vm/string.h"
 #include "vm/value_list.h"
 
+enum { MAX_ZONE_NAME_LENGTH = 63 };
+
 // A record.
 typedef struct TimeZone {
     Cell cell;
@@ -21,7 +23,7 @@ typedef struct TimeZone {
 // A name in any letter case, or an offset in minutes. A RangeError for anything else.
 Value zone_from_identifier(Isolate *iso, Text identifier);
 Value zone_from_offset(Isolate *iso, int32_t seconds);
-// The host's choice for this isolate, or the system's.
+// The host's choice for this isolate, or the system's. Without its rules, the offset that it has now.
 Value default_zone(Isolate *iso);
 
 // #sec-temporal-timezoneequals
@@ -34,3 +36,15 @@ Value list_primary_zones(Isolate *iso, ValueList *list);
 Value zone_offset_at(Isolate *iso, TimeZone *zone, int64_t epoch_seconds);
 // The first change of offset after a second, or the last one before it. Gives its second, or null.
 Value zone_transition(Isolate *iso, TimeZone *zone, int64_t epoch_seconds, bool is_next);
+
+// The offsets under which a wall clock can show one reading.
+typedef struct {
+    int32_t count;         // zero if the clock skips the reading, two if it repeats it
+    int32_t before, after; // in seconds; they differ only around a transition
+    int64_t transition;    // its second
+} WallOffsets;
+
+Value zone_offsets_for_wall(Isolate *iso, TimeZone *zone, int64_t wall_seconds, WallOffsets *offsets);
+
+// In seconds, with halves away from zero.
+static inline int32_t offset_to_the_minute(int32_t offset) { return (offset + SIGN(offset) * 30) / 60 * 60; }

@@ -1,5 +1,5 @@
 # The libraries, as the targets vtwin::static, vtwin::shared, vtwin::host and vtwin::v8. None defines a global
-# name but vt_*.
+# name but vt_*, and those of Node-API.
 
 # Internal names have no prefix, and an archive of the objects would offer them to the host's linker.
 # So the objects are merged into one, in which all other symbols are then made local.
@@ -8,7 +8,8 @@ function(add_merged_library name objects)
   add_custom_command(
     OUTPUT ${merged}
     COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:${objects}>
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=vt_* ${merged}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=vt_* --keep-global-symbol=napi_*
+            --keep-global-symbol=node_api_* ${merged}
     DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
     COMMENT "Merging the objects of ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)

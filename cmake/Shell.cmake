@@ -30,5 +30,10 @@ if(NOT UV_INCLUDE_DIR OR NOT UV_LIBRARY OR NOT EDIT_INCLUDE_DIR)
   message(FATAL_ERROR "The shell needs libuv and libedit. On Debian: apt-get install libuv1-dev libedit-dev")
 endif()
 target_include_directories(vtwin_shell SYSTEM PRIVATE ${UV_INCLUDE_DIR} ${EDIT_INCLUDE_DIR})
-target_link_libraries(vtwin_shell PRIVATE ${UV_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_options(vtwin_shell PRIVATE -no-pie)
+
+# Addons expect the program that loads them to define Node-API, and all of libuv.
+target_link_libraries(vtwin_shell PRIVATE -Wl,--whole-archive ${UV_LIBRARY} -Wl,--no-whole-archive ${CMAKE_DL_LIBS})
+foreach(prefix napi node_api uv)
+  target_link_options(vtwin_shell PRIVATE LINKER:--export-dynamic-symbol=${prefix}_*)
+endforeach()

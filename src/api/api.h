@@ -131,6 +131,12 @@ static inline const void *wrap(Isolate *iso, Value value)
     return vt_handle_new(public_of(iso), (vt_slot){value.bits});
 }
 
+static inline void api_try_begin(ApiIsolate *api, vt_try_catch *try_catch)
+{
+    *try_catch = (vt_try_catch){.outer = api->try_catch, .owner = api->call_out};
+    api->try_catch = try_catch;
+}
+
 // Takes the engine's exception to where vtwin.h says that it goes.
 COLD void api_deliver_exception(Isolate *iso);
 

@@ -128,9 +128,7 @@ void vt_throw_error(vt_isolate *isolate, vt_error_type type, const char *format,
 
 void vt_try_begin(vt_isolate *isolate, vt_try_catch *try_catch)
 {
-    ApiIsolate *api = API_USE(isolate);
-    *try_catch = (vt_try_catch){.outer = api->try_catch, .owner = api->call_out};
-    api->try_catch = try_catch;
+    api_try_begin(API_USE(isolate), try_catch);
 }
 
 static void throw_again(vt_isolate *isolate, Value message)

@@ -70,6 +70,7 @@ void vt_isolate_dispose(vt_isolate *isolate)
     API_REQUIRE(!api->is_disposed, "the isolate has been disposed of already");
     API_REQUIRE(!api->call_out && !api->engine.heap.stack_base, "a script is still running in the isolate");
     API_REQUIRE(!api->visits, "a thread or fiber has stepped out of the isolate, and not come back");
+    api_close_addons(api);
     api_close_inbox(api);
     alarm_cancel(&api->deadline);
     api_free_handles(api);

@@ -190,7 +190,7 @@ module.exports = [
   { name: 'the tour', command: 'vtwin "$ROOT/examples/tour.js"', stdout: /\{ to: 3, be: 2 \}[^]*664579\n$/ },
   {
     name: 'the libraries export only the API',
-    command: `{ nm -g --defined-only "$BUILD"/libvtwin.a "$BUILD"/libvtwin_host.a; nm -D --defined-only "$BUILD/libvtwin.so"; } | awk 'NF == 3 && $3 !~ /^vt_/'`,
+    command: `{ nm -g --defined-only "$BUILD"/libvtwin.a "$BUILD"/libvtwin_host.a; nm -D --defined-only "$BUILD/libvtwin.so"; } | awk 'NF == 3 && $3 !~ /^(vt|napi|node_api)_/'`,
   },
 
   {

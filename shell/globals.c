@@ -66,6 +66,11 @@ static void global_load(vt_call *call)
     }
 }
 
+static void global_load_addon(vt_call *call)
+{
+    vt_call_return(call, with_path(call->isolate, vt_call_argument(call, 0), addons_load));
+}
+
 static void global_quit(vt_call *call)
 {
     int32_t code;
@@ -87,8 +92,9 @@ static vt_value script_arguments(vt_isolate *iso, char **words)
 bool globals_install(Shell *shell)
 {
     static const vt_method functions[] = {
-        {"print", 0, global_print},   {"printErr", 0, global_print_err}, {"read", 1, global_read},
-        {"readfile", 1, global_read}, {"load", 1, global_load},          {"quit", 1, global_quit},
+        {"print", 0, global_print},          {"printErr", 0, global_print_err}, {"read", 1, global_read},
+        {"readfile", 1, global_read},        {"load", 1, global_load},          {"quit", 1, global_quit},
+        {"loadAddon", 1, global_load_addon},
     };
     vt_isolate *iso = shell->iso;
     vt_value global = vt_host_global(iso);

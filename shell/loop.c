@@ -1,7 +1,7 @@
 // loop.c: the event loop. Each turn runs the due timers, the messages and the engine's tasks, with the jobs
 // that each leaves, and then sleeps in libuv until there may be more.
 //
-// A script that never has to sleep never sets libuv up.
+// A script that never has to sleep never sets libuv up. Native addons share the loop, and may keep it alive.
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -103,6 +103,10 @@ static bool sleep_for(Shell *shell, double milliseconds, bool wants_input)
 static bool run_turn(Shell *shell)
 {
     bool ok = shell_run_jobs(shell);
+    if (ok && shell->addons && shell->loop) {
+        uv_run(&shell->loop->uv, UV_RUN_NOWAIT);
+        ok = shell_run_jobs(shell);
+    }
     for (double now = loop_now(); ok && timers_fire_one(shell, now);)
         ok = shell_run_jobs(shell);
     for (size_t count = workers_message_count(shell); ok && count > 0; count--) {
@@ -129,7 +133,7 @@ bool loop_run(Shell *shell, vt_value promise)
 {
     while (run_turn(shell) && !has_settled(promise)) {
         double delay = time_to_next_work(shell);
-        if (isinf(delay) && !workers_may_bring_work(shell))
+        if (isinf(delay) && !addons_may_bring_work(shell) && !workers_may_bring_work(shell))
             return true;
         if (delay > 0)
             sleep_for(shell, delay, false);
@@ -146,15 +150,52 @@ bool loop_run_until_input(Shell *shell)
     return false;
 }
 
-static void close_handle(uv_handle_t *handle, void *unused) { uv_close(handle, NULL); }
+uv_loop_t *loop_share(Shell *shell)
+{
+    if (!shell->loop)
+        open_loop(shell);
+    return &shell->loop->uv;
+}
+
+bool loop_is_held(Shell *shell)
+{
+    Loop *loop = shell->loop;
+    if (!loop)
+        return false;
+    uv_unref((uv_handle_t *)&loop->wake);
+    bool is_held = uv_loop_alive(&loop->uv);
+    uv_ref((uv_handle_t *)&loop->wake);
+    return is_held;
+}
+
+void loop_wait(Shell *shell) { sleep_for(shell, INFINITY, false); }
+
+void loop_await_requests(Shell *shell)
+{
+    while (shell->loop && shell->loop->uv.active_reqs.count > 0)
+        loop_wait(shell);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void loop_close_handles(Shell *shell)
+{
+    if (!shell->loop)
+        return;
+    uv_walk(&shell->loop->uv, close_handle, NULL);
+    uv_run(&shell->loop->uv, UV_RUN_DEFAULT);
+}
 
 void loop_dispose(Shell *shell)
 {
     Loop *loop = shell->loop;
     if (!loop)
         return;
-    uv_walk(&loop->uv, close_handle, NULL);
-    uv_run(&loop->uv, UV_RUN_DEFAULT);
+    loop_close_handles(shell);
     check(uv_loop_close(&loop->uv));
     close(loop->wake_event);
     free(loop);

@@ -17,10 +17,10 @@ static bool run_all(Shell *shell)
     return options->is_interactive ? repl_run(shell) : loop_run(shell, NULL);
 }
 
-static ExitCode explain_failure(const Shell *shell)
+ExitCode shell_explain_failure(const Shell *shell)
 {
     fflush(stdout);
-    switch (vt_isolate_termination(shell->iso)) {
+    switch (shell->has_failed ? VT_NOT_TERMINATED : vt_isolate_termination(shell->iso)) {
     case VT_TERMINATED_BY_DEADLINE:
     case VT_TERMINATED_BY_HOST:
         fprintf(stderr, "vtwin: the time limit of %u ms was exceeded\n",
@@ -41,11 +41,15 @@ int main(int argc, char **argv)
     Shell shell = {.options = &options, .platform = vt_platform_new(&options.engine)};
     if (!shell.platform)
         shell_exit(EXIT_HEAP_LIMIT);
-    ExitCode code = shell_open(&shell) && run_all(&shell) ? EXIT_OK : explain_failure(&shell);
+    ExitCode code = shell_open(&shell) && run_all(&shell) ? EXIT_OK : shell_explain_failure(&shell);
 
     // A run that checks the heap also checks that it can be freed, unless other threads still use it.
-    if (!options.engine.verify_heap || shell.agents || options.timeout_milliseconds || options.is_interactive)
+    if (!options.engine.verify_heap || shell.agents || options.timeout_milliseconds ||
+        options.is_interactive) {
+        if (code == EXIT_OK)
+            addons_end_process(&shell);
         shell_exit((int)code);
+    }
     shell_close(&shell);
     loop_dispose(&shell);
     vt_platform_dispose(shell.platform);

@@ -8,6 +8,7 @@
 
 #include "host/support.h"
 #include "shell/options.h"
+#include "vtwin/napi.h"
 
 typedef struct {
     struct TimerQueue **heap;
@@ -46,6 +47,7 @@ typedef struct {
     struct Worker *worker;     // null unless the isolate is a worker's
     struct Worker *workers;    // those that it has started, as a list
     struct Loop *_Atomic loop; // null until it first sleeps
+    napi_env addons;           // null until it loads one
     Timers timers;
     Realms realms;
     Mailbox mailbox;
@@ -67,6 +69,10 @@ void shell_close(Shell *shell);
 // Flushes the output and ends the process at once, which is quicker than freeing a large heap.
 _Noreturn void shell_exit(int code);
 
+// main.c
+// Says on stderr which limit has stopped the isolate, if any.
+ExitCode shell_explain_failure(const Shell *shell);
+
 // support.c
 // Ends the process if `memory` is null.
 __attribute__((returns_nonnull)) void *allocated(void *memory);
@@ -86,7 +92,25 @@ bool loop_run_until_input(Shell *shell);
 void loop_wake(Shell *shell);
 // In milliseconds.
 double loop_now(void);
+// libuv's loop, for addons.
+struct uv_loop_s *loop_share(Shell *shell);
+// Whether an addon's handle or request keeps that loop alive.
+bool loop_is_held(Shell *shell);
+// Sleeps in libuv until something has happened, and runs no turn.
+void loop_wait(Shell *shell);
+// Likewise until every request is done.
+void loop_await_requests(Shell *shell);
+// The loop can only be disposed of afterwards.
+void loop_close_handles(Shell *shell);
 void loop_dispose(Shell *shell);
+
+// addons.c
+vt_value addons_load(vt_isolate *iso, const char *path);
+bool addons_may_bring_work(Shell *shell);
+// Runs their cleanup hooks and finalizers.
+void addons_dispose(Shell *shell);
+// After a run that succeeded: does that for the workers too, and exits. Returns if no addon was ever loaded.
+void addons_end_process(Shell *shell);
 
 // timers.c
 bool timers_install(vt_isolate *iso);

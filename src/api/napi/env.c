@@ -61,15 +61,17 @@ static bool wind_down(AddonGroup *group)
 {
     if (group_run_cleanup_hook(group))
         return true;
-    group_drain(group, &group->cleanups_begun);
     group_drain(group, &group->busy_count);
-    if (!list_is_empty(&group->cleanup_hooks) || group_finalize_threadsafe_function(group))
+    if (group_finalize_threadsafe_function(group))
+        return true;
+    group_drain(group, &group->cleanups_begun);
+    if (group->busy_count > 0 || !list_is_empty(&group->cleanup_hooks))
         return true;
     for (napi_env env = group->envs; env; env = env->next) {
         if (env_finalize_newest(env))
             return true;
     }
-    return !group_try_close(group);
+    return !list_is_empty(&group->threadsafe_functions) || !group_try_close(group);
 }
 
 static void env_close(napi_env env)

@@ -156,8 +156,9 @@ napi_status napi_define_class(napi_env env, const char *name, size_t length, nap
         REQUIRE_OK(define_property(env, is_static ? constructor : prototype, &properties[i],
                                    is_static ? NULL : constructor));
     }
-    vt_property link = {.value = constructor, .attributes = HIDDEN};
-    vt_object_define_property(isolate, prototype, atom_handle(env, ATOM_constructor), &link, ALL_ATTRIBUTES);
+    vt_value key = atom_handle(env, ATOM_constructor);
+    if (vt_object_get_own(isolate, prototype, key, &(vt_property){0}) == VT_NO)
+        vt_object_define(isolate, prototype, key, constructor, HIDDEN);
     vt_object_try_set(isolate, constructor, atom_handle(env, ATOM_prototype), prototype, NULL);
     return env_give(env, constructor, result);
 }

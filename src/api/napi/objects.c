@@ -184,8 +184,12 @@ napi_status node_api_set_prototype(napi_env env, napi_value target, napi_value p
     REQUIRE_OBJECT(object, target);
     if (!is_object(value_of(prototype)) && !is_null(value_of(prototype)))
         return env_status(env, napi_ok);
+    // Node drops what a trap throws.
+    vt_try_catch ignored;
+    vt_try_begin(isolate, &ignored);
     vt_maybe is_set = vt_object_set_prototype(isolate, object, local(prototype));
-    return is_set == VT_NO ? env_status(env, napi_generic_failure) : env_answer(env, is_set, NULL);
+    vt_try_end(isolate, &ignored);
+    return env_status(env, is_set == VT_YES ? napi_ok : napi_generic_failure);
 }
 
 static napi_status restrict_object(napi_env env, napi_value target, vt_integrity level)

@@ -50,12 +50,18 @@ static void *add_private_record(napi_env env, napi_value object, Atom symbol, si
     return api_status(iso, added) ? record : NULL;
 }
 
+// A hole if it is gone, which it may be before the weak callback has run.
+static Value peek_target(napi_ref reference)
+{
+    return reference->target ? (Value){((const vt_slot *)reference->target)->bits} : VALUE_HOLE;
+}
+
+static bool has_target(napi_ref reference) { return !is_hole(peek_target(reference)); }
+
 // The object may outlive the reference, and its wrap then must not lead there.
 static void drop_target(napi_ref reference)
 {
-    Wrap *wrap = reference->target
-                     ? private_record((Value){((const vt_slot *)reference->target)->bits}, SYM_addon_wrap)
-                     : NULL;
+    Wrap *wrap = has_target(reference) ? private_record(peek_target(reference), SYM_addon_wrap) : NULL;
     if (wrap && wrap->reference == reference)
         wrap->reference = NULL;
     vt_persistent_dispose(reference->env->isolate, reference->target);
@@ -124,7 +130,7 @@ static bool can_be_weak(Value v) { return is_object(v) || is_symbol(v); }
 // A primitive is let go of at once.
 static void weaken(napi_ref reference)
 {
-    if (can_be_weak((Value){((const vt_slot *)reference->target)->bits}))
+    if (can_be_weak(peek_target(reference)))
         vt_persistent_make_weak(reference->env->isolate, reference->target, on_target_dead, reference);
     else
         drop_target(reference);
@@ -207,11 +213,6 @@ napi_status napi_delete_reference(napi_env env, napi_ref reference)
     ENV_CHECK(reference);
     reference_free(reference);
     return env_status(env, napi_ok);
-}
-
-static bool has_target(napi_ref reference)
-{
-    return reference->target && ((const vt_slot *)reference->target)->bits != BITS_HOLE;
 }
 
 napi_status napi_reference_ref(napi_env env, napi_ref reference, uint32_t *result)

@@ -122,7 +122,7 @@ napi_status napi_create_bigint_words(napi_env env, int sign, size_t count, const
 {
     ENV_ENTER_SCRIPT(words && result && count <= INT32_MAX);
     if (count <= MAX_BIGINT_BITS / 64)
-        return env_give(env, vt_bigint_from_words(isolate, sign % 2, count, words), result);
+        return env_give(env, vt_bigint_from_words(isolate, sign != 0, count, words), result);
     vt_throw_error(isolate, VT_RANGE_ERROR, "Maximum BigInt size exceeded");
     return env_status(env, napi_pending_exception);
 }

@@ -274,7 +274,7 @@ Finalization *finalization_new(napi_env env, Finalizer finalizer);
 // once with a null one if `runs_without_env`, and otherwise never.
 void finalization_post(Finalization *finalization, bool runs_without_env);
 
-// work.c: checks what names an async operation for Node's async hooks, which nothing uses here. Throws.
+// work.c: checks what names an async operation for Node's async hooks, which nothing uses here.
 napi_status env_check_resource(napi_env env, napi_value resource, napi_value name);
 
 // work.c and threadsafe.c: as the group begins to close.

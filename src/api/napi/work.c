@@ -25,9 +25,15 @@ struct napi_async_work__ {
 
 napi_status env_check_resource(napi_env env, napi_value resource, napi_value name)
 {
-    REQUIRE(!resource || env_to_object(env, resource), napi_object_expected);
+    REQUIRE(!resource || !is_nullish(value_of(resource)), napi_object_expected);
     REQUIRE(name, napi_invalid_arg);
-    REQUIRE(vt_convert(env->isolate, local(name), VT_TO_STRING), napi_string_expected);
+    if (is_string(value_of(name)))
+        return napi_ok;
+    vt_try_catch ignored;
+    vt_try_begin(env->isolate, &ignored);
+    vt_value text = vt_convert(env->isolate, local(name), VT_TO_STRING);
+    vt_try_end(env->isolate, &ignored);
+    REQUIRE(text, napi_string_expected);
     return napi_ok;
 }
 

@@ -31,8 +31,6 @@ if(VTWIN_SANITIZE)
     add_compile_options(--param=asan-use-after-return=0)
   else()
     add_compile_options(-fsanitize-address-use-after-return=never)
-    # The end of an empty vector is null plus zero, which only Clang reports, under this check.
-    add_compile_options(-fno-sanitize=pointer-overflow)
   endif()
 endif()
 

@@ -12,14 +12,16 @@ static bool fits(const Guard *guard, size_t size)
 
 static COLD bool fits_raised_limit(Guard *guard, size_t size)
 {
-    if (guard->near_limit && !(atomic_load(&guard->interrupts) & INTERRUPT_OUT_OF_MEMORY))
+    if (guard->near_limit && !guard_should_stop(guard))
         guard->near_limit(guard);
     return fits(guard, size);
 }
 
 void guard_charge(Guard *guard, size_t size)
 {
-    if ((!fits(guard, size) && !fits_raised_limit(guard, size)) || reserve_is_in_use())
+    // Nothing is reclaimed for a script that is ending anyway, so the account may then be full of garbage.
+    if ((!fits(guard, size) && !fits_raised_limit(guard, size) && !guard_should_stop(guard)) ||
+        reserve_is_in_use())
         guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
     guard->memory_used += size;
 }
@@ -39,9 +41,11 @@ void *guard_alloc(Guard *guard, size_t size) { return guard_realloc(guard, NULL,
 
 void *guard_realloc(Guard *guard, void *memory, size_t old_size, size_t new_size)
 {
+    // First, so that the charge sees if the reserve was needed.
+    memory = realloc_with_reserve(memory, new_size);
     guard_refund(guard, old_size);
     guard_charge(guard, new_size);
-    return realloc_with_reserve(memory, new_size);
+    return memory;
 }
 
 void *guard_try_calloc(Guard *guard, size_t size)

@@ -47,6 +47,14 @@ static inline void guard_interrupt(Guard *guard, uint32_t flags)
     atomic_fetch_or(&guard->interrupts, flags);
 }
 
+// After a request that failed or was cut short: ends the script for lack of memory, unless it is ending
+// anyway.
+static inline void guard_note_refusal(Guard *guard)
+{
+    if (!guard_should_stop(guard))
+        guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
+}
+
 // Counts memory that cannot be refused. Crossing the limit raises INTERRUPT_OUT_OF_MEMORY. Never collects.
 void guard_charge(Guard *guard, size_t size);
 // Counts memory if it fits, after reclaiming if need be. May collect.

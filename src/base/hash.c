@@ -44,18 +44,29 @@ uint32_t hash_latin1(const uint8_t *chars, size_t length)
     return finish(absorb(state, load_tail(chars, length)));
 }
 
+typedef uint16_t Units __attribute__((vector_size(16)));
+typedef uint8_t UnitHalves __attribute__((vector_size(8)));
+
+// Units that all fit Latin-1 hash as its bytes do.
+static ALWAYS_INLINE uint64_t absorb_units(uint64_t state, Units units)
+{
+    uint64_t low = (uint64_t) __builtin_convertvector(units, UnitHalves);
+    uint64_t high = (uint64_t) __builtin_convertvector(units >> 8, UnitHalves);
+    return absorb(high ? absorb(state, high) : state, low);
+}
+
 uint32_t hash_utf16(const uint16_t *chars, size_t length)
 {
     uint64_t state = absorb(hash_seed, length);
-    for (size_t start = 0; start <= length; start += 8) {
-        uint64_t low = 0, high = 0;
-        for (size_t i = 0; i < MIN(8, length - start); i++) {
-            low |= (uint64_t)(chars[start + i] & 0xFF) << 8 * i;
-            high |= (uint64_t)(chars[start + i] >> 8) << 8 * i;
-        }
-        state = absorb(high ? absorb(state, high) : state, low);
+    Units units;
+    for (; length >= 8; chars += 8, length -= 8) {
+        memcpy(&units, chars, sizeof units);
+        state = absorb_units(state, units);
     }
-    return finish(state);
+    units = (Units){0};
+    for (size_t i = 0; i < length; i++)
+        units[i] = chars[i];
+    return finish(absorb_units(state, units));
 }
 
 uint64_t stable_hash(const void *memory, size_t size)

@@ -5,6 +5,7 @@
 #include "base/text_search.h"
 
 #include "base/hash.h"
+#include "base/slices.h"
 
 typedef uint8_t NarrowLanes __attribute__((vector_size(8), aligned(1)));
 typedef uint16_t WideLanes __attribute__((vector_size(16), aligned(2)));
@@ -130,11 +131,13 @@ static uint32_t matched_length(Text text, Text pattern, int32_t start)
 }
 
 // Rabin-Karp with a random base, from `start` to the end of the text in the direction of `step`.
-static int32_t find_by_hash(Text text, Text pattern, int32_t start, int step)
+static int32_t find_by_hash(const Guard *guard, Text text, Text pattern, int32_t start, int step)
 {
     uint64_t base = hash_seed >> 4 | 1 << 20, wanted = 0, window = 0, leaving_weight = 1;
     int32_t length = (int32_t)pattern.length, first = step > 0 ? 0 : length - 1;
     for (int32_t i = 0; i < length; i++) {
+        if (pass_should_stop(guard, (size_t)i))
+            return TEXT_NOT_FOUND;
         wanted = multiply_add_modulo(wanted, base, text_at(pattern, (uint32_t)(first + i * step)));
         window = multiply_add_modulo(window, base, text_at(text, (uint32_t)(start + first + i * step)));
         leaving_weight = multiply_add_modulo(leaving_weight, base, 0);
@@ -142,7 +145,7 @@ static int32_t find_by_hash(Text text, Text pattern, int32_t start, int step)
     for (int32_t last = step > 0 ? (int32_t)text.length - length : 0;; start += step) {
         if (window == wanted && matched_length(text, pattern, start) == pattern.length)
             return start;
-        if (start == last)
+        if (start == last || (pattern.length > SLICE_LENGTH && pass_should_stop(guard, (size_t)start)))
             return TEXT_NOT_FOUND;
         window = multiply_add_modulo(window, base, text_at(text, (uint32_t)(start + first + length * step)));
         window = multiply_add_modulo(HASH_MODULUS - leaving_weight, text_at(text, (uint32_t)(start + first)),
@@ -150,17 +153,17 @@ static int32_t find_by_hash(Text text, Text pattern, int32_t start, int step)
     }
 }
 
-static int32_t find_in_linear_time(Text text, Text pattern, uint32_t from)
+static int32_t find_in_linear_time(const Guard *guard, Text text, Text pattern, uint32_t from)
 {
-    if (text.is_wide || pattern.is_wide)
-        return find_by_hash(text, pattern, (int32_t)from, 1);
+    if (text.is_wide || pattern.is_wide || pattern.length > SLICE_LENGTH)
+        return find_by_hash(guard, text, pattern, (int32_t)from, 1);
     const uint8_t *found = memmem(text.latin1 + from, text.length - from, pattern.chars, pattern.length);
     return found ? (int32_t)(found - text.latin1) : TEXT_NOT_FOUND;
 }
 
 static bool is_wasteful(uint64_t work, uint32_t distance, Text pattern)
 {
-    return work > 16 * ((uint64_t)distance + pattern.length) + 256;
+    return work > 16 * (uint64_t)MIN(distance + pattern.length, 4 * SLICE_LENGTH) + 256;
 }
 
 typedef uint8_t ByteLanes __attribute__((vector_size(16), aligned(1)));
@@ -179,7 +182,7 @@ static ALWAYS_INLINE bool group_may_match(Text text, Text pattern, uint32_t plac
                                 (*(const ByteLanes *)(text.latin1 + place + span) == (uint8_t)last)));
 }
 
-int32_t text_find(Text text, Text pattern, uint32_t from)
+int32_t text_find(const Guard *guard, Text text, Text pattern, uint32_t from)
 {
     if (pattern.length > text.length - from)
         return TEXT_NOT_FOUND;
@@ -197,13 +200,13 @@ int32_t text_find(Text text, Text pattern, uint32_t from)
             if (matched == pattern.length)
                 return (int32_t)place;
             if (is_wasteful(work += matched, place - from, pattern))
-                return find_in_linear_time(text, pattern, place);
+                return find_in_linear_time(guard, text, pattern, place);
         }
     }
     return TEXT_NOT_FOUND;
 }
 
-int32_t text_find_last(Text text, Text pattern, uint32_t from)
+int32_t text_find_last(const Guard *guard, Text text, Text pattern, uint32_t from)
 {
     if (pattern.length > text.length)
         return TEXT_NOT_FOUND;
@@ -222,7 +225,7 @@ int32_t text_find_last(Text text, Text pattern, uint32_t from)
             if (matched == pattern.length)
                 return (int32_t)end;
             if (is_wasteful(work += matched, from - end, pattern))
-                return find_by_hash(text, pattern, (int32_t)end, -1);
+                return find_by_hash(guard, text, pattern, (int32_t)end, -1);
         }
     }
     return TEXT_NOT_FOUND;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/guard.h"
 #include "base/text.h"
 
 enum { TEXT_NOT_FOUND = -1 };
@@ -62,6 +63,7 @@ int text_compare(Text a, Text b);
 
 // The first match that starts at or after `from`, or TEXT_NOT_FOUND. from <= text.length. Linear time.
 int32_t text_find_unit(Text text, uint16_t unit, uint32_t from);
-int32_t text_find(Text text, Text pattern, uint32_t from);
+// These two may give up on a long pattern if the guard says to stop: poll afterwards.
+int32_t text_find(const Guard *guard, Text text, Text pattern, uint32_t from);
 // The last match that starts at or before `from`.
-int32_t text_find_last(Text text, Text pattern, uint32_t from);
+int32_t text_find_last(const Guard *guard, Text text, Text pattern, uint32_t from);

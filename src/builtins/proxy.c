@@ -15,7 +15,9 @@ static Value find_trap(Isolate *iso, const Object *o, Key name, Trap *trap)
 {
     const Proxy *proxy = (const Proxy *)o;
     *trap = (Trap){proxy->target, from_cell(proxy->handler), VALUE_UNDEFINED};
-    TRY(check_stack(iso));
+    // Proxies that are each other's handlers can take exponential time without running a script.
+    if (guard_stack_exhausted(&iso->guard) || guard_should_stop(&iso->guard))
+        return throw_guard_failure(iso);
     if (!proxy->handler)
         return throw_type_error(iso, "Cannot perform '%K' on a proxy that has been revoked", name);
     trap->function = TRY(object_get(iso, proxy->handler, name));

@@ -1,6 +1,7 @@
 // uri.c: percent encoding: the four URI functions, and Annex B's escape and unescape.
 #include "builtins/uri.h"
 
+#include "base/slices.h"
 #include "base/text_search.h"
 #include "unicode/unicode.h"
 #include "unicode/utf.h"
@@ -58,7 +59,7 @@ static ALWAYS_INLINE uint32_t copy_run(StringBuilder *out, Text text, uint32_t i
     if (text.is_wide || out->is_wide)
         return i;
     uint8_t *chars = out->chars;
-    uint32_t length = out->length, end = i + MIN(text.length - i, out->capacity - length);
+    uint32_t length = out->length, end = i + MIN(MIN(text.length - i, out->capacity - length), SLICE_LENGTH);
     for (; i < end && is_plain(text.latin1[i], kinds); i++)
         chars[length++] = text.latin1[i];
     out->length = length;

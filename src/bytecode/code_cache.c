@@ -74,12 +74,14 @@ uint8_t *code_cache_save(const Guard *guard, const Unit *unit, size_t *size)
     return bytes;
 }
 
-Unit *code_cache_load(const Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal,
+Unit *code_cache_load(Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal,
                       CodeCacheStatus *status)
 {
     if ((*status = code_cache_check(bytes, size)) != CACHE_ACCEPTED)
         return NULL;
-    Unit *unit = unit_allocate(source, goal);
+    Unit *unit = unit_allocate(guard, source, goal);
+    if (!unit)
+        return NULL;
     Header expected = header_for(unit);
     if (memcmp(bytes + SEALED_FROM, &expected.source_hash, sizeof expected - SEALED_FROM) != 0)
         *status = CACHE_OTHER_SOURCE;

@@ -11,7 +11,7 @@ typedef enum { CACHE_ACCEPTED, CACHE_DAMAGED, CACHE_OTHER_ENGINE, CACHE_OTHER_SO
 // Gives malloc memory; or null for the unit of a direct eval, or if the stack runs out.
 uint8_t *code_cache_save(const Guard *guard, const Unit *unit, size_t *size);
 // Null unless `status` becomes CACHE_ACCEPTED.
-Unit *code_cache_load(const Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal,
+Unit *code_cache_load(Guard *guard, const uint8_t *bytes, size_t size, Text source, UnitGoal goal,
                       CodeCacheStatus *status);
 
 // All that can be checked without the source.

@@ -1,9 +1,12 @@
 // source_location.c: from positions in a source to lines and columns.
 #include <stdlib.h>
 
-#include "base/reserve.h"
 #include "bytecode/unit_internal.h"
 #include "unicode/unicode.h"
+
+// The table leaves out the lines that start closer than this to one that it has, which keeps it small beside
+// the source whatever that holds.
+enum { MIN_MARK_DISTANCE = 32 };
 
 static uint32_t line_end(Text source, uint32_t position)
 {
@@ -21,6 +24,21 @@ static uint32_t next_line_start(Text source, uint32_t start)
     return end + 1 + is_pair;
 }
 
+// `limit` is the start of the next mark, or past the source's length.
+static SourceLocation locate_from(Text source, LineMark from, uint32_t position, uint32_t limit)
+{
+    // Minified lines are too long to search. A line break is at most two units long.
+    uint32_t far = from.start + MIN_MARK_DISTANCE;
+    Text near = text_slice(source, 0, MIN(far + 1, source.length));
+    for (uint32_t next; (next = next_line_start(near, from.start)) <= position && next < far;
+         from.start = next)
+        from.line++;
+    uint32_t end = line_end(near, from.start);
+    if (end == near.length)
+        end = limit > source.length ? source.length : line_end(source, MAX(limit - 2, end));
+    return (SourceLocation){from.line, position - from.start, from.start, end};
+}
+
 SourceLocation source_locate(Text source, uint32_t position)
 {
     position = MIN(position, source.length);
@@ -30,15 +48,21 @@ SourceLocation source_locate(Text source, uint32_t position)
     return (SourceLocation){line, position - start, start, line_end(source, start)};
 }
 
+// Null if there is no memory for it.
 static const LineTable *line_table(Unit *unit)
 {
     if (unit->lines)
         return unit->lines;
-    uint32_t count = source_locate(unit->source, unit->source.length).line + 1;
-    LineTable *table = realloc_with_reserve(NULL, sizeof(LineTable) + count * sizeof(uint32_t)), *none = NULL;
-    table->count = count;
-    for (uint32_t line = 0, start = 0; line < count; start = next_line_start(unit->source, start))
-        table->starts[line++] = start;
+    Text source = unit->source;
+    LineTable *table = malloc(sizeof(LineTable) + (source.length / MIN_MARK_DISTANCE + 1) * sizeof(LineMark)),
+              *none = NULL;
+    if (!table)
+        return NULL;
+    table->count = 0;
+    for (LineMark next = {0}; next.start <= source.length;
+         next = (LineMark){next_line_start(source, next.start), next.line + 1})
+        if (!table->count || next.start >= table->marks[table->count - 1].start + MIN_MARK_DISTANCE)
+            table->marks[table->count++] = next;
     if (!atomic_compare_exchange_strong(&unit->lines, &none, table))
         free(table);
     return unit->lines;
@@ -47,14 +71,13 @@ static const LineTable *line_table(Unit *unit)
 SourceLocation unit_locate(Unit *unit, uint32_t position)
 {
     const LineTable *table = line_table(unit);
-    uint32_t line = 0;
-    for (uint32_t high = table->count; line + 1 < high;) {
-        uint32_t middle = (line + high) / 2;
-        *(table->starts[middle] <= position ? &line : &high) = middle;
+    if (!table)
+        return source_locate(unit->source, position);
+    uint32_t low = 0;
+    for (uint32_t high = table->count; low + 1 < high;) {
+        uint32_t middle = (low + high) / 2;
+        *(table->marks[middle].start <= position ? &low : &high) = middle;
     }
-    uint32_t start = table->starts[line];
-    // A line break is at most two units long, and minified lines are too long to search from their start.
-    uint32_t near_end =
-        line + 1 < table->count ? MAX(table->starts[line + 1], start + 2) - 2 : unit->source.length;
-    return (SourceLocation){line, position - start, start, line_end(unit->source, near_end)};
+    return locate_from(unit->source, table->marks[low], position,
+                       low + 1 < table->count ? table->marks[low + 1].start : UINT32_MAX);
 }

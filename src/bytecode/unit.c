@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/reserve.h"
-#include "base/text_search.h"
+#include "base/slices.h"
 #include "bytecode/places.h"
 #include "bytecode/unit_image.h"
 #include "bytecode/unit_internal.h"
@@ -89,14 +89,24 @@ UnitFunction *unit_function_new(Arena *lasting, const FunctionNode *node, Text n
     return function;
 }
 
-Unit *unit_allocate(Text source, UnitGoal goal)
+Unit *unit_allocate(Guard *guard, Text source, UnitGoal goal)
 {
     bool is_wide = source.is_wide && !text_fits_latin1(source);
     size_t size = sizeof(Unit) + ((size_t)source.length << is_wide);
-    Unit *unit = realloc_with_reserve(NULL, size);
+    Unit *unit = NULL;
+    if (source.length <= SLICE_LENGTH) {
+        unit = realloc_with_reserve(NULL, size);
+    } else if (guard_try_charge(guard, size)) {
+        guard_refund(guard, size); // whoever keeps the unit counts it
+        unit = malloc(size);
+    }
+    if (!unit || !copy_text_in_slices(guard, unit + 1, is_wide, source)) {
+        free(unit);
+        guard_note_refusal(guard);
+        return NULL;
+    }
     *unit =
         (Unit){.references = 1, .size = size, .source = {{unit + 1}, source.length, is_wide}, .goal = goal};
-    text_copy(unit + 1, is_wide, source);
     return unit;
 }
 
@@ -111,9 +121,15 @@ static FunctionNode *parse_unit(Parse *parse, UnitGoal goal, EvalSite site)
                : parse_top_level(parse, forms[goal.kind], site.traits, site.scope);
 }
 
-// Takes over `unit`.
+// Takes over `unit`, which may be null.
 static Unit *compile_unit(Guard *guard, Unit *unit, EvalSite site, CompileError *error)
 {
+    if (!unit) {
+        *error = (CompileError){.status = COMPILE_STOPPED};
+        return NULL;
+    }
+    size_t source_size = unit->size;
+    guard_charge(guard, source_size);
     Compile compile = begin_compile(guard, unit);
     Parse *parse = &compile.parse;
     FunctionNode *node = parse_unit(parse, unit->goal, site);
@@ -130,6 +146,7 @@ static Unit *compile_unit(Guard *guard, Unit *unit, EvalSite site, CompileError 
     }
     *error = parse->error;
     end_compile(&compile, true);
+    guard_refund(guard, source_size);
     if (error->status == COMPILE_OK)
         return unit;
     unit_release(unit);
@@ -138,14 +155,15 @@ static Unit *compile_unit(Guard *guard, Unit *unit, EvalSite site, CompileError 
 
 Unit *unit_new_for_goal(Guard *guard, Text source, UnitGoal goal, CompileError *error)
 {
-    return compile_unit(guard, unit_allocate(source, goal), (EvalSite){0}, error);
+    return compile_unit(guard, unit_allocate(guard, source, goal), (EvalSite){0}, error);
 }
 
 Unit *unit_new_for_direct_eval(Guard *guard, Text source, Unit *caller, const EvalSite *site,
                                CompileError *error)
 {
-    Unit *unit = unit_allocate(source, (UnitGoal){.kind = UNIT_DIRECT_EVAL});
-    unit_retain(unit->caller = caller);
+    Unit *unit = unit_allocate(guard, source, (UnitGoal){.kind = UNIT_DIRECT_EVAL});
+    if (unit)
+        unit_retain(unit->caller = caller);
     return compile_unit(guard, unit, *site, error);
 }
 

@@ -32,8 +32,12 @@ typedef struct Store {
 } Store;
 
 typedef struct {
+    uint32_t start, line;
+} LineMark;
+
+typedef struct {
     uint32_t count;
-    uint32_t starts[];
+    LineMark marks[];
 } LineTable;
 
 struct Unit {
@@ -51,7 +55,8 @@ struct Unit {
 };
 
 // A unit with only a copy of its source.
-Unit *unit_allocate(Text source, UnitGoal goal);
+// Null if the source does not fit, or copying it was cut short. The guard then says to stop.
+Unit *unit_allocate(Guard *guard, Text source, UnitGoal goal);
 Store *unit_take_store(Unit *unit);
 void unit_return_store(Unit *unit, Store *store);
 

@@ -22,11 +22,14 @@ enum { TRIM_DIVISOR = 8 };
 static bool reclaim(Guard *guard, size_t size)
 {
     Heap *heap = guard->reclaimer;
-    if (heap->state->is_collecting || heap->collection_holds)
+    if (heap->state->is_collecting || heap->collection_holds || is_terminated(heap))
         return false;
-    heap_collect(heap, COLLECT_YOUNG);
-    if (guard->memory_used + size > guard->memory_limit)
-        heap_collect(heap, COLLECT_FULL);
+    if (heap->state->marking)
+        collect_incrementally(heap, ALL_WORK);
+    else
+        heap_collect(heap, COLLECT_YOUNG);
+    if (guard->memory_used + size > guard->memory_limit && !is_terminated(heap))
+        collect_incrementally(heap, ALL_WORK);
     return guard->memory_used + size <= guard->memory_limit;
 }
 
@@ -266,7 +269,7 @@ static void finish_full_collection(Heap *heap)
     reserve_restore();
 }
 
-void collect_incrementally(Heap *heap, size_t work)
+static void advance_full_collection(Heap *heap, size_t work, bool may_yield)
 {
     HeapState *state = heap->state;
     if (!state->marking)
@@ -277,6 +280,7 @@ void collect_incrementally(Heap *heap, size_t work)
         state->marking = guard_alloc(&state->work_guard, sizeof(Marker));
         marking_start(heap, state->marking, COLLECT_FULL);
     }
+    state->marking->may_yield = may_yield;
     if (marking_advance(state->marking, MIN(work, ALL_WORK)))
         finish_full_collection(heap);
     end_pause(heap, start, state->marking ? "step" : "full");
@@ -284,14 +288,16 @@ void collect_incrementally(Heap *heap, size_t work)
         tell_client(heap, COLLECT_FULL, true);
 }
 
+void collect_incrementally(Heap *heap, size_t work) { advance_full_collection(heap, work, true); }
+
 void heap_collect(Heap *heap, Collection collection)
 {
     // This frees the young cells too, but keeps those that died after they were marked.
     bool was_marking = heap->state->marking;
     if (was_marking)
-        collect_incrementally(heap, ALL_WORK);
+        advance_full_collection(heap, ALL_WORK, false);
     if (collection == COLLECT_FULL)
-        collect_incrementally(heap, ALL_WORK);
+        advance_full_collection(heap, ALL_WORK, false);
     else if (!was_marking)
         collect_young(heap);
 }

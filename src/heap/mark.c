@@ -31,6 +31,7 @@ enum {
     LATER_FIELDS = 56, // an offset that may lie in the next cache line
     // Scanning this many slots that may hold anything counts as following one reference.
     SLOTS_PER_WORK = 4,
+    WORK_PER_POLL = 16 * 1024,
 };
 
 static ALWAYS_INLINE uint64_t read_slot(const void *slot) { return *(const uint64_t *)slot; }
@@ -276,7 +277,7 @@ static NOINLINE void drain_stack(Marker *marker, size_t work)
 // True if no work is left.
 static bool drain(Marker *marker, size_t work_limit)
 {
-    while (marker->work < work_limit) {
+    while (marker->work < work_limit && !(marker->may_yield && is_terminated(marker->heap))) {
         // The stack is topped up early, so that the queue stays full.
         bool is_low = stack_depth(marker) < FIRST_STACK_CAPACITY / 2;
         if (is_low && marker->carded)
@@ -284,7 +285,7 @@ static bool drain(Marker *marker, size_t work_limit)
         else if (is_low && marker->heap->state->remembered.count)
             trace_next_remembered(marker);
         else if (stack_depth(marker))
-            drain_stack(marker, work_limit - marker->work);
+            drain_stack(marker, MIN(work_limit - marker->work, WORK_PER_POLL));
         else
             return true;
     }

@@ -207,6 +207,13 @@ void collect_if_due(Heap *heap)
         plan_next_turn(heap, MARKING_INTERVAL);
 }
 
+static void collect_early(Heap *heap)
+{
+    Pacer *pacer = &heap->state->pacer;
+    pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
+    collect_if_due(heap);
+}
+
 // Large cells are cheap to collect and dear to fault in, so where they are most of what is allocated, they do
 // not wait for the whole young budget.
 void collect_before_large_cell(Heap *heap)
@@ -214,16 +221,15 @@ void collect_before_large_cell(Heap *heap)
     Pacer *pacer = &heap->state->pacer;
     if (pacer->young_large_bytes >= MAX(LARGE_CELL_BUDGET, pacer->young_bytes / 4 * 3) &&
         !pacer->skips_young && !heap->state->marking)
-        pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
-    collect_if_due(heap);
+        collect_early(heap);
+    else
+        collect_if_due(heap);
 }
 
 void heap_expect_outside_allocation(Heap *heap, size_t size)
 {
     Pacer *pacer = &heap->state->pacer;
     // With little allocated there is little to free.
-    if (pacer->young_bytes < pacer->due_at / 2 || pacer->young_bytes + size < pacer->due_at)
-        return;
-    pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
-    collect_if_due(heap);
+    if (pacer->young_bytes >= pacer->due_at / 2 && pacer->young_bytes + size >= pacer->due_at)
+        collect_early(heap);
 }

@@ -86,7 +86,8 @@ typedef struct Marker {
     unsigned epoch; // of the bitmap being filled
     Block *carded;  // the large cell whose cards are being traced
     size_t next_card;
-    size_t work; // a measure of time spent: about one for each reference followed
+    size_t work;    // a measure of time spent: about one for each reference followed
+    bool may_yield; // a termination ends the step early
     Guard *guard;
     CellList weak_cells;
     Ephemerons ephemerons;
@@ -96,6 +97,12 @@ static inline FreeRun *class_run(Heap *heap, unsigned size_class)
 {
     return size_class < HEAP_INLINE_CLASSES ? &heap->runs[size_class]
                                             : &heap->state->other_runs[size_class - HEAP_INLINE_CLASSES];
+}
+
+// Running out of memory does not count: that is when collections must finish.
+static inline bool is_terminated(const Heap *heap)
+{
+    return atomic_load_explicit(&heap->guard->interrupts, memory_order_relaxed) & INTERRUPT_TERMINATE;
 }
 
 // allocate.c
@@ -125,7 +132,7 @@ void marking_free(Marker *marker);
 
 // heap.c
 
-// Starts a full collection or goes on with it, for about `work`.
+// Starts a full collection or goes on with it, for about `work` or until the script is terminated.
 void collect_incrementally(Heap *heap, size_t work);
 
 // outside.c

@@ -23,6 +23,10 @@
         if (UNLIKELY(--m->fuel < 0) && (outcome = matcher_refuel(m)) < 0) \
             return outcome;                                               \
     } while (0)
+// A surrogate pair may step over one position, but not over two.
+#define POLL_IN_RUN()                                       \
+    if (pass_should_stop(m->guard, (uint32_t)position | 1)) \
+    return ATTEMPT_STOPPED
 #define AS_HANDLER(name) &&do_##name,
 
 int32_t ATTEMPT(Matcher *m, int32_t position)
@@ -105,6 +109,7 @@ do_RUN : {
 resume_RUN:
     do {
         REQUIRE(position > extra);
+        POLL_IN_RUN();
         position -= BY_CODE_POINTS && text_splits_pair(m->subject, (uint32_t)position - 1) ? 2 : 1;
     } while (!IN_SET(pc->other, position));
 leave_run:
@@ -132,6 +137,7 @@ resume_LAZY_RUN : {
     int32_t start = position;
     bool found = false;
     for (int32_t next; !found && extra-- > 0; found = IS_NEXT(pc->other, RE_OTHER_AT_END)) {
+        POLL_IN_RUN();
         if (BY_CODE_POINTS)
             next = matcher_take_code_point(m, pc->set, position);
         else

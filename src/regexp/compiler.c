@@ -519,7 +519,11 @@ static RegExpProgram *link_program(const Compiler *c, Text source, RegExpFlags f
     Layout layout = {0};
     place_arrays(c, source, &layout, &program);
     program.size = layout.size;
-    layout.base = guard_alloc(guard, program.size);
+    layout.base = guard_try_calloc(guard, program.size);
+    if (!layout.base) {
+        guard_note_refusal(guard);
+        return NULL;
+    }
     place_arrays(c, source, &layout, &program);
     return memcpy(layout.base, &program, sizeof program);
 }
@@ -552,7 +556,7 @@ RegExpProgram *regexp_compile_program(Guard *guard, Text pattern, RegExpFlags fl
     if (!c.error)
         compile_tree(&c);
     RegExpProgram *program = c.error ? NULL : link_program(&c, pattern, flags);
-    *error = c.error;
+    *error = c.error || program ? c.error : PATTERN_TOO_LARGE;
     arena_free(&arena);
     return program;
 }

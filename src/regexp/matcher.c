@@ -2,6 +2,7 @@
 #include "regexp/matcher.h"
 
 #include "base/limits.h"
+#include "base/slices.h"
 #include "unicode/unicode.h"
 
 BacktrackEntry *matcher_grow_stack(Matcher *m, const BacktrackEntry *top)
@@ -59,9 +60,11 @@ int32_t matcher_take_code_point_before(const Matcher *m, uint32_t set, int32_t p
     return set_contains(m->program, set, c) ? position - (int32_t)utf16_width(c) : -1;
 }
 
-static bool equal_ignoring_case(Text a, Text b, bool is_unicode)
+static bool equal_ignoring_case(const Guard *guard, Text a, Text b, bool is_unicode)
 {
     for (uint32_t i = 0; i < a.length;) {
+        if (a.length > SLICE_LENGTH && guard_should_stop(guard))
+            return false;
         uint32_t c = is_unicode ? text_code_point_at(a, i) : text_at(a, i);
         uint32_t wanted = is_unicode ? text_code_point_at(b, i) : text_at(b, i);
         for (uint32_t variant = c; variant != wanted;) {
@@ -88,15 +91,18 @@ int32_t matcher_take_backreference(Matcher *m, const RegExpInstruction *instruct
     Text here = text_slice(m->subject, (uint32_t)MIN(position, after), (uint32_t)MAX(position, after));
     m->fuel -= length;
     if (instruction->flags & RE_IGNORE_CASE)
-        return equal_ignoring_case(group, here, is_unicode) ? after : -1;
+        return equal_ignoring_case(m->guard, group, here, is_unicode) ? after : -1;
     return memcmp(group.chars, here.chars, (size_t)length << here.is_wide) ? -1 : after;
 }
 
-// Takes up to `count` code points, and returns how many it could not.
+// Takes up to `count` code points, and returns how many it could not. It gives up if the script must stop.
 static uint32_t take_code_points(const Matcher *m, uint32_t set, uint32_t count, int32_t *position)
 {
-    for (int32_t next; count && (next = matcher_take_code_point(m, set, *position)) >= 0; count--)
+    for (int32_t next; count && (next = matcher_take_code_point(m, set, *position)) >= 0; count--) {
+        if (m->subject.length > SLICE_LENGTH && guard_should_stop(m->guard))
+            break;
         *position = next;
+    }
     return count;
 }
 

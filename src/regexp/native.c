@@ -10,6 +10,7 @@
 #include "regexp/native.h"
 
 #include "base/bitset.h"
+#include "base/slices.h"
 #include "codegen/code.h"
 #include "unicode/unicode.h"
 
@@ -513,8 +514,11 @@ static void emit_run(Translator *t, const RegExpInstruction *instruction, uint32
                failure(t));
 }
 
-static int32_t step_back_over_code_point(const Matcher *m, int32_t position)
+// It goes all the way to `least` if the script must stop.
+static int32_t step_back_over_code_point(const Matcher *m, int32_t position, int32_t least)
 {
+    if (position - least > SLICE_LENGTH && guard_should_stop(m->guard))
+        return least;
     return position - (int32_t)utf16_width(text_code_point_before(m->subject, (uint32_t)position));
 }
 
@@ -534,7 +538,7 @@ static void emit_run_resume(Translator *t, const RegExpInstruction *instruction,
         jump_to_if(t, ir_test(IR_LE, position, t->variables[EXTRA]), &spent);
         t->variables[SAVED] =
             takes_code_points(t, instruction)
-                ? call_helper(t, step_back_over_code_point, IR_I32, t->matcher, position, NULL)
+                ? call_helper(t, step_back_over_code_point, IR_I32, t->matcher, position, t->variables[EXTRA])
                 : add(t, position, -1);
     } else {
         if (instruction->b != REPEAT_UNBOUNDED)

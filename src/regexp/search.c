@@ -2,6 +2,7 @@
 //
 // A search that takes more steps than its budget starts again with the memoized program. The budget is linear
 // in the subject's length, so the whole search is no worse than a memoized one.
+#include "base/slices.h"
 #include "regexp/matcher.h"
 #include "unicode/unicode.h"
 
@@ -124,6 +125,9 @@ RegExpResult regexp_match(Guard *guard, RegExpProgram *program, Text subject, ui
                           : search(guard, program, NULL, subject, &position, captures);
     if (outcome == ATTEMPT_OVER_BUDGET)
         outcome = search_memoized(guard, program, subject, position, captures);
+    // A long run may have given up.
+    if (UNLIKELY(subject.length > SLICE_LENGTH) && guard_should_stop(guard))
+        return REGEXP_STOPPED;
     if (outcome >= ATTEMPT_FAILED)
         return outcome >= 0 ? REGEXP_MATCH : REGEXP_NO_MATCH;
     return outcome == ATTEMPT_STOPPED ? REGEXP_STOPPED : REGEXP_OVERFLOW;

@@ -175,6 +175,8 @@ void scan_escaped_identifier(Scanner *scanner)
     if (is_private)
         buffer_add(scanner, '#');
     for (bool is_first = true;; is_first = false) {
+        if (scanner_must_stop(scanner))
+            return scanner_stop(scanner);
         uint32_t c = peek_code_point(scanner);
         bool is_escape = take(scanner, '\\');
         const char *problem = NULL;
@@ -208,6 +210,8 @@ void scan_escaped_string(Scanner *scanner)
 {
     uint32_t quote = text_at(scanner->source, scanner->token.start);
     for (begin(scanner, 1); !take(scanner, quote);) {
+        if (scanner_must_stop(scanner))
+            return scanner_stop(scanner);
         uint32_t c = peek(scanner), start = scanner->position;
         if (c == NO_CHAR || c == '\n' || c == '\r')
             return fail(scanner, INVALID_TOKEN_MESSAGE);
@@ -232,8 +236,17 @@ void scanner_scan_template(Scanner *scanner)
     while ((c = peek(scanner)) != '`' && !(c == '$' && peek_at(scanner, 1) == '{')) {
         if (c == NO_CHAR)
             return fail(scanner, "Unexpected end of input");
+        if (scanner_must_stop(scanner))
+            return scanner_stop(scanner);
+        if (is_verbatim && (c == '\\' || c == '\r')) {
+            // Nothing was buffered so far, so start again.
+            is_verbatim = false;
+            begin(scanner, 1);
+            continue;
+        }
         scanner->position++;
-        is_verbatim &= c != '\\' && c != '\r';
+        if (is_verbatim)
+            continue;
         if (c == '\\') {
             const char *problem = scan_escape(scanner, true);
             if (problem)
@@ -278,6 +291,10 @@ uint32_t scanner_rescan_regexp(Scanner *scanner)
         uint32_t c = peek(scanner);
         if (c == NO_CHAR || unicode_is_line_terminator(c)) {
             fail(scanner, "Invalid regular expression: missing /");
+            return 0;
+        }
+        if (scanner_must_stop(scanner)) {
+            scanner_stop(scanner);
             return 0;
         }
         if (!is_escaped && (c == '[' || c == ']'))
@@ -332,7 +349,7 @@ static const char *scan_digit_run(Scanner *scanner, int radix)
 {
     if (!is_digit_of(peek(scanner), radix))
         return INVALID_TOKEN_MESSAGE;
-    while (is_digit_of(peek(scanner), radix)) {
+    while (is_digit_of(peek(scanner), radix) && !scanner_must_stop(scanner)) {
         buffer_add(scanner, peek(scanner));
         scanner->position++;
         if (take(scanner, '_') && !is_digit_of(peek(scanner), radix))
@@ -366,7 +383,7 @@ static const char *scan_fraction_and_exponent(Scanner *scanner)
 static int scan_legacy_digits(Scanner *scanner)
 {
     int radix = 8;
-    for (uint32_t c; ascii_is_digit(c = peek(scanner)); scanner->position++) {
+    for (uint32_t c; ascii_is_digit(c = peek(scanner)) && !scanner_must_stop(scanner); scanner->position++) {
         buffer_add(scanner, c);
         radix = c >= '8' ? 10 : radix;
     }
@@ -409,6 +426,8 @@ void scan_number(Scanner *scanner)
     uint32_t next = peek_code_point(scanner);
     if (!problem && (is_identifier_start(next) || ascii_is_digit(next) || next == '\\'))
         problem = INVALID_TOKEN_MESSAGE;
+    if (scanner_must_stop(scanner))
+        return scanner_stop(scanner);
     if (problem)
         return fail(scanner, problem);
 

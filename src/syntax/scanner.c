@@ -39,6 +39,12 @@ void scanner_fail(Scanner *scanner, uint32_t start, uint32_t end, const char *me
     scanner_halt(scanner);
 }
 
+void scanner_stop(Scanner *scanner)
+{
+    compile_error_set(scanner->error, COMPILE_STOPPED, scanner->token.start, scanner->token.start, "", NULL);
+    scanner_halt(scanner);
+}
+
 static ALWAYS_INLINE void finish_token(Scanner *scanner, TokenKind kind, uint32_t end)
 {
     scanner->token.kind = kind;
@@ -48,10 +54,15 @@ static ALWAYS_INLINE void finish_token(Scanner *scanner, TokenKind kind, uint32_
 // What may be a line terminator, or the end of the source.
 static ALWAYS_INLINE WindowMask may_end_line(Window window) { return (window <= '\r') | (window == 0xFF); }
 
-// Returns the position of the line terminator.
-static NOINLINE uint32_t skip_line(Text source, uint32_t position)
+// Returns the position of the line terminator, or the end of the source if scanning has to stop.
+static NOINLINE uint32_t skip_line(Scanner *scanner, uint32_t position)
 {
+    Text source = scanner->source;
     for (;; position++) {
+        if (scanner_must_stop(scanner)) {
+            scanner_stop(scanner);
+            return source.length;
+        }
         ADVANCE_UNTIL(source, position, window, may_end_line(window));
         if (position >= source.length || unicode_is_line_terminator(text_at(source, position)))
             return position;
@@ -64,6 +75,10 @@ static NOINLINE uint32_t skip_block_comment(Scanner *scanner, uint32_t position)
     Text source = scanner->source;
     for (;; position++) {
         ADVANCE_UNTIL(source, position, window, (window == '*') | may_end_line(window));
+        if (scanner_must_stop(scanner)) {
+            scanner_stop(scanner);
+            return source.length;
+        }
         if (position + 1 >= source.length)
             return 0;
         uint16_t c = text_at(source, position);
@@ -209,6 +224,8 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
         case '\t':
         case '\v':
         case '\f':
+            if (scanner_must_stop(scanner))
+                return scanner_stop(scanner);
             position++;
             ADVANCE_UNTIL(source, position, window, (window != ' ') & (window != '\t'));
             continue;
@@ -236,7 +253,7 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
             return AHEAD(1) == '>' ? TOKEN(ARROW, 2) : TOKEN(ASSIGN, 1);
         case '/':
             if (AHEAD(1) == '/') {
-                uint32_t end = skip_line(source, position + 2);
+                uint32_t end = skip_line(scanner, position + 2);
                 if (UNLIKELY(AHEAD(2) == '#' || AHEAD(2) == '@'))
                     scan_magic_comment(scanner, text_slice(source, position + 3, end));
                 position = end;
@@ -251,7 +268,7 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
         case '<':
         case '-':
             if (UNLIKELY(AHEAD(1) == '!' || AHEAD(2) == '>') && starts_odd_comment(scanner, position)) {
-                position = skip_line(source, position);
+                position = skip_line(scanner, position);
                 continue;
             }
             if (c == '#')
@@ -271,6 +288,8 @@ static ALWAYS_INLINE void scan_token(Scanner *scanner, bool wide)
                 return scanner_halt(scanner);
             if (!unicode_is_space_or_line_terminator(c))
                 return scan_escaped_identifier(scanner);
+            if (scanner_must_stop(scanner))
+                return scanner_stop(scanner);
             scanner->token.newline_before |= unicode_is_line_terminator(c);
             position++;
         }
@@ -307,5 +326,7 @@ Token scanner_peek(Scanner *scanner) { return scan_aside(scanner, scanner->posit
 Token scanner_peek_second(Scanner *scanner) { return scan_aside(scanner, scanner->position, 2); }
 SourceName *scanner_name_at(Scanner *scanner, uint32_t position)
 {
-    return scan_aside(scanner, position, 1).name;
+    Token token = scan_aside(scanner, position, 1);
+    // If scanning has been stopped, any name will do.
+    return token.kind == TOKEN_END ? name_intern(scanner->names, text_latin1("_", 1)) : token.name;
 }

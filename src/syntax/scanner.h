@@ -36,6 +36,12 @@ void scanner_scan_template(Scanner *scanner);
 Text template_raw_text(Arena *arena, Text text);
 
 void scanner_halt(Scanner *scanner);
+// For the loops within one token or comment. If it is true, they end with scanner_stop().
+static ALWAYS_INLINE bool scanner_must_stop(const Scanner *scanner)
+{
+    return guard_should_stop(scanner->names->arena->guard);
+}
+COLD void scanner_stop(Scanner *scanner);
 COLD void scanner_fail(Scanner *scanner, uint32_t start, uint32_t end, const char *message);
 
 // The rare and the slow, for scanner.c. Each scans from token.start, and sets the token and the position.

@@ -3,6 +3,7 @@
 // GMP cannot poll, so a long number is split in halves until each piece converts in a few milliseconds. A
 // radix that is a power of two takes linear time, and needs no splitting.
 #include "vm/bigint_layout.h"
+#include "vm/long_pass.h"
 #include "vm/numeric_text.h"
 
 enum {
@@ -94,6 +95,7 @@ static Value read_digits(Isolate *iso, Text digits, uint32_t radix)
 
 Value bigint_from_text(Isolate *iso, Text text)
 {
+    TRY(poll_if_long(iso, text.length));
     text = trim_space(text);
     if (!text.length)
         return from_cell(bigint_from_uint64(iso, 0));

@@ -1,5 +1,6 @@
 // cell.c: the plain containers, and what happens when one cannot be allocated.
 #include "vm/error.h"
+#include "vm/long_pass.h"
 #include "vm/value_list.h"
 
 const ValueArray empty_value_array = {{.kind = CELL_ValueArray, .gc = GC_STATIC_CELL}};
@@ -8,8 +9,7 @@ Value throw_allocation_failure(Isolate *iso, size_t size)
 {
     if (size > iso->guard.memory_limit)
         return throw_range_error(iso, "Allocation failed: the request is larger than the heap limit");
-    if (!guard_should_stop(&iso->guard))
-        guard_interrupt(&iso->guard, INTERRUPT_OUT_OF_MEMORY);
+    guard_note_refusal(&iso->guard);
     return rethrow(iso, VALUE_TERMINATION);
 }
 
@@ -41,7 +41,7 @@ Value value_list_reserve(Isolate *iso, ValueList *list, size_t extra)
     if (!grown)
         return VALUE_EXCEPTION;
     if (list->storage)
-        memcpy(grown->items, list->storage->items, list->count * sizeof(Value));
+        TRY(copy_memory(iso, grown->items, list->storage->items, list->count * sizeof(Value)));
     list->storage = grown;
     return VALUE_UNDEFINED;
 }

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "vm/bigint.h"
+#include "vm/long_pass.h"
 #include "vm/operators.h"
 #include "vm/realm.h"
 
@@ -145,7 +146,7 @@ static uint16_t entry_words_of(const KeyedCollection *collection)
 }
 
 // Gives the collection a new table with the live entries of `from`. False, with nothing thrown, if it does
-// not fit.
+// not fit or the script must stop.
 static bool try_rebuild(Isolate *iso, KeyedCollection *collection, const OrderedTable *from,
                         uint32_t capacity)
 {
@@ -156,6 +157,8 @@ static bool try_rebuild(Isolate *iso, KeyedCollection *collection, const Ordered
     table->capacity = capacity;
     table->entry_words = words;
     for (uint32_t number = from->first; number < from->used; number++) {
+        if (long_pass_should_stop(&iso->guard, from->used))
+            return false;
         const Value *old = table_entry(from, number);
         if (is_hole(*old))
             continue;

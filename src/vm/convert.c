@@ -1,6 +1,7 @@
 // convert.c: the specification's type conversions, past the cases that convert.h settles inline.
 #include "base/decimal.h"
 #include "vm/bigint.h"
+#include "vm/long_pass.h"
 #include "vm/numeric_text.h"
 #include "vm/realm.h"
 
@@ -79,7 +80,9 @@ Value to_number_slow(Isolate *iso, Value v)
     if (!is_cell(v))
         return is_number(v) ? v : is_undefined(v) ? VALUE_NAN : from_int(is_true(v));
     switch (as_cell(v)->kind) {
-    case CELL_String: return from_number(text_to_number(TRY_TEXT(iso, v)));
+    case CELL_String:
+        TRY(poll_if_long(iso, string_length(as_string(v))));
+        return from_number(text_to_number(TRY_TEXT(iso, v)));
     case CELL_Symbol: return throw_type_error(iso, "Cannot convert a Symbol value to a number");
     case CELL_BigInt: return throw_type_error(iso, "Cannot convert a BigInt value to a number");
     default: return to_number(iso, TRY(to_primitive(iso, v, HINT_NUMBER)));

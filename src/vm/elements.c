@@ -1,7 +1,7 @@
 // elements.c: growing, shrinking and converting the storage of elements.
-#include <stdlib.h>
-
 #include "base/limits.h"
+#include "base/radix_sort.h"
+#include "vm/long_pass.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
 
@@ -41,8 +41,7 @@ static Value reallocate(Isolate *iso, Object *o, uint32_t capacity)
     e->length = old->length;
     e->capacity = (uint32_t)((size - sizeof(Elements)) / sizeof(Value));
     uint32_t used = MIN(old->length, old->capacity);
-    if (used)
-        memcpy(e->items, old->items, used * sizeof(Value));
+    TRY(copy_memory(iso, e->items, old->items, used * sizeof(Value)));
     install(iso, o, e);
     return VALUE_UNDEFINED;
 }
@@ -60,6 +59,17 @@ Value elements_reserve(Isolate *iso, Object *o, uint64_t capacity)
     if (e->capacity == 0)
         grown = capacity == 1 ? 4 : 0;
     return reallocate(iso, o, (uint32_t)MIN(MAX(capacity, grown), MAX_DENSE_ELEMENTS));
+}
+
+Value elements_append_items(Isolate *iso, Elements *to, const Elements *from, uint32_t start, uint32_t count)
+{
+    uint32_t old_length = to->length;
+    FOR_EACH_SLICE(first, end, count, &iso->guard) {
+        memcpy(to->items + to->length, from->items + start + first, (end - first) * sizeof(Value));
+        to->length += (uint32_t)(end - first);
+    }
+    elements_copied(iso, to, old_length, to->length, from->cell.flags);
+    return poll_if_long(iso, count);
 }
 
 void elements_drop_front(Isolate *iso, Object *o, uint32_t count)
@@ -133,10 +143,12 @@ Value elements_make_sparse(Isolate *iso, Object *o)
     if (elements_have(dense, ELEMENTS_SPARSE))
         return VALUE_UNDEFINED;
     Object *dictionary = object_new_dictionary(iso);
-    for (uint32_t i = 0; i < MIN(dense->length, dense->capacity); i++)
+    for (uint32_t i = 0; i < MIN(dense->length, dense->capacity); i++) {
+        TRY(poll_at(iso, i));
         if (!is_hole(dense->items[i]))
             TRY(object_add_property(iso, dictionary, key_from_index(i), dense->items[i],
                                     dense_attributes(dense)));
+    }
     Elements *sparse = cell_new(iso, CELL_Elements, sizeof(Elements) + sizeof(Value));
     sparse->cell.flags = (dense->cell.flags & RESTRICTIONS) | ELEMENTS_SPARSE | ELEMENTS_GUARDED |
                          ELEMENTS_HOLEY | ELEMENTS_DOUBLE | ELEMENTS_ANY;
@@ -273,29 +285,37 @@ Value elements_set_length(Isolate *iso, Object *o, uint32_t length)
     return VALUE_UNDEFINED;
 }
 
-static int compare_words(const void *a, const void *b)
+// Words of index keys are ordered as the indices are.
+static Value sort_index_keys(Isolate *iso, Value *keys, uint32_t count)
 {
-    uint64_t left = ((const Value *)a)->bits, right = ((const Value *)b)->bits;
-    return (left > right) - (left < right);
+    Bytes *scratch = bytes_try_new(iso, count * sizeof(Value));
+    if (!scratch)
+        return VALUE_EXCEPTION;
+    const Value *sorted = radix_sort(&iso->guard, keys, scratch->data, count, sizeof(Value));
+    TRY(terminate_unless(iso, sorted));
+    return sorted == keys ? VALUE_UNDEFINED : copy_memory(iso, keys, sorted, count * sizeof(Value));
 }
 
 Value elements_append_keys(Isolate *iso, Object *o, ValueList *keys)
 {
     const Elements *e = o->elements;
     if (!elements_have(e, ELEMENTS_SPARSE)) {
-        for (uint32_t i = 0; i < MIN(e->length, e->capacity); i++)
+        for (uint32_t i = 0; i < MIN(e->length, e->capacity); i++) {
+            TRY(poll_at(iso, i));
             if (!is_hole(e->items[i]))
                 TRY(value_list_push(iso, keys, key_as_word(key_from_index(i))));
+        }
         return VALUE_UNDEFINED;
     }
     const Shape *shape = sparse_elements(e)->shape;
     uint32_t first = keys->count;
-    for (uint32_t slot = 0; slot < shape_count(shape); slot++)
+    for (uint32_t slot = 0; slot < shape_count(shape); slot++) {
+        TRY(poll_at(iso, slot));
         if (shape_key_at(shape, slot).bits)
             TRY(value_list_push(iso, keys, key_as_word(shape_key_at(shape, slot))));
-    if (keys->count > first)
-        qsort(keys->storage->items + first, keys->count - first, sizeof(Value), compare_words);
-    return VALUE_UNDEFINED;
+    }
+    return keys->count > first + 1 ? sort_index_keys(iso, keys->storage->items + first, keys->count - first)
+                                   : VALUE_UNDEFINED;
 }
 
 bool prototypes_lack_elements(const Isolate *iso, const Object *o)

@@ -7,6 +7,7 @@
 #include "base/number_text.h"
 #include "base/vector.h"
 #include "vm/convert.h"
+#include "vm/long_pass.h"
 #include "vm/string_layout.h"
 
 enum {
@@ -79,15 +80,22 @@ static ALWAYS_INLINE void place_entry(InternTable *table, InternEntry entry)
     table->entries[i] = entry;
 }
 
-static void move_entries(Isolate *iso, InternTable *table, InternEntry *entries, uint32_t capacity)
+// Takes over `entries`. False, with the table as it was, if the script must stop.
+static bool move_entries(Isolate *iso, InternTable *table, InternEntry *entries, uint32_t capacity)
 {
-    InternTable old = *table;
-    table->entries = entries;
-    table->capacity = capacity;
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.entries[i].hash)
-            place_entry(table, old.entries[i]);
-    guard_free(&iso->guard, old.entries, old.capacity * sizeof(InternEntry));
+    InternTable moved = *table;
+    moved.entries = entries;
+    moved.capacity = capacity;
+    uint32_t i = 0;
+    for (; i < table->capacity && !pass_should_stop(&iso->guard, i); i++)
+        if (table->entries[i].hash)
+            place_entry(&moved, table->entries[i]);
+    bool is_complete = i == table->capacity;
+    const InternTable *dropped = is_complete ? table : &moved;
+    guard_free(&iso->guard, dropped->entries, dropped->capacity * sizeof(InternEntry));
+    if (is_complete)
+        *table = moved;
+    return is_complete;
 }
 
 // Closes the gap by moving later entries back, which leaves no tombstone.
@@ -154,8 +162,7 @@ static NOINLINE Value grow_table(Isolate *iso, InternTable *table)
     InternEntry *entries = guard_try_calloc(&iso->guard, capacity * sizeof(InternEntry));
     if (!entries)
         return throw_allocation_failure(iso, capacity * sizeof(InternEntry));
-    move_entries(iso, table, entries, capacity);
-    return VALUE_UNDEFINED;
+    return terminate_unless(iso, move_entries(iso, table, entries, capacity));
 }
 
 static ALWAYS_INLINE String *find_interned(const InternTable *table, Text text, uint32_t hash)

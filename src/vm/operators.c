@@ -5,6 +5,7 @@
 #include "base/text_search.h"
 #include "vm/bigint.h"
 #include "vm/error.h"
+#include "vm/long_pass.h"
 
 // #sec-numeric-types-number-exponentiate
 double number_power(double base, double exponent)
@@ -128,7 +129,10 @@ Value string_compare(Isolate *iso, String *a, String *b)
 {
     Text first = TRY_TEXT(iso, from_cell(a)), second = TRY_TEXT(iso, from_cell(b));
     int order = first.length && second.length ? text_at(first, 0) - text_at(second, 0) : 0;
-    return from_int(order ? order : text_compare(first, second));
+    if (order)
+        return from_int(order);
+    TRY(poll_if_long(iso, first.length));
+    return from_int(text_compare(first, second));
 }
 
 // The same order as a number, for two primitives.

@@ -1,5 +1,6 @@
 // ordinary.c: the internal methods of ordinary objects that concern only the object itself.
 #include "vm/host_object.h"
+#include "vm/long_pass.h"
 #include "vm/object_internal.h"
 #include "vm/operators.h"
 
@@ -178,6 +179,7 @@ Value append_named_keys(Isolate *iso, Object *o, ValueList *keys)
     TRY(value_list_reserve(iso, keys, shape_count(shape)));
     bool has_symbols = false;
     for (uint32_t slot = 0; slot < shape_count(shape); slot++) {
+        TRY(poll_at(iso, slot));
         Key key = shape_key_at(shape, slot);
         if (key.bits && key_is_symbol(key))
             has_symbols = true;

@@ -88,9 +88,8 @@ static Value append_stored_keys(Isolate *iso, Object *o, ValueList *keys)
     if (!names)
         return VALUE_EXCEPTION;
     TRY(value_list_reserve(iso, keys, (size_t)dense_count + value_array_count(names)));
-    for (uint32_t i = 0; i < dense_count; i++)
-        if (!is_hole(elements->items[i]))
-            TRY(value_list_push(iso, keys, key_as_word(key_from_index(i))));
+    if (dense_count)
+        TRY(elements_append_keys(iso, o, keys));
     for (uint32_t i = 0; i < value_array_count(names); i++)
         TRY(value_list_push(iso, keys, names->items[i]));
     return VALUE_UNDEFINED;

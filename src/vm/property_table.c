@@ -3,6 +3,7 @@
 // The index is open addressed, at most half full, and holds slots plus one. Deleting a key leaves its
 // entry there, where it matches nothing.
 #include "vm/property_table.h"
+#include "vm/long_pass.h"
 
 const PropertyTable empty_property_table = {.cell = {.kind = CELL_PropertyTable, .gc = GC_STATIC_CELL}};
 
@@ -20,25 +21,31 @@ static void index_slot(PropertyTable *table, uint32_t slot)
     index[probe & table->index_mask] = slot + 1;
 }
 
-void table_build_index(PropertyTable *table)
+// False if `guard`, which may be null, says to stop.
+static bool build_index(const Guard *guard, PropertyTable *table)
 {
     table->deleted = 0;
     for (uint32_t slot = 0; slot < table->count; slot++) {
+        if (guard && guard_should_stop(guard))
+            return false;
         if (!table->keys[slot].bits)
             table->deleted++;
         else
             index_slot(table, slot);
     }
+    return true;
 }
+
+void table_build_index(PropertyTable *table) { build_index(NULL, table); }
 
 PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t count, uint32_t capacity)
 {
     capacity = (uint32_t)ALIGN_UP(MAX(capacity, 1), 4);
     size_t index_size = capacity > LINEAR_SEARCH_LIMIT ? (size_t)next_power_of_two(capacity) * 2 : 0;
     size_t size = sizeof(PropertyTable) + capacity * (sizeof(Key) + 1) + index_size * sizeof(uint32_t);
-    PropertyTable *table = capacity <= 2 * MAX_SHARED_PROPERTIES
-                               ? cell_new(iso, CELL_PropertyTable, size)
-                               : cell_try_new(iso, CELL_PropertyTable, size);
+    bool may_fail = capacity > 2 * MAX_SHARED_PROPERTIES;
+    PropertyTable *table =
+        may_fail ? cell_try_new(iso, CELL_PropertyTable, size) : cell_new(iso, CELL_PropertyTable, size);
     if (!table) {
         throw_allocation_failure(iso, size);
         return NULL;
@@ -46,10 +53,10 @@ PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t co
     table->count = count;
     table->capacity = capacity;
     table->index_mask = index_size ? (uint32_t)(index_size - 1) : 0;
-    memcpy(table->keys, source->keys, count * sizeof(Key));
     memcpy(table_flags(table), table_flags(source), count);
-    table_build_index(table);
-    return table;
+    bool is_complete = copy_in_slices(&iso->guard, table->keys, source->keys, count * sizeof(Key)) &&
+                       build_index(may_fail ? &iso->guard : NULL, table);
+    return is_exception(terminate_unless(iso, is_complete)) ? NULL : table;
 }
 
 void table_append(Isolate *iso, PropertyTable *table, Key key, uint8_t flags)

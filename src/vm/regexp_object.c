@@ -158,7 +158,7 @@ static Value compile_pattern(Isolate *iso, Pattern *pattern)
             regexp_compile(&iso->guard, flat_text(pattern->source), pattern_flags(pattern), &error);
         if (!pattern->program)
             return throw_invalid_pattern(iso, pattern->source, pattern_flags(pattern), error);
-        heap_note_outside_allocation(&iso->heap, iso->guard.memory_used - used);
+        heap_note_outside_allocation(&iso->heap, MAX(iso->guard.memory_used, used) - used);
         heap_add_finalizer(&iso->heap, &pattern->cell);
         if (!iso->options.jitless)
             regexp_allow_native_code(pattern->program, isolate_code_space(iso),

@@ -2,6 +2,7 @@
 #include "unicode/unicode.h"
 #include "unicode/utf.h"
 #include "vm/error.h"
+#include "vm/long_pass.h"
 #include "vm/string_layout.h"
 
 const CellInfo Symbol_cell = {.references = REFERENCES(Symbol, description, description)};
@@ -29,7 +30,7 @@ Value string_from_text(Isolate *iso, Text text)
         return text.length ? from_cell(string_from_code_unit(iso, text_at(text, 0))) : ATOM_STRING(empty);
     bool is_wide = text.is_wide && !text_fits_latin1(text);
     String *s = as_string(TRY(allocate(iso, text.length, is_wide)));
-    text_copy((void *)s->chars, is_wide, text);
+    TRY(copy_text(iso, (void *)s->chars, is_wide, text));
     return from_cell(s);
 }
 
@@ -85,6 +86,7 @@ Value string_equals(Isolate *iso, String *a, String *b)
     TRY(string_flatten(iso, b));
     if (a->hash != b->hash && a->hash && b->hash)
         return VALUE_FALSE;
+    TRY(poll_if_long(iso, string_length(a)));
     if (string_is_wide(a) || string_is_wide(b))
         return from_bool(text_equals(flat_text(a), flat_text(b)));
     return from_bool(a->chars == b->chars || bytes_equal(a->chars, b->chars, string_length(a)));

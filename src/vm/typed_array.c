@@ -130,7 +130,7 @@ static bool is_numeric_key(Key key)
     if (key_is_symbol(key))
         return false;
     Text text = flat_text(&key_name(key)->string);
-    if (text.is_wide || !text.length)
+    if (text.is_wide || !text.length || text.length >= NUMBER_TEXT_SIZE)
         return false;
     uint8_t first = text.latin1[0];
     if ((first < '0' || first > '9') && first != '-' && first != 'I' && first != 'N')

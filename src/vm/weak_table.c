@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "vm/error.h"
+#include "vm/long_pass.h"
 
 enum { MIN_CAPACITY = 4 };
 
@@ -102,9 +103,11 @@ static Value make_room(Isolate *iso, WeakCollection *collection)
     if (!table)
         return throw_allocation_failure(iso, size);
     table->capacity = capacity;
-    for (uint32_t i = 0; old && i < old->capacity; i++)
+    for (uint32_t i = 0; old && i < old->capacity; i++) {
+        TRY(poll_if_long(iso, capacity));
         if (is_live_entry(&old->entries[i]))
             *claim_entry(table, old->entries[i].key) = old->entries[i];
+    }
     STORE(iso, collection, table, table);
     return VALUE_UNDEFINED;
 }

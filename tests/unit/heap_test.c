@@ -331,6 +331,40 @@ static void garbage_never_crosses_the_limit_and_live_cells_do(void **unused)
     free_world(world);
 }
 
+// The budget has grown to its largest, as it does while many small cells survive.
+static void short_lived_large_cells_do_not_wait_for_the_young_budget(void **unused)
+{
+    World *world = new_world((HeapOptions){0}, SIZE_MAX / 2);
+    for (uint32_t i = 0; i < 2000000; i++) {
+        Node *node = new_untracked_node(world, STRONG, 2);
+        node->slots[0] = world->roots[0];
+        world->roots[0] = node;
+    }
+    world->roots[0] = NULL;
+    heap_collect(&world->heap, COLLECT_FULL);
+    for (uint32_t i = 0; i < 500; i++) {
+        new_untracked_node(world, STRONG, 8000);
+        assert_in_range(heap_statistics(&world->heap).block_bytes, 1, 3 * MB);
+    }
+    free_world(world);
+}
+
+static void a_termination_puts_off_the_collection_at_the_limit(void **unused)
+{
+    World *world = new_world((HeapOptions){0}, 4 * MB);
+    world->roots[0] = new_untracked_node(world, STRONG, 3 * MB / 8);
+    heap_collect(&world->heap, COLLECT_FULL);
+    world->roots[0] = NULL;
+    uint64_t collections = heap_statistics(&world->heap).full_collections;
+    world->guard.interrupts = INTERRUPT_TERMINATE;
+    assert_false(guard_try_charge(&world->guard, 2 * MB));
+    assert_int_equal(heap_statistics(&world->heap).full_collections, collections);
+    world->guard.interrupts = 0;
+    assert_true(guard_try_charge(&world->guard, 2 * MB));
+    guard_refund(&world->guard, 2 * MB);
+    free_world(world);
+}
+
 static void memory_goes_back_to_the_system(void **unused)
 {
     World *world = new_world((HeapOptions){0}, SIZE_MAX / 2);
@@ -376,6 +410,8 @@ int main(void)
         cmocka_unit_test(the_native_stack_is_a_root),
         cmocka_unit_test(a_long_chain_of_ephemerons_survives_and_dies_whole),
         cmocka_unit_test(garbage_never_crosses_the_limit_and_live_cells_do),
+        cmocka_unit_test(short_lived_large_cells_do_not_wait_for_the_young_budget),
+        cmocka_unit_test(a_termination_puts_off_the_collection_at_the_limit),
         cmocka_unit_test(memory_goes_back_to_the_system),
         cmocka_unit_test(verification_finds_a_missed_barrier),
     };

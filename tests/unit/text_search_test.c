@@ -49,8 +49,10 @@ static void agrees_with_plain_algorithms(void **state)
         Text text = random_text(&seed, text_storage, i % 4 ? MAX_LENGTH : 20, i % 2 ? 3 : 200);
         Text pattern = random_text(&seed, pattern_storage, i % 3 ? 100 : 6, i % 2 ? 3 : 60);
         int32_t from = rand_r(&seed) % (int32_t)(text.length + 1);
-        assert_int_equal(text_find(text, pattern, from), plain_find(text, pattern, from, 1));
-        assert_int_equal(text_find_last(text, pattern, from), plain_find(text, pattern, from, -1));
+        assert_int_equal(text_find(&GUARD_UNLIMITED, text, pattern, from),
+                         plain_find(text, pattern, from, 1));
+        assert_int_equal(text_find_last(&GUARD_UNLIMITED, text, pattern, from),
+                         plain_find(text, pattern, from, -1));
         int order = text_compare(text, pattern), expected = plain_compare(text, pattern);
         assert_true((order < 0) == (expected < 0) && (order > 0) == (expected > 0));
         assert_int_equal(text_equals(text, pattern), expected == 0);

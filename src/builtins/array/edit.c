@@ -1,5 +1,6 @@
 // edit.c: the methods that change an array in place.
 #include "builtins/array/methods.h"
+#include "vm/long_pass.h"
 
 // Shorter arrays move their items for unshift(), which costs less than keeping room in front.
 enum { MIN_LENGTH_FOR_FRONT_ROOM = 32 };
@@ -225,9 +226,12 @@ Value array_fill(Isolate *iso, Value receiver, Args args)
     if (start < end && can_fill_items(iso, s.object, start, end)) {
         TRY(elements_reserve(iso, s.object, end));
         Elements *e = s.object->elements;
-        for (Value *item = e->items + start, *items_end = e->items + end; item < items_end; item++)
-            *item = v;
+        FOR_EACH_SLICE(first, last, end - start, &iso->guard)
+            for (Value *item = e->items + start + first, *items_end = e->items + start + last;
+                 item < items_end; item++)
+                *item = v;
         elements_copied(iso, e, (uint32_t)start, (uint32_t)end, elements_kind_of(v));
+        TRY(poll_if_long(iso, end - start));
         return from_cell(s.object);
     }
     for (uint64_t k = start; k < end; k++) {

@@ -1,5 +1,6 @@
 // search.c: at, indexOf, lastIndexOf and includes.
 #include "builtins/array/methods.h"
+#include "vm/long_pass.h"
 
 // #sec-array.prototype.at
 Value array_at(Isolate *iso, Value receiver, Args args)
@@ -99,9 +100,11 @@ static Value search_items(Isolate *iso, const Elements *e, size_t start, size_t 
     if (has_one_spelling && kind != SEARCH_LAST)
         return from_int64(find_word(e->items, start, end, needle->spellings[0]));
     size_t step = kind == SEARCH_LAST ? SIZE_MAX : 1;
-    for (size_t i = kind == SEARCH_LAST ? end - 1 : start, left = end - start; left; i += step, left--)
+    for (size_t i = kind == SEARCH_LAST ? end - 1 : start, left = end - start; left; i += step, left--) {
+        TRY(poll_at(iso, left));
         if (TRY_BOOL(matches(iso, needle, e->items[i])))
             return from_index(i);
+    }
     return from_int(-1);
 }
 

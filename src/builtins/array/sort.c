@@ -7,6 +7,7 @@
 #include "base/text_search.h"
 #include "builtins/array/merge_sort.h"
 #include "builtins/array/methods.h"
+#include "vm/long_pass.h"
 
 // Shorter lists are sorted on the native stack.
 enum { SHORT_LIST = 32 };
@@ -82,7 +83,7 @@ static Value sort_integers(Isolate *iso, Args values, Value *work)
 
 static Value sort_directly(const Ordering *ordering, Args values, Value *work)
 {
-    memcpy(work, values.items, values.count * sizeof(Value));
+    TRY(copy_memory(ordering->iso, work, values.items, values.count * sizeof(Value)));
     return merge_sort(ordering, work, values.count, work + values.count);
 }
 
@@ -108,6 +109,7 @@ static Value sort_by_default(Isolate *iso, Args values, Value *work)
 {
     bool all_integers = true, all_strings = true;
     for (uint32_t i = 0; i < values.count; i++) {
+        TRY(poll_at(iso, i));
         Value v = values.items[i];
         all_integers &= is_int(v);
         all_strings &= is_string(v) && string_is_flat(as_string(v));
@@ -159,6 +161,7 @@ Value array_sort(Isolate *iso, Value receiver, Args args)
     for (uint64_t k = 0; k < present; k++) {
         v = k < values.count ? value_list_at(&values, (uint32_t)k) : VALUE_UNDEFINED;
         if (is_direct) {
+            TRY(poll_at(iso, k));
             elements_store(iso, s.object->elements, (uint32_t)k, v);
         } else {
             TRY(poll_interrupts(iso));

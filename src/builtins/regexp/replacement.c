@@ -113,11 +113,10 @@ static Value append_substitution(const Replacement *replacement, const ReplacedM
     for (uint32_t i = 0; i < template.length && !out->failed;) {
         uint16_t unit = text_at(template, i++);
         uint32_t used = 0;
-        if (unit == '$') {
-            TRY(poll_interrupts(out->iso));
+        TRY(poll_interrupts(out->iso));
+        if (unit == '$')
             used = (uint32_t)as_int(
                 TRY(append_reference(replacement, match, text_slice(template, i, template.length), out)));
-        }
         if (!used)
             builder_append_unit(out, unit);
         i += used;

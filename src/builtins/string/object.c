@@ -2,6 +2,7 @@
 #include "builtins/string/methods.h"
 
 #include "unicode/unicode.h"
+#include "vm/long_pass.h"
 
 typedef struct {
     Object object;
@@ -61,8 +62,10 @@ static Value wrapper_own_keys(Isolate *iso, Object *o, ValueList *keys)
     TRY(ordinary_own_keys(iso, o, &stored));
     uint32_t length = string_length(wrapped_string(o)), next = 0;
     TRY(value_list_reserve(iso, keys, (size_t)length + stored.count + 1));
-    for (uint32_t i = 0; i < length; i++)
+    for (uint32_t i = 0; i < length; i++) {
+        TRY(poll_at(iso, i));
         TRY(value_list_push(iso, keys, key_as_word(key_from_index(i))));
+    }
     while (next < stored.count && key_is_index(key_from_word(value_list_at(&stored, next))))
         TRY(value_list_push(iso, keys, value_list_at(&stored, next++)));
     TRY(value_list_push(iso, keys, key_as_word(KEY(length))));

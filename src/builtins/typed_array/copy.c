@@ -1,6 +1,7 @@
 // copy.c: copying elements into and out of typed arrays.
 #include "base/slices.h"
 #include "builtins/typed_array/methods.h"
+#include "vm/long_pass.h"
 
 // Elements change type by way of a block of doubles, so each type needs two loops and not one for each other.
 enum { BLOCK_LENGTH = 256 };
@@ -44,7 +45,8 @@ Value copy_typed_elements(Isolate *iso, TypedArray *to, size_t to_index, const T
         Bytes *snapshot = bytes_try_new(iso, source_size);
         if (!snapshot)
             return VALUE_EXCEPTION;
-        source = memcpy(snapshot->data, source, source_size);
+        TRY(copy_memory(iso, snapshot->data, source, source_size));
+        source = snapshot->data;
     }
     for (size_t done = 0; done < count; done += BLOCK_LENGTH) {
         double block[BLOCK_LENGTH];
@@ -71,8 +73,14 @@ Value assign_elements(Isolate *iso, TypedArray *to, size_t to_index, const Seque
 {
     const Elements *e = from->object->elements;
     uint64_t k = 0;
-    if (!element_is_bigint(to->type) && to_index + from->length <= to->fast_length)
-        k = write_numbers(element_address(to, to_index), to->type, e->items, MIN(from->length, e->capacity));
+    if (!element_is_bigint(to->type) && to_index + from->length <= to->fast_length) {
+        FOR_EACH_SLICE(start, end, MIN(from->length, e->capacity), &iso->guard) {
+            k +=
+                write_numbers(element_address(to, to_index + start), to->type, e->items + start, end - start);
+            if (k < end)
+                break;
+        }
+    }
     for (; k < from->length; k++) {
         TRY(poll_interrupts(iso));
         TRY(typed_array_set(iso, to, to_index + k, TRY(sequence_get(iso, from, k))));

@@ -255,7 +255,8 @@ static int32_t jump_distance(const Assembler *as, const Gap *gap)
 static void measure_gaps(Assembler *as)
 {
     uint32_t shift = 0;
-    for (Gap *gap = as->gaps.items; gap < as->gaps.items + as->gaps.count; gap++) {
+    for (uint32_t i = 0; i < as->gaps.count; i++) {
+        Gap *gap = &as->gaps.items[i];
         if (gap->kind == GAP_ALIGN)
             gap->size = -(as->prologue_size + gap->bytes + shift) % LOOP_ALIGNMENT;
         else if (gap->kind == GAP_EPILOGUE)
@@ -272,7 +273,8 @@ uint32_t asm_lay_out(Assembler *as)
     for (bool grew = true; grew;) {
         grew = false;
         measure_gaps(as);
-        for (Gap *gap = as->gaps.items; gap < as->gaps.items + as->gaps.count; gap++) {
+        for (uint32_t i = 0; i < as->gaps.count; i++) {
+            Gap *gap = &as->gaps.items[i];
             if (gap->kind == GAP_JUMP && gap->size == SHORT_JUMP_SIZE && !fits_int8(jump_distance(as, gap))) {
                 gap->size = gap->condition == CC_ALWAYS ? 5 : 6;
                 grew = true;
@@ -316,7 +318,8 @@ static void write_instructions(const Assembler *as, uint8_t *at)
 {
     at = mempcpy(at, as->prologue, as->prologue_size);
     uint32_t copied = 0;
-    for (const Gap *gap = as->gaps.items; gap < as->gaps.items + as->gaps.count; at += gap->size, gap++) {
+    for (uint32_t i = 0; i < as->gaps.count; at += as->gaps.items[i++].size) {
+        const Gap *gap = &as->gaps.items[i];
         at = mempcpy(at, as->bytes.items + copied, gap->bytes - copied);
         copied = gap->bytes;
         if (gap->kind == GAP_JUMP)

@@ -20,7 +20,7 @@ Compares each engine with the interpreter, on generated programs or on FILE, and
   --v8=NODE       also compare with this Node.js, version 24 or later
   --flags=FLAGS   more flags for the JIT's runs, such as --gc-stress
   --reduce        shrink each program that differs, and save it in the shell's folder
-  --coverage      count opcodes, compilations, loop entries and deoptimizations; fail if one never occurs
+  --coverage      count opcodes, compilations, optimizations and deoptimizations; fail if one never occurs
   --print         only print the programs
   --shell=FILE    the shell (build/vtwin)
   --jobs=N        processes at a time (one for each core)`;
@@ -114,6 +114,12 @@ async function compare(programs) {
   return differing;
 }
 
+/** The names that the compiler's sources give to ir_note(). */
+function listOptimizations() {
+  const files = ['src/jit', 'src/codegen'].flatMap(layer => common.listFiles(path.join(common.root, layer)));
+  return files.flatMap(file => Array.from(fs.readFileSync(file, 'utf8').matchAll(/ir_note\(.*"(.*)"/g), match => match[1]));
+}
+
 /**
  * Prints what the programs make the engine do, and returns how many of the expected events never happen.
  * An opcode counts when a function that has it is first called.
@@ -123,14 +129,18 @@ async function checkCoverage(sources) {
   const table = fs.readFileSync(path.join(common.root, 'src/bytecode/opcodes.h'), 'utf8');
   const opcodes = [...table.matchAll(/^ +X\((\w+),/gm)].map(match => match[1]);
   const events = ['compile: call', 'compile: loop', 'compile: resume', 'exit: guard', 'exit: unreached', 'exit: invalidated'];
-  const counts = new Map([...opcodes, ...events].map(name => [name, 0]));
+  const optimizations = listOptimizations();
+  const counts = new Map([...opcodes, ...events, ...optimizations].map(name => [name, 0]));
   const { stdout, stderr } = await execute(shellWith(['--jit-threshold=200', '--print-bytecode', '--trace-deopt']), sources);
   for (const [, opcode, event] of (stdout + stderr).matchAll(/^ +\d+ {2}(\w+)|^\[(.*?) at line/gm)) {
     counts.set(opcode ?? event, (counts.get(opcode ?? event) ?? 0) + 1);
   }
+  for (const [, names] of stderr.matchAll(/^\[optimized: (.*)\]$/gm)) {
+    for (const name of names.split(', ')) counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
   const missing = [...counts].filter(([, count]) => count === 0).map(([name]) => name);
   console.log(`in ${sources.length} programs: ${opcodes.filter(name => counts.get(name)).length} of ${opcodes.length} opcodes`);
-  console.log(events.map(name => `${name} ${counts.get(name)}`).join(', '));
+  for (const names of [events, optimizations]) console.log(names.map(name => `${name} ${counts.get(name)}`).join(', '));
   if (missing.length) console.log(`never reached: ${missing.join(', ')}`);
   return missing.length;
 }

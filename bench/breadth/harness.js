@@ -16,11 +16,14 @@ const range = n => Array.from({ length: n }, (_, i) => i);
 const shuffled = n => range(n).map(i => (i * 7919 + 13) % 1000003);
 const words = n => shuffled(n).map(i => 'w' + i.toString(36));
 
+// Keeps a compiler from dropping a job whose result is not used.
+let latestResult;
+
 async function timeBatch(job, input, n, count) {
   const start = performance.now();
   for (let i = 0; i < count; i++) {
-    const result = job(input, n);
-    if (result instanceof Promise) await result;
+    latestResult = job(input, n);
+    if (latestResult instanceof Promise) await latestResult;
   }
   return performance.now() - start;
 }

@@ -76,7 +76,7 @@ Value function_prototype_call(Isolate *iso, Value receiver, Args args)
 enum { STACK_CALL_WORDS = 16 };
 
 // #sec-bound-function-exotic-objects-call-thisargument-argumentslist, and its [[Construct]].
-static Value call_bound_function(Isolate *iso, Value receiver, Args args)
+Value call_bound_function(Isolate *iso, Value receiver, Args args)
 {
     const BoundFunction *bound = args_callee(args);
     uint32_t bound_count = value_array_count(bound->arguments), count = bound_count + args.count;
@@ -103,7 +103,7 @@ static Value call_bound_function(Isolate *iso, Value receiver, Args args)
 
 const ClassInfo BoundFunction_class = {
     .size = sizeof(BoundFunction),
-    .gc.references = REFERENCES(BoundFunction, callable.realm, arguments),
+    .gc.references = REFERENCES(BoundFunction, callable.realm, target_name),
 };
 
 static void *make_lazy_bound_shape(Isolate *iso)
@@ -145,6 +145,29 @@ static Value bound_name(Isolate *iso, Object *target)
     return is_string(name) ? string_concat(iso, as_string(prefix), as_string(name)) : prefix;
 }
 
+// A hole unless the slot holds that data property.
+static Value slot_named(const Object *o, uint32_t slot, Key key)
+{
+    bool is_there = slot < shape_count(o->shape) && same_key(shape_key_at(o->shape, slot), key) &&
+                    !(shape_flags_at(o->shape, slot) & PROPERTY_INDIRECT);
+    return is_there ? object_slot(o, slot) : VALUE_HOLE;
+}
+
+// Whether the target's length and name are of the usual kind. Those of an untouched closure stay holes.
+static bool peek_length_and_name(Isolate *iso, Object *target, Value *length, Value *name)
+{
+    *length = *name = VALUE_HOLE;
+    if (shape_has(target->shape, SHAPE_EXOTIC) ||
+        !is_intrinsic(iso, object_prototype(target), INTRINSIC_FunctionPrototype))
+        return false;
+    if (object_class(target) == CLASS_Function && shape_has(target->shape, SHAPE_LAZY_FUNCTION))
+        return true;
+    function_materialize(iso, target);
+    *length = slot_named(target, 0, KEY(length));
+    *name = slot_named(target, 1, KEY(name));
+    return is_int(*length) && !is_hole(*name) && is_string(*name);
+}
+
 // #sec-function.prototype.bind
 static Value function_bind(Isolate *iso, Value receiver, Args args)
 {
@@ -152,11 +175,14 @@ static Value function_bind(Isolate *iso, Value receiver, Args args)
     if (!is_callable(receiver))
         return throw_type_error(iso, "Bind must be called on a function");
     Object *target = as_object(receiver);
-    // The length and name of an untouched closure are in its code, where they can be had later.
-    if (object_class(target) == CLASS_Function && shape_has(target->shape, SHAPE_LAZY_FUNCTION) &&
-        is_intrinsic(iso, object_prototype(target), INTRINSIC_FunctionPrototype))
-        return bound_function_new(iso, realm_cached(iso, CACHE_bound_function_shape, make_lazy_bound_shape),
-                                  target, args);
+    Value length, name;
+    if (peek_length_and_name(iso, target, &length, &name)) {
+        Shape *shape = realm_cached(iso, CACHE_bound_function_shape, make_lazy_bound_shape);
+        BoundFunction *lazy = as_pointer(TRY(bound_function_new(iso, shape, target, args)));
+        lazy->target_length = length;
+        lazy->target_name = name;
+        return from_cell(lazy);
+    }
     Object *prototype = as_prototype(TRY(object_get_prototype(iso, target)));
     Value bound = TRY(bound_function_new(
         iso, shape_root(iso, CLASS_BoundFunction, prototype, LENGTH_AND_NAME), target, args));

@@ -11,6 +11,7 @@ Value function_constructor(Isolate *iso, Value receiver, Args args);
 
 Value function_prototype_apply(Isolate *iso, Value receiver, Args args);
 Value function_prototype_call(Isolate *iso, Value receiver, Args args);
+Value call_bound_function(Isolate *iso, Value receiver, Args args);
 // Calls with the elements of an array-like object.
 Value call_with_array_like(Isolate *iso, Value function, Value receiver, Value list);
 COLD Value throw_applied_non_function(Isolate *iso, const char *method, Value v);

@@ -227,20 +227,27 @@ Reg gen_template(Generator *g, Node *node, Reg hint)
     Node *part = node->list.first;
     if (!part->next)
         return gen_expression(g, part, hint);
-    Reg result = scratch_for(g, hint), top = register_top(g);
-    for (bool is_first = true, is_literal = true; part;
-         part = part->next, is_literal = !is_literal, release_to(g, top)) {
+    Reg result = scratch_for(g, hint), top = register_top(g), texts[MAX_CONCATENATED];
+    uint32_t count = 0;
+    for (bool is_literal = true; part; part = part->next, is_literal = !is_literal) {
         if (is_literal && part->string.text.length == 0)
             continue;
-        Reg text = is_first ? result : new_register(g);
+        if (count == MAX_CONCATENATED) {
+            EMIT_LIST(g, OP_Concatenate, texts, count, result);
+            count = 1;
+            release_to(g, top);
+        }
+        Reg text = texts[count] = count ? new_register(g) : result, above = register_top(g);
+        count++;
         Reg value = gen_expression(g, part, text);
         locate(g, part);
         if (!is_literal)
             EMIT(g, ToString, text, value);
-        if (!is_first)
-            EMIT(g, Add, result, result, text);
-        is_first = false;
+        release_to(g, above);
     }
+    if (count > 1)
+        EMIT_LIST(g, OP_Concatenate, texts, count, result);
+    release_to(g, top);
     return result;
 }
 

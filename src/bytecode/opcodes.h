@@ -23,7 +23,7 @@ typedef uint16_t CodeUnit;
 enum { REG_ENVIRONMENT, REG_NEW_TARGET, REG_CALLEE, REG_THIS, REG_FIRST_PARAMETER };
 
 // Leaves room in a 16-bit operand for the outgoing arguments above the registers.
-enum { MAX_REGISTERS = 60000, MAX_LIST_OPERANDS = 4096 };
+enum { MAX_REGISTERS = 60000, MAX_LIST_OPERANDS = 4096, MAX_CONCATENATED = 16 };
 
 // On stores and deletions in strict code.
 enum { INSTRUCTION_STRICT = 0x8000 };
@@ -148,6 +148,8 @@ enum { FLOW_PURE = 0, FLOW_THROWS = 1, FLOW_ENDS = 2, FLOW_RAISES = FLOW_THROWS 
     X(ToKey,                 THROWS, DEF, USE, USE, NONE, NONE) \
     X(Not,                   PURE,   DEF, USE, NONE, NONE, NONE) \
     X(TypeOf,                PURE,   DEF, USE, NONE, NONE, NONE) \
+    /* strings, at most MAX_CONCATENATED */ \
+    X(Concatenate,           THROWS, DEF, LIST, NONE, NONE, NONE) \
     X(Equal,                 THROWS, DEF, USE, USE, NONE, NONE) \
     X(NotEqual,              THROWS, DEF, USE, USE, NONE, NONE) \
     X(StrictEqual,           THROWS, DEF, USE, USE, NONE, NONE) \

@@ -196,6 +196,7 @@ void ir_elide_allocations(IrFunction *fn)
         visit_nodes(&a, check_exit);
     if (!any_candidate(&a))
         return;
+    ir_note(fn, "escape analysis");
     visit_nodes(&a, elide);
     remove_elided_nodes(&a);
 }

@@ -23,7 +23,7 @@ void ir_remove_edge(IrBlock *from, IrBlock *to)
     from->successors.items[i] = VECTOR_POP(&from->successors);
 }
 
-static IrBlock *common_dominator(IrBlock *a, IrBlock *b)
+IrBlock *ir_common_dominator(IrBlock *a, IrBlock *b)
 {
     while (a != b) {
         if (a->index > b->index)
@@ -41,7 +41,7 @@ static void analyze_predecessors(IrBlock *block)
     for (uint32_t i = 0; i < block->predecessors.count; i++) {
         IrBlock *from = block->predecessors.items[i];
         if (from->index < block->index) {
-            block->dominator = block->dominator ? common_dominator(block->dominator, from) : from;
+            block->dominator = block->dominator ? ir_common_dominator(block->dominator, from) : from;
             all_cold &= from->cold;
         } else if (!block->loop_end || from->index > block->loop_end->index) {
             block->loop_end = from;

@@ -64,6 +64,14 @@ static IrNode *intern_floating(IrFunction *fn, WordMap *map, IrOp op, IrType typ
     return (IrNode *)*entry;
 }
 
+void ir_add_note(IrFunction *fn, const char *optimization)
+{
+    for (uint32_t i = 0; i < fn->notes.count; i++)
+        if (!strcmp(fn->notes.items[i], optimization))
+            return;
+    ARENA_PUSH(fn->arena, &fn->notes, optimization);
+}
+
 IrNode *ir_constant(IrFunction *fn, IrType type, int64_t bits)
 {
     bool narrow = type == IR_I32 || type == IR_F32;

@@ -92,6 +92,8 @@ typedef struct {
     // For ir_allocate() and ir_barrier(): the Heap lies `heap_offset` bytes past this constant.
     IrNode *heap_base;
     int32_t heap_offset;
+    bool keeps_notes;
+    VECTOR(const char *) notes;
 } IrFunction;
 
 typedef struct {
@@ -124,6 +126,14 @@ static inline IrAddress ir_at(IrNode *base, int32_t offset, uint8_t alias)
 
 // Starts with the entry block bound.
 void ir_init(IrFunction *fn, Arena *arena);
+
+void ir_add_note(IrFunction *fn, const char *optimization);
+// Records that an optimization has applied, for diagnostics. The program generator must reach each.
+static inline void ir_note(IrFunction *fn, const char *optimization)
+{
+    if (UNLIKELY(fn->keeps_notes))
+        ir_add_note(fn, optimization);
+}
 
 IrNode *ir_constant(IrFunction *fn, IrType type, int64_t bits);
 static inline IrNode *ir_i32(IrFunction *fn, int32_t value) { return ir_constant(fn, IR_I32, value); }

@@ -22,6 +22,7 @@ static inline IrNode *ir_resolve(IrNode *node)
     return node;
 }
 
+IrBlock *ir_common_dominator(IrBlock *a, IrBlock *b);
 static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
 {
     return b->tree_start - a->tree_start < a->tree_size;

@@ -213,6 +213,7 @@ static void visit_block(Ranges *r, IrBlock *block)
                 bound_loop_variable(r, phi);
     for (IrNode **link = &block->first, *node; (node = *link);) {
         if (node->op == IR_GUARD && always_holds(r, ir_test_of(node))) {
+            ir_note(r->fn, "bounds-check elimination");
             *link = node->next;
             continue;
         }

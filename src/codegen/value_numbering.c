@@ -30,6 +30,9 @@ typedef struct {
     IrBlock *block;
     Entry *table;
     uint32_t mask;
+    // Dominators are found again on the way, since each branch that folds may move some.
+    IrBlock **path;            // the current block's, by depth, and then that block
+    uint32_t *depths;          // by block
     uint64_t *writes;          // by block
     Versions **final_versions; // by block
     Versions *versions;
@@ -50,9 +53,24 @@ static Entry *find_entry(Numbering *n, Key key)
     }
 }
 
+static bool dominates_current(const Numbering *n, const IrBlock *block)
+{
+    uint32_t depth = n->depths[block->index];
+    return depth <= n->depths[n->block->index] && n->path[depth] == block;
+}
+
 static bool is_available(const Numbering *n, const Entry *entry)
 {
-    return entry->key.kind && ir_dominates(entry->block, n->block);
+    return entry->key.kind && dominates_current(n, entry->block);
+}
+
+static void move_to_block(Numbering *n, IrBlock *block, IrBlock *dominator)
+{
+    block->dominator = dominator;
+    n->depths[block->index] = dominator ? n->depths[dominator->index] + 1 : 0;
+    for (; dominator && !dominates_current(n, dominator); dominator = dominator->dominator)
+        n->path[n->depths[dominator->index]] = dominator;
+    n->path[n->depths[block->index]] = n->block = block;
 }
 
 static IrNode *find_or_add(Numbering *n, Key key, IrNode *value)
@@ -143,7 +161,7 @@ static uint64_t loop_writes(const Numbering *n, const IrBlock *header)
 }
 
 // Returns false if the block has become unreachable.
-static bool merge_versions(Numbering *n, IrBlock *block)
+static bool enter_block(Numbering *n, IrBlock *block)
 {
     uint64_t changed = block->loop_end ? loop_writes(n, block) : 0;
     IrBlock *dominator = NULL;
@@ -154,13 +172,16 @@ static bool merge_versions(Numbering *n, IrBlock *block)
         Versions *versions = n->final_versions[from->index];
         if (!dominator)
             n->versions = versions;
-        dominator = from;
+        dominator = dominator ? ir_common_dominator(dominator, from) : from;
         for (uint32_t k = 0; versions != n->versions && k < ALIAS_CLASS_COUNT; k++)
             changed |= (uint64_t)(versions->of[k] != n->versions->of[k]) << k;
     }
+    if (!dominator && block->index > 0)
+        return false;
+    move_to_block(n, block, dominator);
     n->owns_versions = false;
     clobber(n, changed);
-    return dominator || block->index == 0;
+    return true;
 }
 
 // Returns whether any phi turned out to merge only one value.
@@ -220,8 +241,10 @@ static void remove_overwritten_store(Numbering *n, IrNode *store)
         IrNode *earlier = n->unseen[i];
         bool is_barrier = earlier->op == IR_BARRIER;
         if (store->access == MEM_I64 && (is_barrier || earlier->op == IR_STORE) &&
-            is_same_word(earlier, is_barrier ? 2 : 1, store))
+            is_same_word(earlier, is_barrier ? 2 : 1, store)) {
+            ir_note(n->fn, "store elimination");
             cancel(earlier);
+        }
     }
 }
 
@@ -315,6 +338,8 @@ static bool number_guard(Numbering *n, IrNode *guard)
     TestOutcome outcome = decide(n, guard);
     if (outcome == TEST_UNKNOWN)
         add_fact(n, ir_test_of(guard));
+    if (outcome == TEST_HOLDS)
+        ir_note(n->fn, "check elimination");
     if (outcome == TEST_FAILS) {
         guard->op = IR_EXIT;
         guard->input_count = 0;
@@ -330,6 +355,7 @@ static void number_branch(Numbering *n, IrNode *branch)
     TestOutcome outcome = decide(n, branch);
     if (outcome == TEST_UNKNOWN)
         return;
+    ir_note(n->fn, "branch elimination");
     branch->op = IR_JUMP;
     branch->input_count = 0;
     ir_remove_edge(n->block, n->block->successors.items[outcome == TEST_HOLDS]);
@@ -354,9 +380,14 @@ static bool number_node(Numbering *n, IrNode *node)
         if ((ir_has(node, IR_PURE) || ir_has(node, IR_CHECK)) && !(same = ir_fold(n->fn, node)))
             same = find_or_add(n, operation_key(node), node);
     }
-    if (same != node)
-        node->replacement = same;
-    return same == node;
+    if (same == node)
+        return true;
+    if (node->op == IR_LOAD)
+        ir_note(n->fn, "load elimination");
+    else
+        ir_note(n->fn, "value numbering");
+    node->replacement = same;
+    return false;
 }
 
 static void number_block(Numbering *n, IrBlock *block)
@@ -383,6 +414,8 @@ static void number_block(Numbering *n, IrBlock *block)
 void ir_number_values(IrFunction *fn)
 {
     Numbering n = {.fn = fn, .versions = ARENA_NEW(fn->arena, Versions)};
+    n.path = ARENA_ARRAY(fn->arena, IrBlock *, fn->blocks.count);
+    n.depths = ARENA_ARRAY(fn->arena, uint32_t, fn->blocks.count);
     n.writes = ARENA_ARRAY(fn->arena, uint64_t, fn->blocks.count);
     n.final_versions = ARENA_ARRAY(fn->arena, Versions *, fn->blocks.count);
     uint32_t entries = fn->blocks.count;
@@ -396,13 +429,15 @@ void ir_number_values(IrFunction *fn)
     n.table = ARENA_ARRAY(fn->arena, Entry, n.mask + 1);
     uint32_t kept = 0;
     IR_FOR_EACH_BLOCK(block, fn) {
-        n.block = block;
-        if (merge_versions(&n, block)) {
+        if (enter_block(&n, block)) {
             number_block(&n, block);
             fn->blocks.items[kept++] = block;
         } else {
             remove_successors(block);
         }
     }
-    fn->blocks.count = kept;
+    if (kept < fn->blocks.count) {
+        fn->blocks.count = kept;
+        ir_analyze_flow(fn);
+    }
 }

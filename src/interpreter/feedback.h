@@ -6,7 +6,7 @@
 // Arithmetic, comparisons, conversions and Switch. Zero means only int32s, or that it never ran.
 enum {
     SAW_DOUBLE = 1 << 0,   // an operand held as a double
-    SAW_OVERFLOW = 1 << 1, // int32 operands with a result that is no int32
+    SAW_OVERFLOW = 1 << 1, // int32 operands with a result that is no int32, or a BigInt that is not small
     SAW_STRING = 1 << 2,
     SAW_ODDBALL = 1 << 3, // undefined, null or a boolean
     // An object or symbol. Equality sets only this whenever comparing the bits gave the answer for values
@@ -14,6 +14,8 @@ enum {
     SAW_REFERENCE = 1 << 4,
     SAW_BIGINT = 1 << 5,
 };
+
+enum { SMALL_BIGINT_LIMBS = 2 };
 
 // GetElement, SetElement, DefineElement and In. Zero means that it never ran.
 enum {
@@ -26,7 +28,9 @@ enum {
 };
 
 // GetIterator, IteratorStep and JumpIfNotPlainArray. Zero means that it never ran.
-enum { STEPPED_ARRAY = 1 << 0, STEPPED_OTHER = 1 << 1 };
+// The bits above these hold one more than the ElementType of a typed array, or nonsense if it has seen
+// several.
+enum { STEPPED_ARRAY = 1 << 0, STEPPED_OTHER = 1 << 1, STEPPED_TYPE_SHIFT = 2 };
 
 // Not, JumpIfTrue and JumpIfFalse. False, null and undefined leave no trace.
 enum {

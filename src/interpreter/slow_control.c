@@ -6,6 +6,7 @@
 #include "vm/execution.h"
 #include "vm/iteration.h"
 #include "vm/realm.h"
+#include "vm/typed_array.h"
 
 void update_call_feedback(Isolate *iso, CallFeedback *feedback, Value callee)
 {
@@ -135,13 +136,21 @@ Value slow_get_iterator(Isolate *iso, CodeUnit *pc, Value a)
     return is_hole(iterator) ? throw_bad_operand(iso, a, "iterable") : iterator;
 }
 
+static uint8_t feedback_for_step(Value v, Value next)
+{
+    const ArrayIterator *iterator = as_object_of(v, CLASS_ArrayIterator);
+    if (!iterator || iterator->kind != ITERATE_VALUES ||
+        !is_builtin(next, INTRINSIC_ArrayIteratorPrototype, ATOM_next))
+        return STEPPED_OTHER;
+    if (!iterator->iterated || object_class(iterator->iterated) == CLASS_Array)
+        return STEPPED_ARRAY;
+    const TypedArray *typed = as_object_of(from_cell(iterator->iterated), CLASS_TypedArray);
+    return STEPPED_OTHER | (typed ? (typed->type + 1) << STEPPED_TYPE_SHIFT : 0);
+}
+
 Value slow_iterator_step(Isolate *iso, CodeUnit *pc, Value a, Value b)
 {
-    const ArrayIterator *iterator = as_object_of(a, CLASS_ArrayIterator);
-    bool is_array_walk = iterator && iterator->kind == ITERATE_VALUES &&
-                         is_builtin(b, INTRINSIC_ArrayIteratorPrototype, ATOM_next) &&
-                         (!iterator->iterated || object_class(iterator->iterated) == CLASS_Array);
-    add_feedback(pc, is_array_walk ? STEPPED_ARRAY : STEPPED_OTHER);
+    add_feedback(pc, feedback_for_step(a, b));
     return iterator_step(iso, (IteratorRecord){a, b});
 }
 

@@ -42,6 +42,8 @@ Value slow_new_object(Isolate *iso, CodeUnit *pc, Args list)
     return from_cell(o);
 }
 
+Value slow_concatenate(Isolate *iso, CodeUnit *pc, Args list) { return string_concat_all(iso, list); }
+
 Value slow_new_array(Isolate *iso, CodeUnit *pc, Args list) { return array_from_values(iso, list); }
 
 Value slow_new_constant_array(Isolate *iso, CodeUnit *pc)

@@ -1,12 +1,14 @@
 // slow_operators.c: the slow paths of arithmetic, comparisons and conversions, which record operand types.
 #include "interpreter/slow_paths.h"
-#include "vm/operators.h"
+#include "vm/bigint.h"
 
 static uint8_t feedback_for(Value v)
 {
     if (!is_cell(v))
         return is_int(v) ? 0 : is_number(v) ? SAW_DOUBLE : SAW_ODDBALL;
-    return is_string(v) ? SAW_STRING : is_bigint(v) ? SAW_BIGINT : SAW_REFERENCE;
+    if (is_bigint(v))
+        return SAW_BIGINT | (bigint_length(as_bigint(v)) > SMALL_BIGINT_LIMBS ? SAW_OVERFLOW : 0);
+    return is_string(v) ? SAW_STRING : SAW_REFERENCE;
 }
 
 static Value note_result(CodeUnit *pc, uint8_t operands, Value result)

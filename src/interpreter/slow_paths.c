@@ -32,6 +32,7 @@ void *const slow_paths[OP_COUNT] = {
     [OP_ToNumber... OP_ToString] = slow_convert,
     [OP_ToKey] = slow_to_key,
     [OP_TypeOf] = slow_type_of,
+    [OP_Concatenate] = slow_concatenate,
     [OP_Equal... OP_GreaterEqual] = slow_compare,
     [OP_JumpIfEqual... OP_JumpIfNotGreaterEqual] = slow_compare,
     [OP_JumpIfEqualInt... OP_JumpIfNotGreaterEqualInt] = slow_compare_int,

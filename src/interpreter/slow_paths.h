@@ -27,7 +27,7 @@ SlowPath2 slow_set_property, slow_define_property, slow_get_element, slow_delete
     slow_iterator_step, slow_to_key;
 SlowPath3 slow_set_element, slow_define_element, slow_set_private, slow_define_private, slow_get_super,
     slow_call_spread, slow_construct_spread;
-SlowPathList slow_new_object, slow_new_array, slow_call_runtime;
+SlowPathList slow_concatenate, slow_new_object, slow_new_array, slow_call_runtime;
 SlowPathFrame0 slow_new_arguments, slow_new_rest_array;
 SlowPathFrame1 slow_new_mapped_arguments, slow_get_argument;
 

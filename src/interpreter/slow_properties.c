@@ -124,7 +124,11 @@ static Value set_by_index(Isolate *iso, CodeUnit *pc, Value base, Value written,
         elements_store(iso, as_object(base)->elements, key_index(key), value);
         return VALUE_TRUE;
     }
-    add_feedback(pc, seen & ACCESSED_TYPED ? seen | (is_number(value) ? 0 : ACCESSED_OTHER) : ACCESSED_OTHER);
+    if (!(seen & ACCESSED_TYPED))
+        seen = ACCESSED_OTHER;
+    else if (element_is_bigint(((TypedArray *)as_object(base))->type) ? !is_bigint(value) : !is_number(value))
+        seen |= ACCESSED_OTHER;
+    add_feedback(pc, seen);
     return set_property(iso, base, key, value, refusal_of(pc));
 }
 

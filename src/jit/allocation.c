@@ -3,6 +3,7 @@
 // New memory is zeroed, so holes and zeros are never stored, and the newest cell needs no barrier.
 #include "jit/graph.h"
 #include "jit/helpers.h"
+#include "vm/object_internal.h"
 
 static void store_with(Graph *g, void (*store)(IrFunction *, IrAccess, IrAddress, IrNode *), IrNode *owner,
                        IrAddress slot, Term *value)
@@ -11,7 +12,11 @@ static void store_with(Graph *g, void (*store)(IrFunction *, IrAccess, IrAddress
     store(&g->fn, MEM_I64, slot, bits);
     Value known = {(uint64_t)bits->immediate};
     bool is_static = ir_is_constant(bits) && (!is_reference(known.bits) || as_cell(known)->gc & GC_STATIC);
-    if (owner != g->knowledge.newest && may_be(g, value, TYPE_CELL) && !is_static)
+    if (!may_be(g, value, TYPE_CELL) || is_static)
+        return;
+    if (owner == g->knowledge.newest)
+        ir_note(&g->fn, "barrier elision");
+    else
         ir_barrier(&g->fn, owner, slot, bits);
 }
 
@@ -20,7 +25,7 @@ void store_term(Graph *g, IrNode *owner, IrAddress slot, Term *value)
     store_with(g, ir_store, owner, slot, value);
 }
 
-static void initialize(Graph *g, IrAddress slot, Term *value)
+void initialize_field(Graph *g, IrAddress slot, Term *value)
 {
     if (!is_known(g, value, TYPE_HOLE))
         store_with(g, ir_initialize, slot.base, slot, value);
@@ -35,6 +40,7 @@ static bool fits_inline(size_t size) { return size <= HEAP_MAX_INLINE_SIZE; }
 
 static IrNode *allocate(Graph *g, size_t size, Cell header)
 {
+    ir_note(&g->fn, "inline allocation");
     uint64_t bits;
     memcpy(&bits, &header, sizeof bits);
     IrNode *cell = g->knowledge.newest = ir_allocate(&g->fn, (uint32_t)MAX(size, HEAP_MIN_CELL_SIZE));
@@ -67,6 +73,35 @@ Term *allocate_object(Graph *g, Shape *shape)
     return term;
 }
 
+Term *allocate_instance(Graph *g, Shape *root)
+{
+    if (root->slack_countdown) {
+        root->slack_countdown = 0;
+        shape_shrink_tree(g->iso, root);
+    }
+    return allocate_object(g, root);
+}
+
+Term *allocate_callable(Graph *g, Shape *shape, uint8_t flags, Realm *realm)
+{
+    Term *callable = allocate_with_elements(g, shape_object_size(shape), shape, flags, NULL);
+    initialize_pointer(g, FIELD(callable->node, Callable, realm, ALIAS_IMMUTABLE), realm);
+    return callable;
+}
+
+Term *allocate_value_array(Graph *g, Terms items)
+{
+    if (!items.count)
+        return constant(g, from_cell(&empty_value_array));
+    IrNode *cell = allocate(g, sizeof(ValueArray) + items.count * sizeof(Value),
+                            (Cell){.kind = CELL_ValueArray, .aux = items.count});
+    for (uint32_t i = 0; i < items.count; i++)
+        initialize_field(
+            g, ir_at(cell, (int32_t)(offsetof(ValueArray, items) + i * sizeof(Value)), ALIAS_IMMUTABLE),
+            items.items[i]);
+    return tagged_term(g, cell, TYPE_ANY);
+}
+
 // The flags that let elements hold the value, whatever it turns out to be.
 static uint8_t possible_kinds(const Graph *g, const Term *value)
 {
@@ -96,7 +131,7 @@ static IrNode *allocate_elements(Graph *g, Terms items, uint32_t capacity)
     ir_initialize(fn, MEM_I32, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS),
                   ir_i32(fn, (int32_t)capacity));
     for (uint32_t i = 0; i < items.count; i++)
-        initialize(g, item_address(elements, ir_i32(fn, (int32_t)i)), items.items[i]);
+        initialize_field(g, item_address(elements, ir_i32(fn, (int32_t)i)), items.items[i]);
     return elements;
 }
 
@@ -126,6 +161,17 @@ Term *allocate_array(Graph *g, Terms items)
     return array;
 }
 
+Term *allocate_holes(Graph *g, Term *length)
+{
+    uint64_t count = (uint64_t)length->node->immediate;
+    if (length->form != FORM_INT32 || !ir_is_constant(length->node) || count > HEAP_MAX_INLINE_SIZE)
+        return NULL;
+    Terms holes = {(uint32_t)count, ARENA_ARRAY(g->fn.arena, Term *, count)};
+    for (uint32_t i = 0; i < count; i++)
+        holes.items[i] = constant(g, VALUE_HOLE);
+    return allocate_array(g, holes);
+}
+
 static Term *build_arguments_object(Graph *g)
 {
     const Scope *scope = g->scope;
@@ -142,7 +188,8 @@ static Term *build_arguments_object(Graph *g)
                       has_callee ? scope->call.callee : constant(g, caches[CACHE_thrower_accessor]),
                       constant(g, from_cell(g->realm->intrinsics[INTRINSIC_ArrayValues]))};
     for (size_t i = 0; i < ARRAY_LENGTH(keys); i++)
-        initialize(g, slot_address(g, object->node, shape, (uint32_t)shape_find(shape, keys[i])), values[i]);
+        initialize_field(g, slot_address(g, object->node, shape, (uint32_t)shape_find(shape, keys[i])),
+                         values[i]);
     return object;
 }
 
@@ -155,7 +202,7 @@ static Term *build_new_environment(Graph *g)
     IrNode *cell = allocate(g, size, (Cell){.kind = CELL_Environment, .aux = count});
     ir_initialize(&g->fn, MEM_I64, FIELD(cell, Environment, parent, ALIAS_IMMUTABLE), input(g, 1)->node);
     for (int32_t i = 0; i < operand(g, 3); i++)
-        initialize(g, scoped_address(cell, (uint32_t)i), g->undefined);
+        initialize_field(g, scoped_address(cell, (uint32_t)i), g->undefined);
     Term *environment = tagged_term(g, cell, TYPE_ANY);
     environment->environment = input(g, 1);
     return environment;
@@ -169,11 +216,10 @@ static Term *build_new_closure(Graph *g)
     if (code->closure_count < 2) {
         closure = call_slow_path(g);
     } else {
-        closure = allocate_with_elements(g, sizeof(Function), code->closure_shape, code->cell.flags, NULL);
+        closure = allocate_callable(g, code->closure_shape, code->cell.flags, code->script->realm);
         IrNode *cell = closure->node;
         ir_initialize(fn, MEM_I64, FIELD(cell, Callable, entry, ALIAS_RUNTIME),
                       load_word(g, FIELD(cell_node(g, code), Code, entry, ALIAS_VOLATILE)));
-        initialize_pointer(g, FIELD(cell, Callable, realm, ALIAS_IMMUTABLE), code->script->realm);
         initialize_pointer(g, FIELD(cell, Function, code, ALIAS_IMMUTABLE), code);
         ir_initialize(fn, MEM_I64, FIELD(cell, Function, environment, ALIAS_IMMUTABLE), input(g, 2)->node);
     }
@@ -190,10 +236,10 @@ static Term *build_new_object(Graph *g)
     Terms values = list_operand(g);
     Term *object = allocate_object(g, shape);
     for (uint32_t i = 0; i < values.count; i++)
-        initialize(g,
-                   ir_at(object->node, (int32_t)((shape->first_inline_word + i) * sizeof(Value)),
-                         property_alias(shape_key_at(shape, i))),
-                   values.items[i]);
+        initialize_field(g,
+                         ir_at(object->node, (int32_t)((shape->first_inline_word + i) * sizeof(Value)),
+                               property_alias(shape_key_at(shape, i))),
+                         values.items[i]);
     return object;
 }
 
@@ -228,5 +274,7 @@ Term *build_allocation(Graph *g)
     case OP_NewRestArray: result = build_rest_array(g); break;
     default: break;
     }
+    if (current_opcode(g) == OP_NewArray || current_opcode(g) == OP_NewConstantArray)
+        g->scope->literal_end = g->scope->pc + instruction_length(g->scope->pc);
     return result ? result : call_slow_path(g);
 }

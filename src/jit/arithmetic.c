@@ -3,9 +3,9 @@
 // A sum of int32s that may overflow is held in 64 bits, along with its low word. If only that is used, as in
 // `(a + b) | 0`, the rest is dead code.
 #include "jit/graph.h"
-#include "vm/operators.h"
+#include "vm/bigint.h"
 
-enum { MAX_EXACT_BITS = 53, SAW_NOT_NUMBER = SAW_STRING | SAW_REFERENCE | SAW_BIGINT };
+enum { SAW_NOT_NUMBER = SAW_STRING | SAW_REFERENCE | SAW_BIGINT };
 
 typedef struct {
     BinaryOperator op;
@@ -251,9 +251,19 @@ static Term *build_cautiously(Graph *g, Operation o)
     return meet(g, &done);
 }
 
+static bool speculates_on_bigints(const Graph *g)
+{
+    return (feedback(g) & ~SAW_OVERFLOW) == SAW_BIGINT && may_speculate(g);
+}
+
 Term *build_arithmetic(Graph *g)
 {
     Operation o = decode(g);
+    if (speculates_on_bigints(g)) {
+        if (current_opcode(g) >= OP_Increment)
+            o.right = constant(g, from_cell(bigint_from_int64(g->iso, o.right->node->immediate)));
+        return build_bigint_operation(g, o.op, o.left, o.right);
+    }
     TypeSet numeric = TYPE_NUMBER | TYPE_ODDBALL;
     bool may_be_numeric = may_be(g, o.left, numeric) && may_be(g, o.right, numeric);
     if (o.op == OPERATOR_ADD && current_opcode(g) != OP_Increment && (o.seen & SAW_STRING || !may_be_numeric))
@@ -293,6 +303,12 @@ Term *build_conversion(Graph *g)
         expect_type(g, value, feedback(g) ? TYPE_NUMBER : TYPE_INT32);
         return value;
     }
+    if (op == OP_ToNumeric && speculates_on_bigints(g)) {
+        expect_type(g, value, TYPE_BIGINT);
+        return value;
+    }
+    if (op <= OP_ToNumeric && feedback(g) == SAW_STRING && may_speculate(g))
+        return number_of_string(g, value);
     if (op <= OP_ToNumeric && value->form == FORM_BOOLEAN)
         return int_term(g, value->node);
     Join other = {0}, done = {0};

@@ -140,6 +140,7 @@ Term *build_array_callback_method(Graph *g, Atom name, CallTerms call)
         call.receiver,       call.arguments.items[0],  this_value,
         int_term(g, length), constant(g, from_int(0)), first_total(g, kind, call, length),
         g->undefined};
+    ir_note(&g->fn, "array callback");
     Scope *caller = g->scope, scope = *caller;
     scope.caller_exit = snapshot(g, EXIT_INLINING);
     scope.caller = caller;

@@ -91,7 +91,6 @@ static Term *enter(Graph *g, IrNode *target, IrNode *second, CallTerms call)
 
 Term *enter_unknown(Graph *g, CallTerms call)
 {
-
     Term *result = enter(g, ir_pointer(&g->fn, call.new_target ? jit_construct : jit_call), NULL, call);
     result->type = call.new_target ? TYPE_OBJECT : TYPE_VALUE;
     return result;
@@ -130,17 +129,13 @@ static Term *allocate_receiver(Graph *g, Term *new_target)
     bool is_watched = shape && watchable_object(g, new_target, KEY(prototype));
     if (!is_watched && (!shape || !may_speculate(g)))
         return NULL;
-    if (shape->slack_countdown) {
-        shape->slack_countdown = 0;
-        shape_shrink_tree(g->iso, shape);
-    }
     if (is_watched)
         watch_object(g, &function->callable.object);
     else
         guard(g,
               ir_test(IR_EQ, load_word(g, FIELD(new_target->node, Function, instance_shape, ALIAS_RUNTIME)),
                       cell_node(g, shape)));
-    return allocate_object(g, shape);
+    return allocate_instance(g, shape);
 }
 
 static Term *construct_script_function(Graph *g, Code *code, CallTerms call)
@@ -208,9 +203,10 @@ Term *build_call(Graph *g, CallTerms call)
         return g->undefined;
     if (!call.new_target && is_worth_dispatching(g, call))
         return call_each_candidate(g, call);
-    const BoundFunction *bound = constant_object(call.callee, CLASS_BoundFunction);
-    if (bound && !call.new_target)
-        return build_bound_call(g, bound, call);
+    const CallTerms *bound = call.new_target ? NULL : known_binding(g, call.callee);
+    if (bound)
+        return build_call(g, (CallTerms){bound->callee, bound->receiver, NULL,
+                                         join_lists(g, bound->arguments, call.arguments)});
     Code *code = known_code(call.callee);
     const NativeFunction *native = constant_object(call.callee, CLASS_NativeFunction);
     if (code && code->script->realm == g->realm)
@@ -235,7 +231,7 @@ static Term *speculate_on_target(Graph *g, Value target, CallTerms call)
 {
     Term *callee = call.callee;
     if (!may_speculate(g) || !is_reference(target.bits) || ir_is_constant(callee->node) || callee->code ||
-        callee->candidate_count)
+        callee->candidate_count || known_binding(g, callee))
         return callee;
     const Function *function = as_object_of(target, CLASS_Function);
     Code *code = function ? function->code : is_object(target) ? NULL : as_pointer(target);
@@ -272,10 +268,12 @@ static void build_one_call(Graph *g) { give(g, build_call_instruction(g)); }
 // Where the methods were only just merged, each path still knows its own, and the receiver's shape.
 void build_method_call(Graph *g)
 {
-    if (is_worth_dispatching(g, (CallTerms){input(g, 1), input(g, 2), NULL, list_operand(g)}))
+    if (is_worth_dispatching(g, (CallTerms){input(g, 1), input(g, 2), NULL, list_operand(g)})) {
+        ir_note(&g->fn, "polymorphic inlining");
         build_on_each_path(g, input(g, 1), build_one_call);
-    else
+    } else {
         build_one_call(g);
+    }
 }
 
 Term *build_apply_arguments(Graph *g)

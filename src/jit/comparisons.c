@@ -43,9 +43,31 @@ static IrTest same_bits_test(Graph *g, const Comparison *c)
 
 static const uint8_t signed_conditions[] = {IR_EQ, IR_EQ, IR_LT, IR_LE, IR_GT, IR_GE};
 
+static bool is_character(Graph *g, Term *term)
+{
+    IrNode *length = is_known(g, term, TYPE_STRING) ? load_string_length(g, term) : NULL;
+    return length && ir_is_constant(length) && length->immediate == 1;
+}
+
+static IrNode *first_difference(Graph *g, const Comparison *c)
+{
+    IrNode *zero = ir_i32(&g->fn, 0), *left = load_code_unit(g, c->left, zero);
+    return ir_binary(&g->fn, IR_SUB, left, load_code_unit(g, c->right, zero));
+}
+
+// The first characters usually decide.
 static IrTest compare_strings(Graph *g, const Comparison *c)
 {
-    return test_with(g, signed_conditions[c->kind], order_of_cells(g, TYPE_STRING, c->left, c->right), 0);
+    Join undecided = {0}, done = {0};
+    join_if(g, test_with(g, IR_EQ, load_string_length(g, c->left), 0), &undecided, NULL);
+    join_if(g, test_with(g, IR_EQ, load_string_length(g, c->right), 0), &undecided, NULL);
+    IrNode *difference = first_difference(g, c);
+    if (!is_character(g, c->left) || !is_character(g, c->right))
+        join_if(g, test_with(g, IR_EQ, difference, 0), &undecided, NULL);
+    join(g, &done, int_term(g, difference));
+    meet(g, &undecided);
+    join(g, &done, int_term(g, order_of_cells(g, TYPE_STRING, c->left, c->right)));
+    return test_with(g, signed_conditions[c->kind], expect_int32(g, meet(g, &done)), 0);
 }
 
 static IrTest compare_bigints(Graph *g, const Comparison *c)
@@ -192,6 +214,10 @@ void build_comparison(Graph *g)
         c = (Comparison){c.kind, c.right, c.left, .seen = c.seen};
     if (is_equality && try_identity(g, &c))
         return;
+    if (c.seen & SAW_STRING && is_character(g, c.left) && is_character(g, c.right)) {
+        conclude(g, &c.decision, compare_strings(g, &c));
+        return;
+    }
     if (c.seen & SAW_BIGINT)
         try_type(g, &c, TYPE_BIGINT, compare_bigints);
     if (c.seen & SAW_STRING && !is_equality)

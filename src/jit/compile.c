@@ -85,6 +85,7 @@ static void build_into(CompileJob *job, Compilation *c)
         arena_free(&job->arena);
         ir_init(&g.fn, &job->arena);
         g.fn.heap_base = ir_pointer(&g.fn, &iso->heap);
+        g.fn.keeps_notes = iso->options.trace_deopt;
         build_graph(&g);
         again = g.must_retry && !g.gave_up;
         if (!again && !g.gave_up)

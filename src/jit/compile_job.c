@@ -23,11 +23,19 @@ static void prepare(Task *task)
     job->prepared = codegen_prepare(job->space, &job->graph, NULL);
 }
 
+static void print_notes(const IrFunction *graph)
+{
+    for (uint32_t i = 0; i < graph->notes.count; i++)
+        fprintf(stderr, "%s%s%s", i ? ", " : "[optimized: ", graph->notes.items[i],
+                i + 1 == graph->notes.count ? "]\n" : "");
+}
+
 static void finish(Isolate *iso, CompileJob *job, FILE *listing)
 {
     CompiledCode *compiled = job->compiled;
     Code *code = compiled->frames[0].code;
     code->jit_flags &= ~JIT_COMPILING;
+    print_notes(&job->graph);
     if (!watchpoint_holds(&compiled->validity)) {
         note_discarded_code(code);
     } else {

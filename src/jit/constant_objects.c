@@ -67,6 +67,7 @@ Term *load_watched_property(Graph *g, Term *base, Key key)
     if (!found.holder || found.slot == NOT_FOUND || found.flags & PROPERTY_INDIRECT)
         return NULL;
     watch_object(g, object);
+    ir_note(&g->fn, "watched property");
     if (found.flags & PROPERTY_WATCHED)
         return constant(g, object_slot(found.holder, (uint32_t)found.slot));
     return load_slot(g, cell_node(g, found.holder), found.holder->shape, (uint32_t)found.slot);

@@ -141,7 +141,8 @@ static Level level_in_frame(const Graph *g, uint32_t reg)
 
 Term *new_loop_phi(Graph *g, IrBlock *header, Level level, Term *entering)
 {
-
+    if (level == LEVEL_DOUBLE)
+        ir_note(&g->fn, "unboxed phi");
     IrNode *node = ir_phi(&g->fn, header,
                           level == LEVEL_INT32    ? IR_I32
                           : level == LEVEL_DOUBLE ? IR_F64
@@ -251,8 +252,10 @@ static void build_loop(Graph *g, uint32_t header, const Loop *loop)
             last = &(*last)->next;
         *last = direct;
     }
-    if (*entries && is_worth_peeling(g, header, loop))
+    if (*entries && is_worth_peeling(g, header, loop)) {
+        ir_note(&g->fn, "loop peeling");
         build_iteration(g, header, loop);
+    }
     merge_pending(g, header);
     if (is_reachable(g))
         build_open_loop(g, header, loop);

@@ -13,9 +13,9 @@ static const Accessors *find_accessors(Atom name)
     {                                                  \
         ATOM_get##type, ATOM_set##type, ELEMENT_##type \
     }
-    static const Accessors all[] = {ACCESSORS(Int8),    ACCESSORS(Uint8),  ACCESSORS(Int16),
-                                    ACCESSORS(Uint16),  ACCESSORS(Int32),  ACCESSORS(Uint32),
-                                    ACCESSORS(Float32), ACCESSORS(Float64)};
+    static const Accessors all[] = {
+        ACCESSORS(Int8),   ACCESSORS(Uint8),   ACCESSORS(Int16),   ACCESSORS(Uint16),   ACCESSORS(Int32),
+        ACCESSORS(Uint32), ACCESSORS(Float32), ACCESSORS(Float64), ACCESSORS(BigInt64), ACCESSORS(BigUint64)};
     for (size_t i = 0; i < ARRAY_LENGTH(all); i++)
         if (all[i].getter == name || all[i].setter == name)
             return &all[i];
@@ -30,6 +30,8 @@ static IrNode *swap_bytes(Graph *g, IrNode *bits, ElementType type)
         IrNode *word = ir_convert(fn, IR_BITCAST, bits->type == IR_F32 ? IR_I32 : IR_I64, bits);
         return ir_convert(fn, IR_BITCAST, bits->type, ir_unary(fn, IR_SWAP_BYTES, word));
     }
+    if (element_is_bigint(type))
+        return ir_unary(fn, IR_SWAP_BYTES, bits);
     if (element_shift(type) == 0)
         return bits;
     return apply(g, type == ELEMENT_Int16 ? IR_SAR : IR_SHR, ir_unary(fn, IR_SWAP_BYTES, bits),

@@ -106,7 +106,7 @@ void add_element(Graph *g, Term *array, IrNode *index, Term *value)
 void append_element(Graph *g, Term *array, Term *value)
 {
     Join no_room = {0}, done = {0};
-    IrNode *elements = load_elements(g, array->node);
+    IrNode *elements = load_elements(g, boxed(g, array));
     IrAddress length_field = FIELD(elements, Elements, length, ALIAS_LENGTH);
     IrNode *length = load_int(g, length_field);
     join_rarely_if(g, ir_not(within_capacity(g, elements, length)), &no_room);
@@ -115,7 +115,7 @@ void append_element(Graph *g, Term *array, Term *value)
     join(g, &done, NULL);
     meet(g, &no_room);
     call_fallible(g, array_append_slow, WRITES_ELEMENTS,
-                  NODES(isolate_node(g), array->node, boxed(g, value)));
+                  NODES(isolate_node(g), boxed(g, array), boxed(g, value)));
     join(g, &done, NULL);
     meet(g, &done);
 }
@@ -123,6 +123,8 @@ void append_element(Graph *g, Term *array, Term *value)
 IrNode *load_string_length(Graph *g, Term *string)
 {
     const String *known = constant_cell(string, CELL_String);
+    if (string->type == TYPE_STRING && string->length)
+        return string->length;
     return known ? ir_i32(&g->fn, (int32_t)string_length(known))
                  : load_int(g, FIELD(boxed(g, string), Cell, aux, ALIAS_IMMUTABLE));
 }
@@ -130,6 +132,12 @@ IrNode *load_string_length(Graph *g, Term *string)
 IrNode *load_code_unit(Graph *g, Term *string, IrNode *index)
 {
     IrFunction *fn = &g->fn;
+    const String *known = constant_cell(string, CELL_String);
+    if (known && string_is_flat(known) && ir_is_constant(index) &&
+        (uint64_t)index->immediate < string_length(known))
+        return ir_i32(fn, text_at(flat_text(known), (uint32_t)index->immediate));
+    if (string->type == TYPE_STRING && string->code_unit)
+        return string->code_unit;
     IrNode *cell = boxed(g, string);
     IrAddress flags = FIELD(cell, Cell, flags, ALIAS_STRING),
               chars = FIELD(cell, String, chars, ALIAS_STRING);
@@ -160,7 +168,10 @@ Term *string_of_code_unit(Graph *g, IrNode *unit)
     join(g, &done,
          tagged_term(g, call_rarely(g, string_from_wide_code_unit, IR_I64, 0, NODES(isolate_node(g), unit)),
                      TYPE_STRING));
-    return meet(g, &done);
+    Term *string = tagged_term(g, boxed(g, meet(g, &done)), TYPE_STRING);
+    string->length = ir_i32(&g->fn, 1);
+    string->code_unit = unit;
+    return string;
 }
 
 // Goes on if the test holds. Otherwise it joins `miss`, or fails a guard if that is null.
@@ -307,3 +318,22 @@ static Term *build_element_access(Graph *g, Term *base, Term *key, Term *value)
 
 Term *build_get_element(Graph *g) { return build_element_access(g, input(g, 1), input(g, 2), NULL); }
 void build_set_element(Graph *g) { build_element_access(g, input(g, 0), input(g, 1), input(g, 2)); }
+
+Term *build_in(Graph *g)
+{
+    Term *key = input(g, 1), *base = input(g, 2);
+    if (feedback(g) == ACCESSED_NAME)
+        return build_get_named(g, operand_cache(g, 3), base, key, base);
+    if (!feedback(g) || feedback(g) & ~(ACCESSED_DENSE | ACCESSED_MISSING) || !may_speculate(g))
+        return call_slow_path(g);
+    ElementAccess a = {base, key, .index = expect_int32(g, key)};
+    Join missing = {0}, done = {0};
+    expect_type(g, base, TYPE_OBJECT);
+    access_present_element(g, &a, feedback(g) & ACCESSED_MISSING ? &missing : NULL);
+    meet(g, &a.done);
+    join(g, &done, constant(g, VALUE_TRUE));
+    meet(g, &missing);
+    if (is_reachable(g))
+        join(g, &done, call_slow_path(g));
+    return meet(g, &done);
+}

@@ -10,6 +10,7 @@
 #include "bytecode/liveness.h"
 #include "interpreter/slow_paths.h"
 #include "jit/compiled_code.h"
+#include "vm/iteration.h"
 #include "vm/operators.h"
 #include "vm/realm.h"
 
@@ -56,7 +57,7 @@ enum {
 // The form that a loop's variable needs, from the narrowest to the widest.
 typedef enum { LEVEL_NONE, LEVEL_INT32, LEVEL_DOUBLE, LEVEL_TAGGED } Level;
 
-enum { MAX_CANDIDATES = 1 + POLYMORPHIC_ENTRIES };
+enum { MAX_CANDIDATES = 1 + POLYMORPHIC_ENTRIES, MAX_EXACT_BITS = 53 };
 
 // A JavaScript value in SSA.
 typedef struct Term {
@@ -73,12 +74,18 @@ typedef struct Term {
     struct Fact *facts; // newest first; some may belong to other paths
     union {
         IrNode *low_word;  // of a FORM_INT64
+        IrNode *code_unit; // of a string that has just one
         Value *candidates; // it is one of these
     };
-    struct Terms *items;      // of an array made here, when it was
+    struct Terms *items;      // of an array made here, when it was; or of one that only this iterator reaches
     Code *code;               // of a closure made here
     struct Term *environment; // that closure's, or the parent of an environment made here
     IrNode *for_in;           // the ForInState whose latest name it is
+    union {                   // by `type`, for a value made here
+        IrNode *length;       // of a string
+        struct BigIntBounds *bounds; // of a BigInt
+        struct CallTerms *bound;     // of a bound function: what it calls, and with what
+    };
 } Term;
 
 // Something learned about a term, which holds on the paths that pass where it was learned.
@@ -116,7 +123,7 @@ typedef struct Terms {
     Term **items;
 } Terms;
 
-typedef struct {
+typedef struct CallTerms {
     Term *callee, *receiver;
     Term *new_target; // null in a plain call
     Terms arguments;
@@ -131,7 +138,8 @@ typedef struct Scope {
     Edge **pending; // by instruction
     struct OpenLoop *loop;
     CodeUnit *pc;
-    IrExit *guard_exit; // of this instruction, once it has one
+    const CodeUnit *literal_end; // just past the latest array literal
+    IrExit *guard_exit;          // of this instruction, once it has one
     IrExit *caller_exit;
     uint16_t frame, depth, loop_depth;
     uint8_t walk;   // a WalkKind, if the scope is that of an array method
@@ -343,6 +351,7 @@ void build_instruction(Graph *g);
 // Calls the interpreter's slow path, and gives its result.
 Term *call_slow_path(Graph *g);
 Terms list_operand(Graph *g);
+Terms join_lists(Graph *g, Terms first, Terms second);
 
 // entries.c
 void build_graph(Graph *g);
@@ -388,10 +397,18 @@ void store_binding(Graph *g, Binding *binding, Term *value);
 // allocation.c
 // With the barrier, if it needs one.
 void store_term(Graph *g, IrNode *owner, IrAddress slot, Term *value);
-// Null if it is too large to allocate inline.
+// The same for a field that nothing has read, and that is still zero.
+void initialize_field(Graph *g, IrAddress slot, Term *value);
+// These two must be small. The first still needs its entry.
+Term *allocate_callable(Graph *g, Shape *shape, uint8_t flags, Realm *realm);
+Term *allocate_value_array(Graph *g, Terms items);
 Term *allocate_object(Graph *g, Shape *shape);
+// For the root of a tree of shapes, which from now on has as many inline slots as it has needed.
+Term *allocate_instance(Graph *g, Shape *root);
 Term *build_allocation(Graph *g);
 Term *allocate_array(Graph *g, Terms items);
+// For `new Array(length)`. Null unless that is a small constant.
+Term *allocate_holes(Graph *g, Term *length);
 // For an array that has the shared empty elements.
 void allocate_first_element(Graph *g, Term *array, Term *value);
 
@@ -413,13 +430,14 @@ bool store_watched_property(Graph *g, Term *base, Key key, Term *value);
 // elements.c
 Term *build_get_element(Graph *g);
 void build_set_element(Graph *g);
+Term *build_in(Graph *g);
 IrNode *load_elements(Graph *g, IrNode *object);
 IrAddress item_address(IrNode *elements, IrNode *index);
 // Guards that it is an array to which elements can be added, and whose holes read as undefined.
 bool expect_plain_array(Graph *g, Term *array);
 // For a plain array, at an index up to its length.
 void add_element(Graph *g, Term *array, IrNode *index, Term *value);
-// For an array that no script has seen. Has no guard.
+// For a plain array whose length is within its capacity. Has no guard.
 void append_element(Graph *g, Term *array, Term *value);
 IrNode *load_string_length(Graph *g, Term *string);
 // At an index within the string.
@@ -434,6 +452,8 @@ bool is_compilable_element_type(uint32_t type);
 IrAccess element_access(uint32_t type);
 Term *element_term(Graph *g, uint32_t type, IrNode *element);
 IrNode *convert_to_element(Graph *g, uint32_t type, Term *value);
+// At an index below its fast length.
+Term *load_present_element(Graph *g, Term *array, uint32_t type, IrNode *index);
 // For an array known to be of this type. An index out of bounds is tolerated if the feedback has seen one.
 Term *load_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index);
 void store_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index, Term *value);
@@ -466,18 +486,38 @@ static inline Term *argument(const Graph *g, CallTerms call, uint32_t index)
     return index < call.arguments.count ? call.arguments.items[index] : g->undefined;
 }
 Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
-Term *build_bound_call(Graph *g, const BoundFunction *bound, CallTerms call);
+// The call that `f.call(...)` makes.
+CallTerms split_off_receiver(const Graph *g, CallTerms call);
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
 Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments);
+
+// bound_functions.c
+// Null, with nothing built, unless the target is known.
+Term *build_bind(Graph *g, CallTerms call);
+// The call that a bound function makes if given no arguments. Null if that is not known.
+const CallTerms *known_binding(Graph *g, const Term *callee);
 
 // primitives.c
 // Sends any other value to `other`.
 Term *string_of_string_or_number(Graph *g, Term *value, Join *other);
-// Sends the result to `done` if both are BigInts.
-void try_bigint_operation(Graph *g, BinaryOperator op, Term *left, Term *right, Join *done);
+Term *build_concatenation(Graph *g);
+// Guards that it is a string.
+Term *number_of_string(Graph *g, Term *string);
 // Negative, zero or positive, for two strings or two BigInts.
 IrNode *order_of_cells(Graph *g, TypeSet type, Term *left, Term *right);
 Term *build_primitive_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
+
+// bigints.c
+// Sends the result to `done` if both are BigInts.
+void try_bigint_operation(Graph *g, BinaryOperator op, Term *left, Term *right, Join *done);
+// Guards that both are.
+Term *build_bigint_operation(Graph *g, BinaryOperator op, Term *left, Term *right);
+Term *bigint_of_word(Graph *g, IrNode *word, bool is_signed);
+// Modulo 2^64. Guards that the term is a BigInt.
+IrNode *word_of_bigint(Graph *g, Term *term);
+// These two give null, with nothing built, for what they do not cover.
+Term *number_of_bigint(Graph *g, Term *term);
+Term *build_bigint_intrinsic(Graph *g, Atom name, Terms arguments);
 
 // array_callbacks.c. Null, with nothing built, for a call that it does not cover.
 Term *build_array_callback_method(Graph *g, Atom name, CallTerms call);
@@ -493,13 +533,14 @@ void build_append(Graph *g);
 Term *build_spread_call(Graph *g);
 
 // runtime_calls.c
+Term *load_prototype_or_null(Graph *g, Term *object);
 Term *build_runtime_call(Graph *g);
 
 // iteration.c
 void build_plain_array_test(Graph *g);
 Term *build_get_iterator(Graph *g);
 // Array.prototype.values, and the `next` of a builtin iterator. Null if the realm has never run them.
-Term *build_array_iterator(Graph *g, Term *array);
+Term *build_array_iterator(Graph *g, Term *array, IterationKind kind);
 Term *build_next_call(Graph *g, Term *iterator, ClassId class_id);
 Term *build_iterator_step(Graph *g);
 Term *build_for_in_next(Graph *g);

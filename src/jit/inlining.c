@@ -59,6 +59,7 @@ static Term *environment_of(Graph *g, Term *closure)
 Term *inline_call(Graph *g, Code *code, CallTerms call)
 {
     Scope *caller = g->scope;
+    ir_note(&g->fn, "inlining");
     g->last_merge.phi = NULL;
     IrExit *caller_exit = snapshot(g, EXIT_INLINING);
     const Function *function = constant_object(call.callee, CLASS_Function);

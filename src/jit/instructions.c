@@ -11,6 +11,14 @@ Terms list_operand(Graph *g)
     return list;
 }
 
+Terms join_lists(Graph *g, Terms first, Terms second)
+{
+    Terms all = {first.count + second.count, ARENA_ARRAY(g->fn.arena, Term *, first.count + second.count)};
+    for (uint32_t i = 0; i < all.count; i++)
+        all.items[i] = i < first.count ? first.items[i] : second.items[i - first.count];
+    return all;
+}
+
 static TypeSet slow_result_type(Opcode op)
 {
     switch (op) {
@@ -25,6 +33,7 @@ static TypeSet slow_result_type(Opcode op)
     case OP_Equal ... OP_GreaterEqual: return TYPE_BOOLEAN;
     case OP_ToNumber: return TYPE_NUMBER;
     case OP_ToString:
+    case OP_Concatenate:
     case OP_TypeOf: return TYPE_STRING;
     case OP_NewEnvironment:
     case OP_CopyEnvironment:
@@ -146,6 +155,12 @@ static Term *build_argument_count(Graph *g)
     return int_term(g, count);
 }
 
+static Term *build_template_object(Graph *g)
+{
+    Value made = ((SlotCache *)operand_cache(g, 2))->value;
+    return is_hole(made) ? call_slow_path(g) : constant(g, made);
+}
+
 static Term *build_value(Graph *g, Opcode op)
 {
     switch (op) {
@@ -167,6 +182,9 @@ static Term *build_value(Graph *g, Opcode op)
     case OP_GetPrivate: return build_get_named(g, operand_cache(g, 3), input(g, 1), input(g, 2), input(g, 1));
     case OP_GetSuper: return build_get_named(g, operand_cache(g, 4), input(g, 1), input(g, 2), input(g, 3));
     case OP_GetElement: return input(g, 2)->for_in ? build_get_enumerated(g) : build_get_element(g);
+    case OP_Concatenate: return build_concatenation(g);
+    case OP_In: return build_in(g);
+    case OP_GetTemplateObject: return build_template_object(g);
     case OP_Add ... OP_BitNot: return build_arithmetic(g);
     case OP_ToNumber ... OP_ToKey: return build_conversion(g);
     case OP_NewEnvironment:

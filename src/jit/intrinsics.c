@@ -2,6 +2,15 @@
 // the site calls the builtin.
 #include "jit/graph.h"
 
+CallTerms split_off_receiver(const Graph *g, CallTerms call)
+{
+    uint32_t skipped = MIN(call.arguments.count, 1);
+    return (CallTerms){call.receiver,
+                       argument(g, call, 0),
+                       NULL,
+                       {call.arguments.count - skipped, call.arguments.items + skipped}};
+}
+
 static Term *build_function_call(Graph *g, CallTerms call)
 {
     if (!is_known_callable(call.receiver)) {
@@ -10,19 +19,44 @@ static Term *build_function_call(Graph *g, CallTerms call)
                            load_byte(g, FIELD(boxed(g, call.receiver), Cell, flags, ALIAS_IMMUTABLE)),
                            OBJECT_CALLABLE));
     }
-    uint32_t skipped = MIN(call.arguments.count, 1);
-    return build_call(g, (CallTerms){call.receiver,
-                                     argument(g, call, 0),
-                                     NULL,
-                                     {call.arguments.count - skipped, call.arguments.items + skipped}});
+    return build_call(g, split_off_receiver(g, call));
 }
 
-static Term *build_function_apply(Graph *g, CallTerms call)
+// Null unless the list is an array that was made here.
+static Term *call_with_list(Graph *g, CallTerms call, Term *list)
 {
-    Terms list;
-    if (!is_known_callable(call.receiver) || !expect_known_list(g, argument(g, call, 1), &list))
+    return is_known_callable(call.callee) && expect_known_list(g, list, &call.arguments) ? build_call(g, call)
+                                                                                         : NULL;
+}
+
+static Term *build_function_method(Graph *g, CallTerms call, Atom name)
+{
+    switch (name) {
+    case ATOM_call: return build_function_call(g, call);
+    case ATOM_apply: return call_with_list(g, split_off_receiver(g, call), argument(g, call, 1));
+    case ATOM_bind: return build_bind(g, call);
+    default: return NULL;
+    }
+}
+
+static Term *build_reflection(Graph *g, CallTerms call, Atom name)
+{
+    Term *target = argument(g, call, 0);
+    if (name == ATOM_apply)
+        return call_with_list(g, (CallTerms){target, .receiver = argument(g, call, 1)}, argument(g, call, 2));
+    const Object *known = constant_cell(target, CELL_Object);
+    if (name != ATOM_construct || call.arguments.count != 2 || !known || !is_constructor(from_cell(known)))
         return NULL;
-    return build_call(g, (CallTerms){call.receiver, argument(g, call, 0), NULL, list});
+    return call_with_list(g, (CallTerms){target, g->undefined, .new_target = target}, argument(g, call, 1));
+}
+
+static Term *build_from_code(Graph *g, Term *code, Atom name)
+{
+    if (name == ATOM_fromCharCode)
+        return string_of_code_unit(g, apply(g, IR_AND, speculate_truncated(g, code, SAW_DOUBLE), UINT16_MAX));
+    IrNode *point = expect_int32(g, code);
+    guard(g, test_with(g, IR_BELOW_EQ, point, UINT16_MAX));
+    return string_of_code_unit(g, point);
 }
 
 static Term *build_character(Graph *g, CallTerms call, Atom name)
@@ -61,12 +95,19 @@ static Term *build_cautious_char_code(Graph *g, CallTerms call)
 
 static Term *build_push(Graph *g, CallTerms call)
 {
-    if (call.arguments.count != 1 || !expect_plain_array(g, call.receiver))
+    enum { MAX_PUSHED = 6 };
+    if (call.arguments.count - 1 >= MAX_PUSHED || !expect_plain_array(g, call.receiver))
         return NULL;
-    IrNode *length =
-        load_int(g, FIELD(load_elements(g, boxed(g, call.receiver)), Elements, length, ALIAS_LENGTH));
+    IrNode *elements = load_elements(g, boxed(g, call.receiver)),
+           *length = load_int(g, FIELD(elements, Elements, length, ALIAS_LENGTH));
+    // Then the elements stay dense, and only the first needs a guard.
+    if (call.arguments.count > 1)
+        guard(g,
+              ir_test(IR_BELOW_EQ, length, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))));
     add_element(g, call.receiver, length, call.arguments.items[0]);
-    return int_term(g, apply(g, IR_ADD, length, 1));
+    for (uint32_t i = 1; i < call.arguments.count; i++)
+        append_element(g, call.receiver, call.arguments.items[i]);
+    return int_term(g, apply(g, IR_ADD, length, call.arguments.count));
 }
 
 static Term *build_pop(Graph *g, CallTerms call)
@@ -119,14 +160,30 @@ static Term *build_is_array(Graph *g, Term *value)
     return meet(g, &done);
 }
 
+static Term *build_new_array(Graph *g, Terms arguments)
+{
+    return arguments.count == 1 ? allocate_holes(g, arguments.items[0]) : allocate_array(g, arguments);
+}
+
+static Term *build_array_method(Graph *g, CallTerms call, Atom name)
+{
+    switch (name) {
+    case ATOM_push: return build_push(g, call);
+    case ATOM_pop: return build_pop(g, call);
+    case ATOM_at: return build_at(g, call);
+    case ATOM_keys: return build_array_iterator(g, call.receiver, ITERATE_KEYS);
+    case ATOM_entries: return build_array_iterator(g, call.receiver, ITERATE_ENTRIES);
+    default: return build_array_callback_method(g, name, call);
+    }
+}
+
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
 {
     Atom name = function->name;
-    if (call.new_target) {
-        bool is_empty_array = &function->callable.object == g->realm->intrinsics[INTRINSIC_Array] &&
-                              call.new_target == call.callee && !call.arguments.count;
-        return is_empty_array ? allocate_array(g, call.arguments) : NULL;
-    }
+    if (&function->callable.object == g->realm->intrinsics[INTRINSIC_Array])
+        return !call.new_target || call.new_target == call.callee ? build_new_array(g, call.arguments) : NULL;
+    if (call.new_target)
+        return NULL;
     Term *primitive = build_primitive_intrinsic(g, function, call);
     if (primitive)
         return primitive;
@@ -136,24 +193,18 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
                    : NULL;
     switch (function->home) {
     case INTRINSIC_Math: return build_math_intrinsic(g, name, call.arguments);
-    case INTRINSIC_FunctionPrototype:
-        return name == ATOM_call    ? build_function_call(g, call)
-               : name == ATOM_apply ? build_function_apply(g, call)
-                                    : NULL;
+    case INTRINSIC_FunctionPrototype: return build_function_method(g, call, name);
     case INTRINSIC_StringPrototype:
         return name == ATOM_charCodeAt || name == ATOM_charAt || name == ATOM_codePointAt
                    ? build_character(g, call, name)
                    : NULL;
     case INTRINSIC_String:
-        if (name != ATOM_fromCharCode || call.arguments.count != 1)
-            return NULL;
-        return string_of_code_unit(
-            g, apply(g, IR_AND, speculate_truncated(g, call.arguments.items[0], SAW_DOUBLE), UINT16_MAX));
-    case INTRINSIC_ArrayPrototype:
-        return name == ATOM_push  ? build_push(g, call)
-               : name == ATOM_pop ? build_pop(g, call)
-               : name == ATOM_at  ? build_at(g, call)
-                                  : build_array_callback_method(g, name, call);
+        return (name == ATOM_fromCharCode || name == ATOM_fromCodePoint) && call.arguments.count == 1
+                   ? build_from_code(g, call.arguments.items[0], name)
+                   : NULL;
+    case INTRINSIC_Reflect: return build_reflection(g, call, name);
+    case INTRINSIC_BigInt: return build_bigint_intrinsic(g, name, call.arguments);
+    case INTRINSIC_ArrayPrototype: return build_array_method(g, call, name);
     case INTRINSIC_DataViewPrototype: return build_data_view_method(g, name, call);
     case INTRINSIC_Array: return name == ATOM_isArray ? build_is_array(g, argument(g, call, 0)) : NULL;
     default: return build_object_intrinsic(g, function, call);

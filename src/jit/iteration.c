@@ -19,7 +19,7 @@ void build_plain_array_test(Graph *g)
         conclude_by_slow_path(g, &(Decision){0});
 }
 
-Term *build_array_iterator(Graph *g, Term *array)
+Term *build_array_iterator(Graph *g, Term *array, IterationKind kind)
 {
     Shape *shape = as_pointer(g->realm->caches[CACHE_array_iterator_shape]);
     if (!shape)
@@ -27,12 +27,27 @@ Term *build_array_iterator(Graph *g, Term *array)
     expect_type(g, array, TYPE_OBJECT);
     Term *iterator = allocate_object(g, shape);
     IrNode *cell = iterator->node;
-    iterator->is_array_iterator = true;
     ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR), boxed(g, array));
     ir_initialize(&g->fn, MEM_I64, FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR), ir_i64(&g->fn, 0));
-    ir_initialize(&g->fn, MEM_I32, FIELD(cell, ArrayIterator, kind, ALIAS_IMMUTABLE),
-                  ir_i32(&g->fn, ITERATE_VALUES));
+    ir_initialize(&g->fn, MEM_I32, FIELD(cell, ArrayIterator, kind, ALIAS_IMMUTABLE), ir_i32(&g->fn, kind));
     return iterator;
+}
+
+// Whether the operand is a short literal with no holes, made by the instruction before for this one alone.
+static bool iterates_own_literal(Graph *g, const Term *array)
+{
+    enum { MAX_ITEMS = 8 };
+    const Scope *scope = g->scope;
+    uint32_t reg = (uint32_t)operand(g, 1);
+    if (!array->items || array->items->count > MAX_ITEMS || array->node != g->knowledge.newest ||
+        scope->literal_end != scope->pc ||
+        (reg != scope->pc[1] &&
+         bitset_has(live_before(scope->analysis, current_offset(g) + LENGTH_GetIterator), reg)))
+        return false;
+    for (uint32_t i = 0; i < array->items->count; i++)
+        if (may_be(g, array->items->items[i], TYPE_HOLE))
+            return false;
+    return true;
 }
 
 Term *build_get_iterator(Graph *g)
@@ -41,7 +56,11 @@ Term *build_get_iterator(Graph *g)
         return g->undefined;
     if (is_hole(g->realm->caches[CACHE_array_iterator_shape]) || !speculate_on_array(g, input(g, 1)))
         return call_slow_path(g);
-    return build_array_iterator(g, input(g, 1));
+    Terms *items = iterates_own_literal(g, input(g, 1)) ? input(g, 1)->items : NULL;
+    Term *iterator = build_array_iterator(g, input(g, 1), ITERATE_VALUES);
+    iterator->is_array_iterator = true;
+    iterator->items = items;
+    return iterator;
 }
 
 // What an iterator gives for the entry whose first word is at `word`.
@@ -91,34 +110,84 @@ static Term *step_collection(Graph *g, Term *iterator, ClassId class_id)
     return meet(g, &done);
 }
 
-// The entries of a dense array are made in line; all else that an array iterator does is left to its class.
-static Term *step_entries(Graph *g, Term *iterator)
+static IrTest has_kind(Graph *g, IrNode *iterator, IterationKind kind)
+{
+    return test_with(g, IR_EQ, load_int(g, FIELD(iterator, ArrayIterator, kind, ALIAS_IMMUTABLE)), kind);
+}
+
+static void join_unless_class(Graph *g, IrNode *object, ClassId class_id, Join *to)
+{
+    join_if(g, test_with(g, IR_NE, load_byte(g, FIELD(object, Cell, subkind, ALIAS_IMMUTABLE)), class_id), to,
+            NULL);
+}
+
+// For the type of element that the site has seen.
+static Term *read_typed_item(Graph *g, IrNode *iterator, IrNode *object, IrNode *index, Join *other)
+{
+    uint32_t type = (feedback(g) >> STEPPED_TYPE_SHIFT) - 1U;
+    ir_note(&g->fn, "typed array iteration");
+    Term *array = tagged_term(g, object, TYPE_OBJECT);
+    join_if(g, ir_not(has_kind(g, iterator, ITERATE_VALUES)), other, NULL);
+    join_unless_class(g, object, CLASS_TypedArray, other);
+    join_if(g, ir_not(element_type_test(g, array, type)), other, NULL);
+    join_if(g, ir_test(IR_ABOVE_EQ, index, load_fast_length(g, array)), other, NULL);
+    return load_present_element(g, array, type, index);
+}
+
+static Term *read_key_or_entry(Graph *g, IrNode *iterator, IrNode *array, IrNode *index, Join *other)
+{
+    Join done = {0};
+    join_unless_class(g, array, CLASS_Array, other);
+    IrNode *elements = load_elements(g, array);
+    join_if(g, ir_test(IR_ABOVE_EQ, index, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))),
+            other, NULL);
+    IrNode *item = load_word(g, item_address(elements, index));
+    join_if(g, test_with(g, IR_EQ, item, BITS_HOLE), other, NULL);
+    join_if(g, has_kind(g, iterator, ITERATE_KEYS), &done, int_term(g, index));
+    join_if(g, ir_not(has_kind(g, iterator, ITERATE_ENTRIES)), other, NULL);
+    Term **pair = ARENA_ARRAY(g->fn.arena, Term *, 2);
+    pair[0] = int_term(g, index);
+    pair[1] = tagged_term(g, item, TYPE_VALUE);
+    join(g, &done, allocate_array(g, (Terms){2, pair}));
+    return meet(g, &done);
+}
+
+// The keys and entries of a dense array, and the values of a typed one. All else is left to the class.
+static Term *step_cautiously(Graph *g, Term *iterator)
 {
     expect_class(g, iterator, CLASS_ArrayIterator);
     Join other = {0}, done = {0};
     IrNode *cell = boxed(g, iterator);
     IrAddress position = FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR);
-    IrNode *array = load_word(g, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR));
-    join_if(
-        g,
-        test_with(g, IR_NE, load_int(g, FIELD(cell, ArrayIterator, kind, ALIAS_IMMUTABLE)), ITERATE_ENTRIES),
-        &other, NULL);
+    IrNode *array = load_word(g, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR)),
+           *wide_index = load_word(g, position), *index = ir_convert(&g->fn, IR_WRAP, IR_I32, wide_index);
     join_if(g, test_with(g, IR_EQ, array, 0), &other, NULL);
-    join_if(g, test_with(g, IR_NE, load_byte(g, FIELD(array, Cell, subkind, ALIAS_IMMUTABLE)), CLASS_Array),
-            &other, NULL);
-    IrNode *elements = load_elements(g, array), *wide_index = load_word(g, position),
-           *index = ir_convert(&g->fn, IR_WRAP, IR_I32, wide_index);
-    join_if(g, ir_test(IR_ABOVE_EQ, index, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))),
-            &other, NULL);
-    IrNode *item = load_word(g, item_address(elements, index));
-    join_if(g, test_with(g, IR_EQ, item, BITS_HOLE), &other, NULL);
+    bool is_typed = is_compilable_element_type((feedback(g) >> STEPPED_TYPE_SHIFT) - 1U);
+    Term *item = (is_typed ? read_typed_item : read_key_or_entry)(g, cell, array, index, &other);
     ir_store(&g->fn, MEM_I64, position, apply(g, IR_ADD, wide_index, 1));
-    Term **pair = ARENA_ARRAY(g->fn.arena, Term *, 2);
-    pair[0] = int_term(g, index);
-    pair[1] = tagged_term(g, item, TYPE_VALUE);
-    join(g, &done, allocate_array(g, (Terms){2, pair}));
+    join(g, &done, item);
     meet(g, &other);
-    join(g, &done, call_slow_path(g));
+    make_cold(g);
+    IrNode *target = ir_pointer(&g->fn, ArrayIterator_class.step);
+    join(g, &done, tagged_term(g, call_anything(g, target, NODES(isolate_node(g), cell)), TYPE_ANY));
+    return meet(g, &done);
+}
+
+// Nothing can change the literal, so it is not read, and need not be made.
+static Term *step_literal(Graph *g, const Term *iterator)
+{
+    ir_note(&g->fn, "literal iteration");
+    Join done = {0};
+    IrAddress position = FIELD(iterator->node, ArrayIterator, index, ALIAS_ITERATOR);
+    IrNode *index = load_word(g, position);
+    for (uint32_t i = 0; i < iterator->items->count; i++) {
+        Join other = {0};
+        join_if(g, test_with(g, IR_NE, index, i), &other, NULL);
+        ir_store(&g->fn, MEM_I64, position, ir_i64(&g->fn, i + 1));
+        join(g, &done, iterator->items->items[i]);
+        meet(g, &other);
+    }
+    join(g, &done, constant(g, VALUE_HOLE));
     return meet(g, &done);
 }
 
@@ -130,8 +199,7 @@ static Term *step_values(Graph *g, Term *iterator)
     IrNode *cell = boxed(g, iterator);
     IrAddress iterated = FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR),
               position = FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR);
-    guard(g, test_with(g, IR_EQ, load_int(g, FIELD(cell, ArrayIterator, kind, ALIAS_IMMUTABLE)),
-                       ITERATE_VALUES));
+    guard(g, has_kind(g, cell, ITERATE_VALUES));
     IrNode *array = load_word(g, iterated);
     guard(g, test_with(g, IR_NE, array, 0));
     guard(g, test_with(g, IR_EQ, load_byte(g, FIELD(array, Cell, subkind, ALIAS_IMMUTABLE)), CLASS_Array));
@@ -167,9 +235,10 @@ Term *build_iterator_step(Graph *g)
         return call_slow_path(g);
     if (feedback(g) != STEPPED_ARRAY)
         return ((Callable *)next)->realm == g->realm && !is_hole(g->realm->caches[CACHE_array_shape])
-                   ? step_entries(g, iterator)
+                   ? step_cautiously(g, iterator)
                    : call_slow_path(g);
-    return step_values(g, iterator);
+    return iterator->is_array_iterator && iterator->items ? step_literal(g, iterator)
+                                                          : step_values(g, iterator);
 }
 
 // For loops that were compiled down to calls of `next`.

@@ -43,6 +43,26 @@ static Term *abs_of_double(Graph *g, Atom name, Term *a, Term *b)
     return result;
 }
 
+static Term *sign_of_int32(Graph *g, Atom name, Term *a, Term *b)
+{
+    IrNode *value = expect_int32(g, a);
+    return int_term(g, ir_binary(&g->fn, IR_OR, apply(g, IR_SAR, value, 31),
+                                 ir_set(&g->fn, test_with(g, IR_NE, value, 0))));
+}
+
+// Zeros and NaN are their own signs.
+static Term *sign_of_double(Graph *g, Atom name, Term *a, Term *b)
+{
+    IrNode *value = expect_double(g, a), *zero = ir_f64(&g->fn, 0);
+    Join done = {0};
+    join_if(g, ir_test(IR_FGT, value, zero), &done, constant(g, from_int(1)));
+    join_if(g, ir_test(IR_FLT, value, zero), &done, constant(g, from_int(-1)));
+    join(g, &done, double_term(g, value));
+    Term *result = derived_double(g, expect_double(g, meet(g, &done)), a, a);
+    result->often_whole = true;
+    return result;
+}
+
 static Term *extreme_of_int32s(Graph *g, Atom name, Term *a, Term *b)
 {
     IrNode *x = expect_int32(g, a), *y = expect_int32(g, b);
@@ -88,6 +108,7 @@ static Term *build_unary(Graph *g, Atom name, Term *a)
     IrFunction *fn = &g->fn;
     switch (name) {
     case ATOM_abs: return split_by_type(g, name, a, a, abs_of_int32, abs_of_double);
+    case ATOM_sign: return split_by_type(g, name, a, a, sign_of_int32, sign_of_double);
     case ATOM_floor:
     case ATOM_ceil:
     case ATOM_round:
@@ -128,6 +149,14 @@ static Term *build_binary(Graph *g, Atom name, Term *a, Term *b)
     }
 }
 
+static Term *build_extreme(Graph *g, Atom name, Terms arguments)
+{
+    Term *extreme = arguments.items[0];
+    for (uint32_t i = 1; i < arguments.count; i++)
+        extreme = build_binary(g, name, extreme, arguments.items[i]);
+    return extreme;
+}
+
 Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments)
 {
     switch (arguments.count) {
@@ -137,6 +166,7 @@ Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments)
                    : NULL;
     case 1: return build_unary(g, name, arguments.items[0]);
     case 2: return build_binary(g, name, arguments.items[0], arguments.items[1]);
+    case 3 ... 8: return name == ATOM_min || name == ATOM_max ? build_extreme(g, name, arguments) : NULL;
     default: return NULL;
     }
 }

@@ -1,4 +1,5 @@
-// object_intrinsics.c: the methods of Object and of the collections, and bound functions, in compiled code.
+// object_intrinsics.c: the methods of Object, Date and the collections in compiled code.
+#include "builtins/date/date.h"
 #include "jit/graph.h"
 #include "jit/helpers.h"
 #include "vm/collection.h"
@@ -54,6 +55,67 @@ static Term *build_to_object(Graph *g, CallTerms call)
     return meet(g, &done);
 }
 
+static Term *build_create(Graph *g, CallTerms call)
+{
+    Term *prototype = argument(g, call, 0);
+    Object *known = constant_cell(prototype, CELL_Object);
+    if (call.arguments.count != 1 || (known ? !known->shape->info : !is_known(g, prototype, TYPE_NULL)))
+        return NULL;
+    return allocate_instance(g, object_new_like_siblings(g->iso, known)->shape);
+}
+
+static Term *build_same_value(Graph *g, Term *a, Term *b)
+{
+    IrFunction *fn = &g->fn;
+    Join done = {0}, other = {0};
+    join_unless_type(g, a, TYPE_NUMBER, &other);
+    join_unless_type(g, b, TYPE_NUMBER, &other);
+    IrNode *x = expect_double(g, a), *y = expect_double(g, b);
+    join_if(g, ir_test(IR_UNORDERED, x, x), &done, boolean_term(g, ir_set(fn, ir_test(IR_UNORDERED, y, y))));
+    IrTest has_same_bits =
+        ir_test(IR_EQ, ir_convert(fn, IR_BITCAST, IR_I64, x), ir_convert(fn, IR_BITCAST, IR_I64, y));
+    join(g, &done, boolean_term(g, ir_set(fn, has_same_bits)));
+    meet(g, &other);
+    IrNode *left = boxed(g, a), *right = boxed(g, b);
+    join_if(g, ir_test(IR_EQ, left, right), &done, constant(g, VALUE_TRUE));
+    IrNode *same = call_fallible(g, same_value, WRITES(ALIAS_STRING), NODES(isolate_node(g), left, right));
+    join(g, &done, boolean_term(g, ir_set(fn, test_with(g, IR_EQ, same, BITS_TRUE))));
+    return meet(g, &done);
+}
+
+// An exotic object may have its own idea of its prototype.
+static Term *build_prototype_of(Graph *g, CallTerms call, Term *object)
+{
+    Join other = {0}, done = {0};
+    join_unless_type(g, object, TYPE_OBJECT, &other);
+    IrNode *class_id = load_byte(g, FIELD(boxed(g, object), Cell, subkind, ALIAS_IMMUTABLE));
+    join_if(g, test_with(g, IR_ABOVE, class_id, CLASS_BoundFunction), &other, NULL);
+    join(g, &done, load_prototype_or_null(g, object));
+    meet(g, &other);
+    join(g, &done, enter_builtin(g, call, TYPE_OBJECT | TYPE_NULL));
+    return meet(g, &done);
+}
+
+static Term *build_object_function(Graph *g, CallTerms call, Atom name)
+{
+    switch (name) {
+    case ATOM_Object: return build_to_object(g, call);
+    case ATOM_create: return build_create(g, call);
+    case ATOM_getPrototypeOf: return build_prototype_of(g, call, argument(g, call, 0));
+    case ATOM_hasOwn: return build_has_own(g, call, argument(g, call, 0), argument(g, call, 1));
+    case ATOM_is: return build_same_value(g, argument(g, call, 0), argument(g, call, 1));
+    default: return NULL;
+    }
+}
+
+static Term *build_time_value(Graph *g, Term *date)
+{
+    expect_class(g, date, CLASS_Date);
+    Term *time = double_term(g, ir_load(&g->fn, MEM_F64, FIELD(boxed(g, date), Date, time, ALIAS_RUNTIME)));
+    time->is_impure = time->often_whole = true;
+    return time;
+}
+
 static Term *build_collection_method(Graph *g, CallTerms call, ClassId class_id, Atom name)
 {
     if (name != ATOM_get && name != ATOM_has && name != ATOM_size && name != ATOM_set && name != ATOM_add &&
@@ -100,17 +162,18 @@ Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms
 {
     Atom name = function->name;
     switch (function->home) {
-    case INTRINSIC_Object:
-        return name == ATOM_hasOwn   ? build_has_own(g, call, argument(g, call, 0), argument(g, call, 1))
-               : name == ATOM_Object ? build_to_object(g, call)
-                                     : NULL;
+    case INTRINSIC_Object: return build_object_function(g, call, name);
     case INTRINSIC_ObjectPrototype:
+        if (name == ATOM___proto__ && function->role == ROLE_GETTER)
+            return build_prototype_of(g, call, call.receiver);
         return name == ATOM_hasOwnProperty ? build_has_own(g, call, call.receiver, argument(g, call, 0))
                                            : NULL;
+    case INTRINSIC_DatePrototype:
+        return name == ATOM_getTime || name == ATOM_valueOf ? build_time_value(g, call.receiver) : NULL;
     case INTRINSIC_Boolean:
         return boolean_term(g,
                             call_helper(g, jit_to_boolean, IR_I32, 0, NODES(boxed(g, argument(g, call, 0)))));
-    case INTRINSIC_ArrayValues: return build_array_iterator(g, call.receiver);
+    case INTRINSIC_ArrayValues: return build_array_iterator(g, call.receiver, ITERATE_VALUES);
     case INTRINSIC_ArrayIteratorPrototype: return build_next_call(g, call.receiver, CLASS_ArrayIterator);
     case INTRINSIC_MapIteratorPrototype: return build_next_call(g, call.receiver, CLASS_MapIterator);
     case INTRINSIC_SetIteratorPrototype: return build_next_call(g, call.receiver, CLASS_SetIterator);
@@ -120,18 +183,4 @@ Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms
     case INTRINSIC_WeakSetPrototype: return build_weak_look_up(g, call, CLASS_WeakSet, name);
     default: return NULL;
     }
-}
-
-Term *build_bound_call(Graph *g, const BoundFunction *bound, CallTerms call)
-{
-    enum { MAX_BOUND_ARGUMENTS = 8 };
-    uint32_t bound_count = value_array_count(bound->arguments), count = bound_count + call.arguments.count;
-    if (bound_count > MAX_BOUND_ARGUMENTS || object_class(bound->target) != CLASS_Function)
-        return enter_unknown(g, call);
-    Terms all = {count, ARENA_ARRAY(g->fn.arena, Term *, count)};
-    for (uint32_t i = 0; i < count; i++)
-        all.items[i] =
-            i < bound_count ? constant(g, bound->arguments->items[i]) : call.arguments.items[i - bound_count];
-    return build_call(
-        g, (CallTerms){constant(g, from_cell(bound->target)), constant(g, bound->receiver), NULL, all});
 }

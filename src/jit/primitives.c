@@ -2,6 +2,7 @@
 //
 // Once the operands are known to be primitives no script can run, so unlike a slow path or a call of the
 // builtin these keep all that is known about objects.
+#include "base/limits.h"
 #include "base/text_search.h"
 #include "builtins/number.h"
 #include "jit/graph.h"
@@ -17,8 +18,33 @@ static Term *call_direct(Graph *g, const void *function, TypeSet result, IrNode 
 
 static Term *string_of_number(Graph *g, Term *number)
 {
-    return tagged_term(g, call_fallible(g, number_to_string, 0, NODES(isolate_node(g), boxed(g, number))),
+    return tagged_term(g, call_if_used(g, number_to_string, NODES(isolate_node(g), boxed(g, number))),
                        TYPE_STRING);
+}
+
+// The length is known without the string, which is then made only if it is needed.
+Term *build_concatenation(Graph *g)
+{
+    IrFunction *fn = &g->fn;
+    if (!may_speculate(g))
+        return call_slow_path(g);
+    Terms parts = list_operand(g);
+    IrNode *length = ir_i64(fn, 0);
+    for (uint32_t i = 0; i < parts.count; i++)
+        length = ir_binary(fn, IR_ADD, length,
+                           ir_convert(fn, IR_ZERO_EXTEND, IR_I64, load_string_length(g, parts.items[i])));
+    guard(g, test_with(g, IR_BELOW_EQ, length, MAX_STRING_LENGTH));
+    IrNode *list = pass_list(g, parts), *count = ir_i32(fn, (int32_t)parts.count);
+    Term *string =
+        tagged_term(g, call_if_used(g, string_concat_all, NODES(isolate_node(g), list, count)), TYPE_STRING);
+    string->length = ir_convert(fn, IR_WRAP, IR_I32, length);
+    return string;
+}
+
+Term *number_of_string(Graph *g, Term *string)
+{
+    expect_type(g, string, TYPE_STRING);
+    return call_direct(g, to_number_slow, TYPE_NUMBER, NODES(isolate_node(g), boxed(g, string)));
 }
 
 Term *string_of_string_or_number(Graph *g, Term *value, Join *other)
@@ -32,17 +58,6 @@ Term *string_of_string_or_number(Graph *g, Term *value, Join *other)
         join(g, &done, string_of_number(g, value));
     Term *string = meet(g, &done);
     return tagged_term(g, boxed(g, string), TYPE_STRING);
-}
-
-void try_bigint_operation(Graph *g, BinaryOperator op, Term *left, Term *right, Join *done)
-{
-    Join other = {0};
-    join_unless_type(g, left, TYPE_BIGINT, &other);
-    join_unless_type(g, right, TYPE_BIGINT, &other);
-    IrNode *result = call_fallible(
-        g, bigint_binary, 0, NODES(isolate_node(g), ir_i32(&g->fn, op), boxed(g, left), boxed(g, right)));
-    join(g, done, tagged_term(g, result, TYPE_BIGINT));
-    meet(g, &other);
 }
 
 IrNode *order_of_cells(Graph *g, TypeSet type, Term *left, Term *right)
@@ -60,14 +75,18 @@ static IrTest number_predicate(Graph *g, Atom name, IrNode *number)
         return ir_not(ir_test(IR_FEQ, number, number));
     // The difference is NaN for an infinity.
     IrNode *whole = name == ATOM_isFinite ? number : ir_unary(fn, IR_TRUNC, number);
-    return ir_test(IR_FEQ, ir_binary(fn, IR_SUB, number, whole), ir_f64(fn, 0));
+    IrTest is_exact = ir_test(IR_FEQ, ir_binary(fn, IR_SUB, number, whole), ir_f64(fn, 0));
+    if (name != ATOM_isSafeInteger)
+        return is_exact;
+    IrTest is_safe = ir_test(IR_FLT, ir_unary(fn, IR_ABS, number), ir_f64(fn, 0x1p53));
+    return ir_test(IR_ANY_BITS, ir_set(fn, is_exact), ir_set(fn, is_safe));
 }
 
 // The global functions convert what is no number; those of Number say no.
 static Term *build_predicate(Graph *g, Atom name, CallTerms call, bool converts)
 {
     Term *value = call.arguments.items[0];
-    if (is_integer(g, value))
+    if (is_integer(g, value) && value->bits < MAX_EXACT_BITS)
         return constant(g, from_bool(name != ATOM_isNaN));
     Join other = {0}, done = {0};
     join_unless_type(g, value, TYPE_NUMBER, &other);
@@ -94,6 +113,12 @@ static Term *build_number_reader(Graph *g, CallTerms call, TypeSet kept, Value (
     if (is_reachable(g))
         join(g, &done, enter_unknown(g, call));
     return meet(g, &done);
+}
+
+static Term *build_number_conversion(Graph *g, CallTerms call)
+{
+    Term *whole = number_of_bigint(g, call.arguments.items[0]);
+    return whole ? whole : build_number_reader(g, call, TYPE_NUMBER, to_number_slow);
 }
 
 static Value parse_int_in_any_radix(Isolate *iso, Value s)
@@ -133,55 +158,91 @@ static IrNode *clamp_position(Graph *g, IrNode *position, IrNode *length, bool c
     return ir_select(fn, ir_test(IR_GT, position, length), length, position);
 }
 
-static Term *build_substring(Graph *g, CallTerms call, bool is_slice)
+// Its first argument may be anything if `skipped` is one.
+static bool may_be_positions(const Graph *g, Terms arguments, uint32_t skipped)
+{
+    for (uint32_t i = skipped; i < arguments.count; i++)
+        if (!may_be(g, arguments.items[i], TYPE_NUMBER))
+            return false;
+    return true;
+}
+
+static Term *build_substring(Graph *g, CallTerms call, Atom name)
 {
     IrFunction *fn = &g->fn;
-    for (uint32_t i = 0; i < call.arguments.count; i++)
-        if (!may_be(g, call.arguments.items[i], TYPE_NUMBER))
-            return NULL;
+    if (!may_be_positions(g, call.arguments, 0))
+        return NULL;
     expect_type(g, call.receiver, TYPE_STRING);
     IrNode *length = load_string_length(g, call.receiver), *bounds[] = {NULL, length};
-    for (uint32_t i = 0; i < MIN(call.arguments.count, 2); i++)
-        bounds[i] = clamp_position(g, expect_int32(g, call.arguments.items[i]), length, is_slice);
+    for (uint32_t i = 0; i < MIN(call.arguments.count, 2); i++) {
+        bool is_count = name == ATOM_substr && i == 1;
+        bounds[i] = clamp_position(g, expect_int32(g, call.arguments.items[i]),
+                                   is_count ? ir_binary(fn, IR_SUB, length, bounds[0]) : length,
+                                   name != ATOM_substring && !is_count);
+        if (is_count)
+            bounds[1] = ir_binary(fn, IR_ADD, bounds[0], bounds[1]);
+    }
     IrTest is_reversed = ir_test(IR_GT, bounds[0], bounds[1]);
-    IrNode *start = is_slice ? bounds[0] : ir_select(fn, is_reversed, bounds[1], bounds[0]);
+    IrNode *start = name == ATOM_substring ? ir_select(fn, is_reversed, bounds[1], bounds[0]) : bounds[0];
     IrNode *end = ir_select(fn, is_reversed, bounds[0], bounds[1]);
     return call_direct(g, string_slice, TYPE_STRING,
                        NODES(isolate_node(g), boxed(g, call.receiver), start, end));
 }
 
-static Value find_string(Isolate *iso, Value s, Value pattern)
+static Value find_string(Isolate *iso, Value s, Value pattern, uint32_t from)
 {
     Text text = TRY_TEXT(iso, s);
-    return find_text(iso, text, TRY_TEXT(iso, pattern), 0);
+    return find_text(iso, text, TRY_TEXT(iso, pattern), from);
 }
 
-static ALWAYS_INLINE Value has_affix(Isolate *iso, Value s, Value affix, bool at_end)
+// The affix lies within the string.
+static Value has_affix_at(Isolate *iso, Value s, Value affix, uint32_t start)
 {
     Text text = TRY_TEXT(iso, s), wanted = TRY_TEXT(iso, affix);
-    if (wanted.length - 1 >= text.length)
-        return from_bool(wanted.length == 0);
-    uint32_t start = at_end ? text.length - wanted.length : 0;
-    return from_bool(text_at(text, start) == text_at(wanted, 0) &&
-                     text_equals(text_slice(text, start, start + wanted.length), wanted));
+    return from_bool(text_equals(text_slice(text, start, start + wanted.length), wanted));
 }
 
-static Value has_prefix(Isolate *iso, Value s, Value prefix) { return has_affix(iso, s, prefix, false); }
-static Value has_suffix(Isolate *iso, Value s, Value suffix) { return has_affix(iso, s, suffix, true); }
+// Most tests end at the first character.
+static Term *build_affix_test(Graph *g, Term *string, Term *affix, IrNode *start)
+{
+    IrFunction *fn = &g->fn;
+    Join done = {0};
+    IrNode *length = load_string_length(g, affix);
+    join_if(g, test_with(g, IR_EQ, length, 0), &done, constant(g, VALUE_TRUE));
+    join_if(g, test_with(g, IR_LT, start, 0), &done, constant(g, VALUE_FALSE));
+    join_if(g, ir_test(IR_GT, ir_binary(fn, IR_ADD, start, length), load_string_length(g, string)), &done,
+            constant(g, VALUE_FALSE));
+    IrNode *first = load_code_unit(g, affix, ir_i32(fn, 0));
+    join_if(g, ir_test(IR_NE, load_code_unit(g, string, start), first), &done, constant(g, VALUE_FALSE));
+    join_if(g, test_with(g, IR_EQ, length, 1), &done, constant(g, VALUE_TRUE));
+    if (is_reachable(g)) {
+        IrNode *rest = call_direct(g, has_affix_at, TYPE_BOOLEAN,
+                                   NODES(isolate_node(g), boxed(g, string), boxed(g, affix), start))
+                           ->node;
+        join(g, &done, boolean_term(g, ir_set(fn, test_with(g, IR_EQ, rest, BITS_TRUE))));
+    }
+    return meet(g, &done);
+}
 
 static Term *build_search(Graph *g, CallTerms call, Atom name)
 {
-    Term *pattern = call.arguments.items[0];
-    if (call.arguments.count > 1 || !may_be(g, pattern, TYPE_STRING))
+    Term *string = call.receiver, *pattern = call.arguments.items[0];
+    if (!may_be(g, pattern, TYPE_STRING) || !may_be_positions(g, call.arguments, 1))
         return NULL;
-    expect_type(g, call.receiver, TYPE_STRING);
+    expect_type(g, string, TYPE_STRING);
     expect_type(g, pattern, TYPE_STRING);
-    IrNode *arguments[] = {isolate_node(g), boxed(g, call.receiver), boxed(g, pattern)};
+    IrNode *length = load_string_length(g, string);
+    IrNode *position = call.arguments.count > 1
+                           ? clamp_position(g, expect_int32(g, call.arguments.items[1]), length, false)
+                       : name == ATOM_endsWith ? length
+                                               : ir_i32(&g->fn, 0);
+    if (name == ATOM_endsWith)
+        position = ir_binary(&g->fn, IR_SUB, position, load_string_length(g, pattern));
     if (name == ATOM_startsWith || name == ATOM_endsWith)
-        return call_direct(g, name == ATOM_startsWith ? has_prefix : has_suffix, TYPE_BOOLEAN, arguments,
-                           ARRAY_LENGTH(arguments));
+        return build_affix_test(g, string, pattern, position);
     IrNode *index =
-        expect_int32(g, call_direct(g, find_string, TYPE_INT32, arguments, ARRAY_LENGTH(arguments)));
+        expect_int32(g, call_direct(g, find_string, TYPE_INT32,
+                                    NODES(isolate_node(g), boxed(g, string), boxed(g, pattern), position)));
     return name == ATOM_indexOf ? int_term(g, index)
                                 : boolean_term(g, ir_set(&g->fn, test_with(g, IR_GE, index, 0)));
 }
@@ -190,7 +251,8 @@ static Term *build_string_method(Graph *g, CallTerms call, Atom name)
 {
     switch (name) {
     case ATOM_slice:
-    case ATOM_substring: return build_substring(g, call, name == ATOM_slice);
+    case ATOM_substr:
+    case ATOM_substring: return build_substring(g, call, name);
     case ATOM_indexOf:
     case ATOM_includes:
     case ATOM_startsWith:
@@ -201,16 +263,17 @@ static Term *build_string_method(Graph *g, CallTerms call, Atom name)
 
 Term *build_primitive_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
 {
-    if (call.arguments.count == 0)
-        return NULL;
     Atom name = function->name;
+    if (call.arguments.count == 0)
+        return function->home == INTRINSIC_NumberPrototype && name == ATOM_toString &&
+                       is_known(g, call.receiver, TYPE_NUMBER)
+                   ? string_of_number(g, call.receiver)
+                   : NULL;
     switch (function->home) {
     case INTRINSIC_Global:
         return name == ATOM_isNaN || name == ATOM_isFinite ? build_predicate(g, name, call, true) : NULL;
     case INTRINSIC_Number:
-        if (name == ATOM_Number)
-            return build_number_reader(g, call, TYPE_NUMBER, to_number_slow);
-        return name == ATOM_isSafeInteger ? NULL : build_predicate(g, name, call, false);
+        return name == ATOM_Number ? build_number_conversion(g, call) : build_predicate(g, name, call, false);
     case INTRINSIC_ParseInt: return build_parse_int(g, call);
     case INTRINSIC_String:
         return name == ATOM_String ? build_string_conversion(g, call, call.arguments.items[0]) : NULL;

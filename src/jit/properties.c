@@ -67,7 +67,7 @@ static void gather_entries(Graph *g, Access *access)
     const Object *object = constant_cell(access->base, CELL_Object);
     const Shape *shape = known_shape(g, access->base);
     Opcode op = current_opcode(g);
-    bool shares_entries = op != OP_DefineProperty && op != OP_DefinePrivate;
+    bool shares_entries = op != OP_DefineProperty && op != OP_DefinePrivate && op != OP_In;
     access->is_complete = may_speculate(g) && !(cache->first.state & (CACHE_INCOMPLETE | CACHE_MEGAMORPHIC));
     if ((shape || (object && may_speculate(g))) &&
         (shares_entries || !(cache->first.state & CACHE_MEGAMORPHIC))) {
@@ -291,6 +291,23 @@ static Term *build_cases(Graph *g, Access *access)
     return result;
 }
 
+// Bundlers export each name through such a getter. Null, with nothing built, for other properties.
+static Term *call_own_getter(Graph *g, const Access *access)
+{
+    const Object *object = constant_cell(access->base, CELL_Object);
+    const CacheEntry *entry = object && may_speculate(g) && access->base == access->receiver
+                                  ? find_site_entry(access->cache, object->shape)
+                                  : NULL;
+    if (!entry || entry->handler != GET_OWN_ACCESSOR)
+        return NULL;
+    const Accessor *accessor = as_pointer(object_slot(object, entry->offset));
+    if (is_undefined(accessor->getter))
+        return NULL;
+    expect_shape(g, access->base, object->shape);
+    expect_constant(g, load_slot(g, access->base->node, object->shape, entry->offset), from_cell(accessor));
+    return call_accessor(g, access, accessor->getter);
+}
+
 static Term *build_access(Graph *g, Access *access, Term *key)
 {
     const PropertyCache *cache = access->cache;
@@ -298,6 +315,9 @@ static Term *build_access(Graph *g, Access *access, Term *key)
         return g->undefined;
     if (!cache->key.bits || (key && (!may_speculate(g) || cache->first.state & CACHE_MEGAMORPHIC)))
         return access_generically(g, access);
+    Term *gotten = key || access->value ? NULL : call_own_getter(g, access);
+    if (gotten)
+        return gotten;
     gather_entries(g, access);
     if (!access->count)
         return access_generically(g, access);

@@ -2,6 +2,14 @@
 #include "bytecode/runtime_calls.h"
 #include "jit/graph.h"
 
+Term *load_prototype_or_null(Graph *g, Term *object)
+{
+    IrNode *prototype = load_prototype(g, boxed(g, object));
+    return tagged_term(
+        g, ir_select(&g->fn, test_with(g, IR_EQ, prototype, 0), ir_i64(&g->fn, BITS_NULL), prototype),
+        TYPE_OBJECT | TYPE_NULL);
+}
+
 static Term *build_get_prototype(Graph *g, Term *term)
 {
     Object *known = watchable_object(g, term, KEY(prototype));
@@ -9,10 +17,7 @@ static Term *build_get_prototype(Graph *g, Term *term)
         watch_object(g, known);
         return constant(g, from_object_or_null(object_prototype(known)));
     }
-    IrNode *prototype = load_prototype(g, boxed(g, term));
-    return tagged_term(
-        g, ir_select(&g->fn, test_with(g, IR_EQ, prototype, 0), ir_i64(&g->fn, BITS_NULL), prototype),
-        TYPE_OBJECT | TYPE_NULL);
+    return load_prototype_or_null(g, term);
 }
 
 Term *build_runtime_call(Graph *g)

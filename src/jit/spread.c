@@ -11,6 +11,7 @@ bool expect_known_list(Graph *g, Term *array, Terms *list)
 {
     if (!array->items || !may_speculate(g) || !assume(g, ASSUME_ARRAY_ITERATION))
         return false;
+    ir_note(&g->fn, "known spread");
     *list = (Terms){array->items->count, ARENA_ARRAY(g->fn.arena, Term *, array->items->count)};
     expect_shape(g, array, as_pointer(g->realm->caches[CACHE_array_shape]));
     IrNode *elements = load_elements(g, array->node);
@@ -38,11 +39,7 @@ void build_append(Graph *g)
     bool is_spread = current_opcode(g) == OP_AppendSpread;
     if (before && before->count + (is_spread && added->items ? added->items->count : 1) <= MAX_KNOWN_ITEMS &&
         (is_spread ? expect_known_list(g, added, &more) : !may_be(g, added, TYPE_HOLE))) {
-        Terms all = {before->count + more.count,
-                     ARENA_ARRAY(g->fn.arena, Term *, before->count + more.count)};
-        for (uint32_t i = 0; i < all.count; i++)
-            all.items[i] = i < before->count ? before->items[i] : more.items[i - before->count];
-        g->scope->registers[operand(g, 0)] = allocate_array(g, all);
+        g->scope->registers[operand(g, 0)] = allocate_array(g, join_lists(g, *before, more));
         return;
     }
     call_slow_path(g);

@@ -3,10 +3,14 @@
 #include "vm/typed_array.h"
 
 static const uint8_t accesses[] = {MEM_I8,  MEM_U8,  MEM_U8,  MEM_I16, MEM_U16,
-                                   MEM_I32, MEM_I32, MEM_F32, MEM_F64};
+                                   MEM_I32, MEM_I32, MEM_F32, MEM_F64, [ELEMENT_BigInt64] = MEM_I64,
+                                   MEM_I64};
 
 IrAccess element_access(uint32_t type) { return accesses[type]; }
-bool is_compilable_element_type(uint32_t type) { return type < ARRAY_LENGTH(accesses); }
+bool is_compilable_element_type(uint32_t type)
+{
+    return type < ARRAY_LENGTH(accesses) && type != ELEMENT_Float16;
+}
 
 IrTest element_type_test(Graph *g, Term *array, uint32_t type)
 {
@@ -57,24 +61,32 @@ Term *load_typed_length(Graph *g, Term *array)
     return int_term(g, load_fast_length(g, array));
 }
 
-static IrAddress element_address(Graph *g, Term *array, uint32_t type, IrNode *index, Join *outside)
+static void require_within(Graph *g, Term *array, IrNode *index, Join *outside)
 {
-    const TypedArray *fixed = fixed_array(g, array);
     IrTest is_within = ir_test(IR_BELOW, index, load_fast_length(g, array));
     if (feedback(g) & ACCESSED_MISSING)
         join_rarely_if(g, ir_not(is_within), outside);
     else
         guard(g, is_within);
+}
+
+static IrAddress element_address(Graph *g, Term *array, uint32_t type, IrNode *index)
+{
+    const TypedArray *fixed = fixed_array(g, array);
     IrNode *data = fixed ? ir_pointer(&g->fn, fixed->data)
                          : load_word(g, FIELD(boxed(g, array), TypedArray, data, ALIAS_RUNTIME));
     return (IrAddress){data, index, 0, (uint8_t)element_shift(type), ALIAS_TYPED_ITEMS};
 }
 
+static void keep_data_alive(Graph *g, Term *array)
+{
+    if (!ir_is_constant(array->node))
+        ir_keep_alive(&g->fn, array->node);
+}
+
 static Term *finish_access(Graph *g, Term *array, Join *outside, Term *result)
 {
     Join done = {0};
-    if (!ir_is_constant(array->node))
-        ir_keep_alive(&g->fn, array->node);
     join(g, &done, result);
     meet(g, outside);
     guard(g, has_fixed_length(g, array));
@@ -85,6 +97,8 @@ static Term *finish_access(Graph *g, Term *array, Join *outside, Term *result)
 Term *element_term(Graph *g, uint32_t type, IrNode *element)
 {
     IrFunction *fn = &g->fn;
+    if (element_is_bigint(type))
+        return bigint_of_word(g, element, type == ELEMENT_BigInt64);
     if (type == ELEMENT_Uint32)
         return int64_term(g, ir_convert(fn, IR_ZERO_EXTEND, IR_I64, element), element, 32);
     if (!element_is_float(type))
@@ -95,11 +109,18 @@ Term *element_term(Graph *g, uint32_t type, IrNode *element)
     return result;
 }
 
+Term *load_present_element(Graph *g, Term *array, uint32_t type, IrNode *index)
+{
+    IrNode *element = ir_load(&g->fn, accesses[type], element_address(g, array, type, index));
+    keep_data_alive(g, array);
+    return element_term(g, type, element);
+}
+
 Term *load_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index)
 {
     Join outside = {0};
-    IrNode *element = ir_load(&g->fn, accesses[type], element_address(g, array, type, index, &outside));
-    return finish_access(g, array, &outside, element_term(g, type, element));
+    require_within(g, array, index, &outside);
+    return finish_access(g, array, &outside, load_present_element(g, array, type, index));
 }
 
 static IrNode *clamp_to_byte(Graph *g, Term *value)
@@ -123,6 +144,8 @@ IrNode *convert_to_element(Graph *g, uint32_t type, Term *value)
     case ELEMENT_Uint8Clamped: return clamp_to_byte(g, value);
     case ELEMENT_Float32: return ir_convert(&g->fn, IR_CONVERT_FLOAT, IR_F32, expect_double(g, value));
     case ELEMENT_Float64: return expect_double(g, value);
+    case ELEMENT_BigInt64:
+    case ELEMENT_BigUint64: return word_of_bigint(g, value);
     default: return speculate_truncated(g, value, SAW_DOUBLE);
     }
 }
@@ -131,6 +154,8 @@ void store_typed_element(Graph *g, Term *array, uint32_t type, IrNode *index, Te
 {
     Join outside = {0};
     IrNode *element = convert_to_element(g, type, value);
-    ir_store(&g->fn, accesses[type], element_address(g, array, type, index, &outside), element);
+    require_within(g, array, index, &outside);
+    ir_store(&g->fn, accesses[type], element_address(g, array, type, index), element);
+    keep_data_alive(g, array);
     finish_access(g, array, &outside, NULL);
 }

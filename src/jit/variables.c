@@ -55,8 +55,10 @@ static IrAddress watch_binding(Graph *g, Binding *binding)
 Term *load_binding(Graph *g, Binding *binding)
 {
     IrAddress address = watch_binding(g, binding);
-    return binding->cell.flags & BINDING_REASSIGNED ? tagged_term(g, load_word(g, address), TYPE_VALUE)
-                                                    : constant(g, binding->value);
+    if (binding->cell.flags & BINDING_REASSIGNED)
+        return tagged_term(g, load_word(g, address), TYPE_VALUE);
+    ir_note(&g->fn, "constant global");
+    return constant(g, binding->value);
 }
 
 void store_binding(Graph *g, Binding *binding, Term *value)

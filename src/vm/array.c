@@ -1,5 +1,6 @@
 // array.c: making arrays, and their `length` property.
 #include "base/limits.h"
+#include "base/slices.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
 
@@ -148,3 +149,23 @@ static const ExoticMethods array_methods = {
 };
 
 const ClassInfo Array_class = {.size = sizeof(Object), .exotic = &array_methods};
+
+Value array_append_code_units(Isolate *iso, Object *array, Text text)
+{
+    if (!text.length)
+        return VALUE_UNDEFINED;
+    TRY(elements_reserve(iso, array, (uint64_t)array_length(array) + text.length));
+    Elements *e = array->elements;
+    e->cell.flags |= ELEMENTS_ANY;
+    FOR_EACH_SLICE(start, end, text.length, &iso->guard) {
+        uint32_t first = e->length;
+        Value *to = e->items + first;
+        e->length += (uint32_t)(end - start);
+        // The strings of Latin-1 characters are static, and need no barrier.
+        for (size_t i = start; !text.is_wide && i < end; i++)
+            *to++ = from_cell(latin1_strings[text.latin1[i]]);
+        for (size_t i = start; text.is_wide && i < end; i++)
+            elements_store(iso, e, first++, from_cell(string_from_code_unit(iso, text.utf16[i])));
+    }
+    return poll_interrupts(iso);
+}

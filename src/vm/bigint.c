@@ -8,6 +8,9 @@
 // A result's size is known only to within this many limbs before it is computed.
 enum { SPARE_LIMBS = 4 };
 
+_Static_assert(sizeof(BigInt) + (SHORT_BIGINT_LIMBS + SPARE_LIMBS) * sizeof(uint64_t) <= HEAP_MAX_INLINE_SIZE,
+               "a short result can always be allocated");
+
 const CellInfo BigInt_cell = {0};
 
 bool bigint_is_zero(const BigInt *x) { return bigint_length(x) == 0; }
@@ -165,7 +168,8 @@ static Value multiply(Isolate *iso, const BigInt *a, const BigInt *b)
         return from_cell(b);
     uint32_t a_length = bigint_length(a), b_length = bigint_length(b);
     BigInt *result = TRY_BIGINT(bigint_allocate(iso, a_length + b_length));
-    TRY(prepare_for_gmp(iso, b_length));
+    if (a_length > SHORT_BIGINT_LIMBS)
+        TRY(prepare_for_gmp(iso, b_length));
     if (b_length == 1)
         result->limbs[a_length] = mpn_mul_1(result->limbs, a->limbs, a_length, b->limbs[0]);
     else if (a == b)

@@ -7,6 +7,8 @@
 
 #include "vm/operators.h"
 
+enum { LIMB_BITS = 64 };
+
 // `cell.aux` is the number of limbs.
 struct BigInt {
     Cell cell;
@@ -16,6 +18,12 @@ struct BigInt {
 
 static inline uint32_t bigint_length(const BigInt *x) { return x->cell.aux; }
 static inline bool bigint_is_negative(const BigInt *x) { return x->sign < 0; }
+
+static inline uint64_t bigint_bit_length(const BigInt *x)
+{
+    uint32_t length = bigint_length(x);
+    return length ? (uint64_t)length * LIMB_BITS - (uint64_t)__builtin_clzll(x->limbs[length - 1]) : 0;
+}
 
 // Modulo 2^64.
 static inline uint64_t bigint_to_uint64(const BigInt *x) { return x->limbs[0] * (uint64_t)x->sign; }
@@ -44,6 +52,9 @@ uint32_t bigint_hash(const BigInt *x);
 int bigint_compare(const BigInt *a, const BigInt *b);
 int bigint_compare_to_number(const BigInt *a, double number);
 static inline bool bigint_equals(const BigInt *a, const BigInt *b) { return bigint_compare(a, b) == 0; }
+
+// With operands and a result of up to this many limbs, only division and powers can fail.
+enum { SHORT_BIGINT_LIMBS = 10 };
 
 Value bigint_binary(Isolate *iso, BinaryOperator op, const BigInt *left, const BigInt *right);
 Value bigint_unary(Isolate *iso, UnaryOperator op, const BigInt *operand);

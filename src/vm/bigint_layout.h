@@ -9,7 +9,7 @@
 
 _Static_assert(__builtin_types_compatible_p(mp_limb_t, uint64_t) && GMP_NUMB_BITS == 64, "limbs are GMP's");
 
-enum { LIMB_BITS = 64, MAX_LIMBS = MAX_BIGINT_BITS / LIMB_BITS };
+enum { MAX_LIMBS = MAX_BIGINT_BITS / LIMB_BITS };
 
 COLD Value throw_bigint_too_big(Isolate *iso);
 // Zeroed limbs, to be filled and then given to bigint_finish(). A few more than MAX_LIMBS are allowed.
@@ -20,11 +20,5 @@ Value bigint_finish(Isolate *iso, BigInt *x, bool negative);
 Value prepare_for_gmp(Isolate *iso, uint64_t length);
 // Truncates. `divisor` is not zero.
 Value bigint_divide(Isolate *iso, const BigInt *dividend, const BigInt *divisor, const BigInt **remainder);
-
-static inline uint64_t bigint_bit_length(const BigInt *x)
-{
-    uint32_t length = bigint_length(x);
-    return length ? (uint64_t)length * LIMB_BITS - (uint64_t)__builtin_clzll(x->limbs[length - 1]) : 0;
-}
 
 #define TRY_BIGINT(expression) as_bigint(TRY(expression))

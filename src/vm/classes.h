@@ -88,6 +88,8 @@ typedef struct {
     // object. It gives the value, or a hole at the end.
     Entry next;
     Value (*step)(Isolate *iso, Object *iterator);
+    // Appends to an unguarded array as many of the next values as it can without stepping. May be null.
+    Value (*drain)(Isolate *iso, Object *iterator, Object *array);
 } ClassInfo;
 
 #define AS_CLASS_INFO(name) extern const ClassInfo name##_class;

@@ -100,6 +100,9 @@ static inline Value array_append(Isolate *iso, Object *array, Value v)
     return VALUE_UNDEFINED;
 }
 
+// The same for each of these, as a string.
+Value array_append_code_units(Isolate *iso, Object *array, Text text);
+
 // Sets the length as an assignment does. True, false or a failure.
 Value array_set_length(Isolate *iso, Object *array, uint32_t length, OnRefusal refusal);
 

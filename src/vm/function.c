@@ -139,7 +139,8 @@ static Value name_or_empty(Isolate *iso, Value name)
 static Value initial_name(Isolate *iso, const Object *function)
 {
     if (object_class(function) == CLASS_BoundFunction) {
-        Value name = initial_name(iso, ((const BoundFunction *)function)->target);
+        const BoundFunction *bound = (const BoundFunction *)function;
+        Value name = is_hole(bound->target_name) ? initial_name(iso, bound->target) : bound->target_name;
         return name_or_empty(iso, string_concat(iso, as_string(ATOM_STRING(bound_prefix)), as_string(name)));
     }
     const NativeFunction *native = (const NativeFunction *)function;
@@ -148,14 +149,13 @@ static Value initial_name(Isolate *iso, const Object *function)
                                   : name_for_key(iso, atom_key(native->name), native->role));
 }
 
-// A bound function is only lazy if its target is a closure that was so too.
 static int32_t initial_length(const Object *function)
 {
     if (object_class(function) == CLASS_BoundFunction) {
         const BoundFunction *bound = (const BoundFunction *)function;
-        return MAX(((const Function *)bound->target)->code->info->length -
-                       (int32_t)value_array_count(bound->arguments),
-                   0);
+        int32_t length =
+            is_hole(bound->target_length) ? initial_length(bound->target) : as_int(bound->target_length);
+        return (int32_t)MAX((int64_t)length - value_array_count(bound->arguments), 0);
     }
     return object_class(function) == CLASS_Function ? ((const Function *)function)->code->info->length
                                                     : ((const NativeFunction *)function)->length;

@@ -167,6 +167,8 @@ typedef struct {
     Object *target;
     Value receiver;
     ValueArray *arguments;
+    // The target's when it was bound, for making the function's own later. Holes if its code has them.
+    Value target_length, target_name;
 } BoundFunction;
 
 // CLASS_Proxy. `callable` is filled whether or not the proxy is. Both objects are null once it is revoked.

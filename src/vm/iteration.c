@@ -63,15 +63,21 @@ static Value require_result_object(Isolate *iso, Value result)
 
 enum { RESULT_VALUE_SLOT, RESULT_DONE_SLOT, RESULT_SLOT_COUNT };
 
+// Null unless the iterator's class can stand in for its `next`.
+static ALWAYS_INLINE const ClassInfo *stepping_class(const Isolate *iso, IteratorRecord record)
+{
+    const ClassInfo *info = object_classes[object_class(as_object(record.iterator))];
+    const Callable *next = as_object_of(record.next, CLASS_NativeFunction);
+    return next && next->entry == info->next && next->realm == iso->realm ? info : NULL;
+}
+
 Value iterator_step(Isolate *iso, IteratorRecord record)
 {
     TRY(poll_interrupts(iso));
-    Object *iterator = as_object(record.iterator);
-    const ClassInfo *info = object_classes[object_class(iterator)];
-    const Callable *next = as_object_of(record.next, CLASS_NativeFunction);
-    if (next && next->entry == info->next && next->realm == iso->realm) {
+    const ClassInfo *info = stepping_class(iso, record);
+    if (info) {
         TRY(check_stack(iso));
-        return info->step(iso, iterator);
+        return info->step(iso, as_object(record.iterator));
     }
     Object *result = as_object(TRY(require_result_object(iso, TRY(CALL(iso, record.next, record.iterator)))));
     if (result->shape == as_pointer(iso->realm->caches[CACHE_iterator_result_shape])) {
@@ -145,15 +151,23 @@ static Value append_plain_array(Isolate *iso, const Object *source, Object *arra
     return VALUE_UNDEFINED;
 }
 
+Value append_remaining(Isolate *iso, IteratorRecord record, Object *array)
+{
+    const ClassInfo *info = stepping_class(iso, record);
+    if (info && info->drain)
+        TRY(info->drain(iso, as_object(record.iterator), array));
+    for (Value value; !is_hole(value = TRY(iterator_step(iso, record)));)
+        TRY(array_append(iso, array, value));
+    return VALUE_UNDEFINED;
+}
+
 Value iterate_into_array(Isolate *iso, Value iterable, Object *array)
 {
     if (is_plain_array(iso, iterable))
         return append_plain_array(iso, as_object(iterable), array);
     IteratorRecord record;
     TRY(get_iterator(iso, iterable, &record));
-    for (Value value; !is_hole(value = TRY(iterator_step(iso, record)));)
-        TRY(array_append(iso, array, value));
-    return VALUE_UNDEFINED;
+    return append_remaining(iso, record, array);
 }
 
 Value iterate_into_list(Isolate *iso, IteratorRecord record, ValueList *list)

@@ -38,6 +38,7 @@ Value iterator_close_after_throw(Isolate *iso, Value iterator);
 Object *iterator_result_new(Isolate *iso, Value value, bool done);
 // Appends all values to an array with unguarded elements, or to a list.
 Value iterate_into_array(Isolate *iso, Value iterable, Object *array);
+Value append_remaining(Isolate *iso, IteratorRecord record, Object *array);
 Value iterate_into_list(Isolate *iso, IteratorRecord record, ValueList *list);
 
 // Like TRY, but closes the iterator on failure.

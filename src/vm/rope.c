@@ -234,3 +234,30 @@ Value string_concat(Isolate *iso, String *left, String *right)
         return move_and_append(iso, left, right);
     return rope_new(iso, left, right);
 }
+
+Value string_concat_all(Isolate *iso, Args strings)
+{
+    uint64_t length = 0;
+    uint8_t flags = 0;
+    for (uint32_t i = 0; i < strings.count; i++) {
+        length += string_length(as_string(strings.items[i]));
+        flags |= as_cell(strings.items[i])->flags;
+    }
+    bool is_wide = flags & STRING_WIDE;
+    // A long first part is probably being appended to in a loop.
+    bool copies = length > 1 && length <= MAX_PIECE_TO_COPY &&
+                  string_length(as_string(strings.items[0])) < 2 * MIN_SHARED_LENGTH;
+    String *flat = copies ? flat_string_try_new(iso, (uint32_t)length, is_wide) : NULL;
+    if (!flat) {
+        Value sum = strings.items[0];
+        for (uint32_t i = 1; i < strings.count; i++)
+            sum = TRY(string_concat(iso, as_string(sum), as_string(strings.items[i])));
+        return sum;
+    }
+    char *to = (char *)flat->chars;
+    for (uint32_t i = 0; i < strings.count; i++) {
+        write_part(as_string(strings.items[i]), to, is_wide);
+        to += (size_t)string_length(as_string(strings.items[i])) << is_wide;
+    }
+    return from_cell(flat);
+}

@@ -138,6 +138,8 @@ static inline String *string_from_code_unit(Isolate *iso, uint16_t unit)
 }
 Value string_from_code_point(Isolate *iso, uint32_t code_point);
 Value string_concat(Isolate *iso, String *left, String *right);
+// Like the above, it fails only for length.
+Value string_concat_all(Isolate *iso, Args strings);
 // start <= end <= length. Long results share the characters.
 Value string_slice(Isolate *iso, String *s, uint32_t start, uint32_t end);
 // True or false.

@@ -135,6 +135,8 @@ static void finalize(Heap *heap, Cell *cell) { info_of(cell)->finalize((Isolate 
 static void note_collection(Heap *heap, Collection collection, bool has_ended)
 {
     Isolate *iso = (Isolate *)heap;
+    if (collection == COLLECT_FULL && !has_ended)
+        iso->roots[ROOT_eval_cache] = VALUE_HOLE;
     if (iso->host->note_collection)
         iso->host->note_collection(iso, collection, has_ended);
 }

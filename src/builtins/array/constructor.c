@@ -52,6 +52,10 @@ static Value from_iterable(Isolate *iso, Value constructor, Value method, Args a
     Object *result = as_object(TRY(array_create_by(iso, constructor, VALUE_HOLE)));
     IteratorRecord record;
     TRY(get_iterator_from_method(iso, args.items[0], method, &record));
+    if (makes_plain_arrays(iso, constructor) && is_undefined(arg(args, 1))) {
+        TRY(append_remaining(iso, record, result));
+        return from_cell(result);
+    }
     uint64_t count = 0;
     for (Value v; !is_hole(v = TRY(iterator_step(iso, record))); count++)
         TRY_OR_CLOSE(iso, record.iterator, add_mapped(iso, result, count, v, args));

@@ -128,6 +128,27 @@ static Value step_iterator(Isolate *iso, Object *o)
     return iterator->kind == ITERATE_ENTRIES ? entry_new(iso, entry[0], value) : value;
 }
 
+// It runs no script and makes no cell, so the collection stays as it is. The last step is left to do.
+static Value drain_iterator(Isolate *iso, Object *o, Object *array)
+{
+    CollectionIterator *iterator = (CollectionIterator *)o;
+    CollectionCursor cursor = iterator->cursor;
+    if (!cursor.collection || iterator->kind == ITERATE_ENTRIES || !collection_size(cursor.collection))
+        return VALUE_UNDEFINED;
+    TRY(elements_reserve(iso, array, (uint64_t)array_length(array) + collection_size(cursor.collection)));
+    Elements *e = array->elements;
+    uint32_t word = iterator->kind == ITERATE_KEYS ? 0 : cursor.collection->table->entry_words - 1U,
+             end = e->length;
+    uint8_t kinds = 0;
+    for (const Value *entry; (entry = cursor_next(&cursor)); end++)
+        kinds |= elements_kind_of(e->items[end] = entry[word]);
+    elements_copied(iso, e, e->length, end, kinds);
+    e->length = end;
+    iterator->cursor = cursor;
+    heap_barrier(&iso->heap, iterator, &iterator->cursor.table, (uintptr_t)cursor.table);
+    return VALUE_UNDEFINED;
+}
+
 static Value next_result(Isolate *iso, Object *iterator)
 {
     Value value = TRY(step_iterator(iso, iterator));
@@ -152,6 +173,7 @@ static Value set_iterator_next(Isolate *iso, Value receiver, Args args)
         .gc.references = REFERENCES(CollectionIterator, cursor.collection, cursor.table),              \
         .next = next_,                                                                                 \
         .step = step_iterator,                                                                         \
+        .drain = drain_iterator,                                                                       \
     };                                                                                                 \
     static const PropertySpec Name##_properties[] = {METHOD(ATOM_next, next_, 0), TO_STRING_TAG(tag)}; \
     const IntrinsicSpec Name##Prototype_spec = {.parent = INTRINSIC_IteratorPrototype,                 \

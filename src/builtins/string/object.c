@@ -110,6 +110,16 @@ static Value string_iterator_step(Isolate *iso, Object *object)
     return c <= 0xFF ? from_cell(latin1_strings[c]) : string_from_code_point(iso, c);
 }
 
+static Value drain_string_iterator(Isolate *iso, Object *object, Object *array)
+{
+    StringIterator *iterator = (StringIterator *)object;
+    Text text = flat_text(iterator->string), rest = text_slice(text, iterator->index, text.length);
+    if (text.is_wide)
+        return VALUE_UNDEFINED;
+    iterator->index = text.length;
+    return array_append_code_units(iso, array, rest);
+}
+
 // #sec-%stringiteratorprototype%.next
 static Value string_iterator_next(Isolate *iso, Value receiver, Args args)
 {
@@ -122,6 +132,7 @@ const ClassInfo StringIterator_class = {
     .gc = {.references = REFERENCES(StringIterator, string, string)},
     .next = string_iterator_next,
     .step = string_iterator_step,
+    .drain = drain_string_iterator,
 };
 
 static const PropertySpec iterator_properties[] = {

@@ -162,12 +162,8 @@ Value string_replace(Isolate *iso, Value receiver, Args args)
 
 static Value split_into_units(Isolate *iso, Text text, uint32_t limit)
 {
-    uint32_t count = MIN(text.length, limit);
-    Object *parts = as_object(TRY(array_with_capacity(iso, count)));
-    for (uint32_t i = 0; i < count; i++) {
-        TRY(poll_interrupts(iso));
-        TRY(array_append(iso, parts, from_cell(string_from_code_unit(iso, text_at(text, i)))));
-    }
+    Object *parts = array_new(iso);
+    TRY(array_append_code_units(iso, parts, text_slice(text, 0, MIN(text.length, limit))));
     return from_cell(parts);
 }
 

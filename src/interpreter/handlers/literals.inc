@@ -13,6 +13,7 @@ HANDLER(NewObject)
     GIVE_AFTER_LIST(from_cell(o));
 }
 
+HANDLER(Concatenate) LIST_HANDLER(slow_concatenate)
 HANDLER(NewArray) LIST_HANDLER(slow_new_array)
 HANDLER(NewConstantArray) { GIVE(SLOW(slow_new_constant_array)); }
 

@@ -1,0 +1,61 @@
+// Flags: --jit-threshold=100
+// What is compiled in line gives what its first, interpreted run gave, also for unusual operands.
+
+// Runs the body hot on `usual` operands, and then compares it with a fresh copy on all pairs of `operands`.
+function check(body, usual, operands) {
+  let copies = 0;
+  const make = () => new Function('a', 'b', `try { ${body} } catch (error) { return error.name; } // ${copies++}`);
+  const hot = make();
+  for (let i = 0; i < 60; i++) hot(...usual);
+  for (const a of operands) {
+    for (const b of operands) assertEqual(hot(a, b), make()(a, b), `${body} with ${assertEqual.show([a, b])}`);
+  }
+}
+
+const NUMBERS = [1, -2, 0, -0, 0.5, NaN, 2 ** 53, 2 ** 53 - 1, Infinity, '1'];
+for (const body of ['Object.is(a, b)', 'Number.isSafeInteger(a)', 'Math.sign(a)', 'Math.max(a, 1, b)', 'new Date(a).getTime()']) {
+  check(`return ${body}`, [1.5, 2], NUMBERS);
+}
+
+const STRINGS = ['', 'a', 'ab', 'b', '\u20ac', 'a'.repeat(30) + 'b', 1];
+for (const body of ['a < b', 'a[0] >= b[0]', 'a[0] === "a"', 'a.startsWith(b, 1)', 'a.endsWith(b)', 'a.indexOf(b, 1)', '`${a}-${b}`', '+a']) {
+  check(`return ${body}`, ['ab', 'b'], STRINGS);
+}
+for (const body of ['"abcd".substr(a, b)', '"abcd".endsWith("bc", a)', 'String.fromCodePoint(a)', 'a in [1, , 3]']) {
+  check(`return ${body}`, [1, 2], [0, 1, 3, -1, -9, 9, 0x10000, 2 ** 31 - 1]);
+}
+
+const BIGINTS = [0n, 5n, -5n, 2n ** 63n, -(2n ** 63n), 2n ** 64n - 1n, 2n ** 128n - 1n, -(2n ** 200n), 1];
+for (const body of [
+  'BigInt.asUintN(64, a * b + 1n)', 'BigInt.asIntN(64, a - b) >> 7n', 'BigInt.asUintN(64, a) >> 7n', '(a ^ b) & 0xffffffffffffffffn',
+  'Number(a & b & 0xffffffffn)', 'a * b * a * b * a', '-a >> 3n', '~a << 3n', '++a', 'new BigUint64Array([a])[0] + b',
+]) {
+  check(`return ${body}`, [3n, 4n], BIGINTS);
+}
+
+const OBJECTS = [{ x: 1 }, Object.create({ x: 1 }), Object.create(null), [1, 2], new Proxy({}, { has: () => true, getPrototypeOf: () => null }), 'ab'];
+for (const body of ['"x" in a', 'Object.getPrototypeOf(a) === Object.prototype', 'a.__proto__ === Array.prototype']) {
+  check(`return ${body}`, [{ x: 1 }], OBJECTS);
+}
+
+const LISTS = [[1, 2], [1, , 3], new Uint8Array([1, 2]), new Float64Array([NaN, 0.5]), new BigInt64Array([-1n]), []];
+check('const all = []; for (const x of a) all.push(x, 0); return all', [new Uint8Array([3, 4])], LISTS);
+check('const all = []; for (const x of a.keys()) all.push(x); return all', [[3, 4]], LISTS);
+check('const o = { a, b }; [o.a, o.b, o.c] = [o.b, o.a]; return o', [1, 2], NUMBERS);
+check('let sum = 0; for (const x of [a, b]) sum += x; return sum', [1, 2], NUMBERS);
+check('let list, sum = 0; for (const x of (list = [a, b])) { list[1] = 7; sum += x; } return sum', [1, 2], NUMBERS);
+check('const list = new Array(2); list[1] = a; return list', [1], NUMBERS);
+
+// A bound function keeps the name and length that its target had.
+function target(a, b, c) { return [this, a, b, c]; }
+const bind = x => target.bind('this', x);
+for (let i = 0; i < 60; i++) assertEqual(bind(i)(1).slice(1), [i, 1, undefined]);
+const early = bind(0);
+Object.defineProperties(target, { name: { value: 'renamed' }, length: { value: 9 } });
+assertEqual([early.name, early.length, bind(0).name, bind(0).length], ['bound target', 2, 'bound renamed', 8]);
+
+const exported = Object.defineProperty({}, 'value', { get: () => 1, configurable: true });
+const read = () => exported.value;
+for (let i = 0; i < 60; i++) assertEqual(read(), 1);
+Object.defineProperty(exported, 'value', { get: () => 2 });
+assertEqual(read(), 2);

@@ -42,7 +42,8 @@ Unit *unit_image_open(SharedBytes *owner, const uint8_t *bytes, Unit *caller)
         (UnitImage){shared_bytes_retain(owner), records, (const uint32_t *)source - header->record_count};
     memset(image + 1, 0, table_size);
 
-    Unit *unit = unit_allocate(text_latin1("", 0), header->goal);
+    Guard unlimited = GUARD_UNLIMITED;
+    Unit *unit = unit_allocate(&unlimited, text_latin1("", 0), header->goal);
     unit->source = (Text){{source}, header->source_length, header->is_wide};
     unit->image = image;
     if (caller)

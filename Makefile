@@ -6,7 +6,7 @@ TIDY_FLAGS = -std=gnu11 -D_GNU_SOURCE -DVT_DEBUG -Wall -Wextra -Wno-unused-param
 	-Wno-missing-field-initializers -fno-caret-diagnostics
 
 .PHONY: all run test bench format clean help lint test-unit test-scripts test-shell test-fuzz test-v8 test-sanitized test262 test-wasm
-.PHONY: test-ports test-threads test-package test-arm64
+.PHONY: test-napi test-ports test-threads test-package test-arm64
 .NOTPARALLEL:
 
 all: ## the optimized libraries, the shell and the examples, in build/
@@ -17,7 +17,7 @@ all: ## the optimized libraries, the shell and the examples, in build/
 run: all ## run an example script
 	build/vtwin examples/tour.js
 
-test: lint test-unit test-shell test-scripts test-fuzz test-v8 test262 test-wasm test-sanitized ## all that is listed from here to test-sanitized
+test: lint test-unit test-shell test-scripts test-fuzz test-v8 test-napi test262 test-wasm test-sanitized ## all that is listed from here to test-sanitized
 
 lint: node_modules ## formatting, layers, clang-tidy, and the tools' lint and types
 	@tools/need-packages build lint
@@ -51,6 +51,10 @@ test-v8: all ## v8.h: its suite, misuse, and the programs of ../shared/seeds
 	@tools/need-packages test
 	tools/test-v8.js
 
+test-napi: all node_modules ## Node-API: its headers, the test addon, and prebuilt addons from npm
+	@tools/need-packages test
+	tools/test-napi.js
+
 test262: all ## the conformance suite, if ../shared has it: as by default, compiled at once, and a sample under GC stress
 	@tools/need-packages test
 	tools/test262.js
@@ -61,13 +65,14 @@ test-wasm: all ## the WebAssembly suite, if ../shared has it
 	@tools/need-packages test
 	tools/test-wasm.js
 
-test-sanitized: ## the script tests with assertions, ASan and UBSan, in build-sanitize/
+test-sanitized: node_modules ## the script tests with assertions, ASan and UBSan, in build-sanitize/
 	@tools/need-packages build test
 	cmake -B build-sanitize -DCMAKE_BUILD_TYPE=Debug -DVTWIN_SANITIZE=ON
 	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test embedding_test faults_test
 	build-sanitize/tests/api_test
 	build-sanitize/tests/embedding_test
 	build-sanitize/tests/faults_test 20
+	tools/test-napi.js --shell=build-sanitize/vtwin default worker limit
 	tools/test262.js --shell=build-sanitize/vtwin --one-mode --sample=101
 	tools/test-scripts.js --shell=build-sanitize/vtwin --own --modes=compiled,default --flags=--verify-heap
 
@@ -103,5 +108,5 @@ help:
 
 node_modules: package-lock.json
 	@tools/need-packages lint
-	npm ci
+	npm ci --ignore-scripts
 	touch $@

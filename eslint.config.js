@@ -4,7 +4,7 @@ const js = require('@eslint/js');
 
 module.exports = [
   // The script tests and the breadth benchmark do odd things on purpose.
-  { ignores: ['build*/', 'tests/scripts/', 'bench/breadth/'] },
+  { ignores: ['build*/', 'tests/scripts/', 'tests/napi/scripts/', 'bench/breadth/'] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2022 },

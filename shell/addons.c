@@ -70,11 +70,14 @@ bool addons_may_bring_work(Shell *shell)
     return shell->addons && (vt_napi_is_busy(shell->addons) || loop_is_held(shell));
 }
 
+// Addons may have queued requests of their own, whose callbacks need their environments.
+static void await_requests(void *shell) { loop_await_requests(shell); }
+
 void addons_dispose(Shell *shell)
 {
     if (!shell->addons)
         return;
-    loop_await_requests(shell);
+    napi_add_env_cleanup_hook(shell->addons, await_requests, shell);
     vt_napi_env_dispose(shell->addons);
     shell->addons = NULL;
     loop_close_handles(shell);

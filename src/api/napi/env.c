@@ -89,7 +89,6 @@ static void group_close(AddonGroup *group)
     group->is_closing = true;
     group_abort_threadsafe_functions(group);
     group_cancel_work(group);
-    group_drain(group, &group->busy_count);
     while (wind_down(group))
         continue;
     group_free_work(group);

@@ -63,7 +63,7 @@ typedef struct AddonGroup {
     size_t busy_count;     // of queued work, and of thread-safe functions that hold the loop
     size_t cleanups_begun; // async cleanup hooks that have run and not yet finished
     uint32_t callback_depth, calls_after_termination;
-    bool is_closing;
+    bool is_closing, cancels_work;
 
     _Atomic uint32_t references; // its own, and those of whatever may outlive it
     _Atomic uint32_t is_signalled;
@@ -277,7 +277,7 @@ void finalization_post(Finalization *finalization, bool runs_without_env);
 // work.c: checks what names an async operation for Node's async hooks, which nothing uses here.
 napi_status env_check_resource(napi_env env, napi_value resource, napi_value name);
 
-// work.c and threadsafe.c: as the group begins to close.
+// work.c and threadsafe.c: as the group begins to close. The first waits for work that has begun.
 void group_cancel_work(AddonGroup *group);
 void group_abort_threadsafe_functions(AddonGroup *group);
 // Finalizes the newest, once no event is waiting. False if there is none.

@@ -107,10 +107,14 @@ static bool cancel(napi_async_work work)
     return is_taken;
 }
 
+// Work that a completion queues meanwhile is cancelled too, since a chain of it might never end.
 void group_cancel_work(AddonGroup *group)
 {
+    group->cancels_work = true;
     for (Link *link = group->works.next; link != &group->works; link = link->next)
         cancel(CONTAINER_OF(link, struct napi_async_work__, link));
+    group_drain(group, &group->busy_count);
+    group->cancels_work = false;
 }
 
 void group_free_work(AddonGroup *group)
@@ -149,7 +153,10 @@ napi_status napi_queue_async_work(napi_env env, napi_async_work work)
     REQUIRE(ticket, napi_generic_failure);
     *ticket = (Ticket){work, 2};
     work->ticket = ticket;
-    if (!hand_over(env->group, ticket)) {
+    if (env->group->cancels_work) {
+        cancel(work);
+        ticket->references = 1;
+    } else if (!hand_over(env->group, ticket)) {
         work->ticket = NULL;
         free(ticket);
         return env_status(env, napi_generic_failure);

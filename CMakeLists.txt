@@ -24,7 +24,14 @@ endif()
 
 # The engine is compiled once. Both libraries and the unit tests are linked from these objects.
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c)
-add_library(vtwin_engine OBJECT ${engine_sources})
+file(GLOB_RECURSE engine_headers CONFIGURE_DEPENDS src/*.h src/*.inc)
+add_custom_command(
+  OUTPUT source_digest.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src -DOUTPUT=source_digest.c -P
+          ${PROJECT_SOURCE_DIR}/cmake/SourceDigest.cmake
+  DEPENDS ${engine_sources} ${engine_headers}
+  VERBATIM)
+add_library(vtwin_engine OBJECT ${engine_sources} ${PROJECT_BINARY_DIR}/source_digest.c)
 set_target_properties(vtwin_engine PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(vtwin_engine PRIVATE src include ${GMP_INCLUDE_DIR})
 include(cmake/Icu.cmake)

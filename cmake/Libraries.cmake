@@ -7,7 +7,7 @@ function(add_merged_library name objects)
   set(merged ${PROJECT_BINARY_DIR}/${name}.o)
   add_custom_command(
     OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:${objects}>
+    COMMAND ${CMAKE_LINKER} -r -T ${PROJECT_SOURCE_DIR}/cmake/merge.ld -o ${merged} $<TARGET_OBJECTS:${objects}>
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=vt_* --keep-global-symbol=napi_*
             --keep-global-symbol=node_api_* ${merged}
     DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>

@@ -9,13 +9,13 @@
 
 #include "host/inspect.h"
 
-// The functions' `data`.
-enum { COLORS_ON_STDOUT = 1 << 0, COLORS_ON_STDERR = 1 << 1 };
 enum { GROUP_INDENT = 2 };
 
-static bool has_colors(const vt_call *call, FILE *out)
+// Asked each time, since a console from a snapshot was made in another process.
+static bool has_colors(FILE *out)
 {
-    return (uintptr_t)call->data & (out == stdout ? COLORS_ON_STDOUT : COLORS_ON_STDERR);
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(refusal && *refusal) && terminal && strcmp(terminal, "dumb") != 0 && isatty(fileno(out));
 }
 
 // Empty if it has none yet and `creates` is false, or after throwing.
@@ -70,9 +70,12 @@ static bool finish_line(vt_isolate *iso, FILE *out, HostText *text, bool ok)
 
 static bool add_arguments(const vt_call *call, FILE *out, HostText *text, uint32_t first)
 {
-    return first >= call->argument_count ||
-           vt_format_arguments(call->isolate, text, call->argument_count - first, call->arguments + first,
-                               has_colors(call, out));
+    if (first >= call->argument_count)
+        return true;
+    // A lone string has no colour, and is common enough to spare the system call.
+    bool is_plain = first + 1 == call->argument_count && vt_is_string(&call->arguments[first]);
+    return vt_format_arguments(call->isolate, text, call->argument_count - first, call->arguments + first,
+                               !is_plain && has_colors(out));
 }
 
 static bool write_arguments(const vt_call *call, FILE *out)
@@ -132,7 +135,7 @@ static void console_dir(vt_call *call)
     vt_value options = vt_call_argument(call, 1);
     InspectSettings usual = DEFAULT_INSPECT_SETTINGS;
     double depth = usual.depth, items = usual.max_items, width = (double)usual.line_width,
-           colors = has_colors(call, stdout), hidden = 0, custom = 0;
+           colors = has_colors(stdout), hidden = 0, custom = 0;
     if (!read_option(iso, options, "depth", &depth) || !read_option(iso, options, "maxArrayLength", &items) ||
         !read_option(iso, options, "breakLength", &width) || !read_option(iso, options, "colors", &colors) ||
         !read_option(iso, options, "showHidden", &hidden) ||
@@ -157,7 +160,7 @@ static void console_table(vt_call *call)
                        "The \"properties\" argument must be an instance of Array");
     else if (!vt_is_object(rows) || vt_is_callable(rows))
         finish_line(call->isolate, stdout, &text,
-                    vt_format_arguments(call->isolate, &text, 1, rows, has_colors(call, stdout)));
+                    vt_format_arguments(call->isolate, &text, 1, rows, has_colors(stdout)));
     else
         finish_line(call->isolate, stdout, &text, vt_format_table(call->isolate, &text, rows, columns));
 }
@@ -281,14 +284,6 @@ static void report_time(const vt_call *call, bool ends)
 static void console_time_log(vt_call *call) { report_time(call, false); }
 static void console_time_end(vt_call *call) { report_time(call, true); }
 
-static uintptr_t streams_with_colors(void)
-{
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    if ((refusal && *refusal) || !terminal || strcmp(terminal, "dumb") == 0)
-        return 0;
-    return (isatty(STDOUT_FILENO) ? COLORS_ON_STDOUT : 0) | (isatty(STDERR_FILENO) ? COLORS_ON_STDERR : 0);
-}
-
 bool vt_host_install_console(vt_isolate *iso)
 {
     static const vt_method methods[] = {
@@ -315,7 +310,7 @@ bool vt_host_install_console(vt_isolate *iso)
         {"profile", 0, console_ignore},
         {"profileEnd", 0, console_ignore},
     };
-    vt_value console = vt_host_define_object(iso, vt_host_global(iso), "console", COUNT_OF(methods), methods,
-                                             (void *)streams_with_colors());
+    vt_value console =
+        vt_host_define_object(iso, vt_host_global(iso), "console", COUNT_OF(methods), methods, NULL);
     return console && vt_host_define_tag(iso, console, "console");
 }

@@ -7,7 +7,7 @@ const path = require('node:path');
 const common = require('./lib/common');
 
 // The folders of src/, lowest first.
-const LAYERS = common.words('base unicode heap codegen regexp syntax bytecode vm interpreter builtins jit wasm api');
+const LAYERS = common.words('base unicode heap codegen regexp syntax bytecode vm interpreter builtins jit wasm snapshot api');
 // These layers are used without the heap.
 const WITHOUT_HEAP = ['regexp', 'syntax', 'bytecode'];
 // What is outside the engine sees only the public API.

@@ -11,6 +11,8 @@
 VT_API bool vt_host_install_console(vt_isolate *iso);
 // `performance.now()` and `performance.timeOrigin`. Throws.
 VT_API bool vt_host_install_performance(vt_isolate *iso);
+// Moves their origin to this moment, as a context from a snapshot needs. Does nothing if it has none. Throws.
+VT_API bool vt_host_restart_performance(vt_isolate *iso);
 
 // `TextEncoder`, `TextDecoder`, `atob` and `btoa`. Throws.
 VT_API bool vt_host_install_encoding(vt_isolate *iso);

@@ -59,6 +59,8 @@ typedef struct {
 
 // `options` may be null. Null if memory is short.
 VT_API vt_isolate *vt_isolate_new(vt_platform *platform, const vt_isolate_options *options);
+// Replaces the options that it was made with. A `heap_limit` of zero leaves the limit as it is.
+VT_API void vt_isolate_configure(vt_isolate *iso, const vt_isolate_options *options);
 // Frees the isolate and all that is in it. No script may be running in it.
 VT_API void vt_isolate_dispose(vt_isolate *iso);
 

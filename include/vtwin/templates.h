@@ -170,6 +170,9 @@ VT_API void vt_object_set_pointer(vt_value object, uint32_t index, void *pointer
 
 // A context whose global object is made from an object template. Throws.
 VT_API vt_context vt_context_new_from_template(vt_isolate *iso, vt_template global);
+// The same for a context that exists, such as one from a snapshot. Its global object gets the template's
+// properties, fields and interceptors. Throws.
+VT_API bool vt_context_apply_template(vt_isolate *iso, vt_context context, vt_template global);
 // Tokens are compared by identity. An empty one restores the context's own.
 VT_API void vt_context_set_security_token(vt_isolate *iso, vt_context context, vt_value token);
 VT_API vt_value vt_context_security_token(vt_isolate *iso, vt_context context);

@@ -77,6 +77,7 @@ typedef struct ApiIsolate {
     void *data[VT_ISOLATE_DATA_COUNT];
     struct ExternalText *lingering_texts; // see externals.c
     struct AddonGroup *addon_groups;      // see napi/env.c
+    struct Attachment *attachments;       // the snapshots that it has used
     Isolate engine;
     Alarm deadline;
 } ApiIsolate;

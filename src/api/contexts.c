@@ -1,5 +1,5 @@
 // contexts.c: contexts, the host's fields in them, and the globals that every context of an isolate gets.
-#include "api/api.h"
+#include "api/snapshots.h"
 
 #define UNWRAP_REALM(handle) ((Realm *)as_pointer(UNWRAP(handle)))
 
@@ -9,12 +9,12 @@ static const char *const console_methods[] = {
     "time",   "timeEnd", "timeLog",        "trace",      "warn",
 };
 
-// The function's data is its name.
+// The function's data is the index of its name.
 static void call_console_method(vt_call *call)
 {
     vt_console_callback callback = api_of(call->isolate)->on_console;
     if (callback)
-        callback(call->data, call);
+        callback(console_methods[(uintptr_t)call->data], call);
 }
 
 static void make_console(vt_value key, vt_access *access)
@@ -24,7 +24,7 @@ static void make_console(vt_value key, vt_access *access)
     for (size_t i = 0; i < ARRAY_LENGTH(console_methods); i++) {
         const char *name = console_methods[i];
         if (!vt_object_define_methods(isolate, console, 1, &(vt_method){name, 0, call_console_method},
-                                      (void *)name))
+                                      (void *)i))
             return;
     }
     vt_call_return(&access->call, console);
@@ -37,6 +37,9 @@ void vt_isolate_on_console(vt_isolate *isolate, vt_console_callback callback)
 
 static void collect_garbage(vt_call *call) { vt_isolate_collect_garbage(call->isolate); }
 
+const void *const api_own_references[OWN_REFERENCE_COUNT] = {call_console_method, make_console,
+                                                             collect_garbage};
+
 vt_context api_furnish_context(vt_isolate *isolate, vt_context context)
 {
     static const vt_native_property console = {
@@ -44,7 +47,8 @@ vt_context api_furnish_context(vt_isolate *isolate, vt_context context)
     if (!context)
         return NULL;
     const vt_platform_options *options = api_platform_options(api_of(isolate)->platform);
-    vt_context_allow_eval(context, !options->forbid_eval);
+    if (options->forbid_eval)
+        vt_context_allow_eval(context, false);
     if (!options->expose_gc && !api_of(isolate)->on_console)
         return context;
 

@@ -3,7 +3,7 @@
 // An external string is a slice whose owner is an External. Engine code may hold on to nothing but a pointer
 // to a string's characters, which keeps no cell alive if they lie outside the heap. So while the native stack
 // points into a dead string's characters they linger, until another such string dies or the isolate does.
-#include "api/api.h"
+#include "api/snapshots.h"
 #include "vm/string_layout.h"
 
 typedef struct ExternalText {
@@ -63,6 +63,9 @@ static void finalize_external(Isolate *iso, void *cell)
 }
 
 const ClassInfo External_class = {.size = sizeof(External), .gc.finalize = finalize_external};
+
+// A snapshot copies the characters of an external string, and so never gets to its owner.
+void describe_external(Draft *draft, void *copy) { draft_callback_data(draft, &((External *)copy)->pointer); }
 
 vt_value vt_external_new(vt_isolate *isolate, void *pointer)
 {

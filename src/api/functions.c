@@ -1,5 +1,5 @@
 // functions.c: calls from the host to functions, and from scripts to host functions.
-#include "api/api.h"
+#include "api/snapshots.h"
 #include "base/limits.h"
 
 // CLASS_HostFunction.
@@ -11,6 +11,14 @@ typedef struct {
 
 const ClassInfo HostFunction_class = {.size = sizeof(HostFunction),
                                       .gc.references = REFERENCES(Callable, realm, realm)};
+
+void describe_host_function(Draft *draft, void *copy)
+{
+    HostFunction *function = copy;
+    describe_callable(draft, function);
+    draft_callback(draft, &function->callback);
+    draft_callback_data(draft, &function->data);
+}
 
 // Up to this many arguments are laid out on the native stack, and more in the heap.
 enum { STACK_ARGUMENTS = 8 };

@@ -250,14 +250,26 @@ static Value fill_global(Isolate *iso, Template *template)
     return fill_object(iso, (HostObject *)global, template);
 }
 
-static vt_context bare_context_new(vt_isolate *isolate, Template *template)
+static Value apply_to_realm(Isolate *iso, Realm *realm, Template *template)
 {
-    API_ENTER(isolate);
-    Realm *current = iso->realm, *realm = realm_new(iso);
+    Realm *current = iso->realm;
     iso->realm = realm;
     Value result = fill_global(iso, template);
     iso->realm = current;
-    return api_handle(iso, is_exception(result) ? result : from_cell(realm));
+    return is_exception(result) ? result : from_cell(realm);
+}
+
+static vt_context bare_context_new(vt_isolate *isolate, Template *template)
+{
+    API_ENTER(isolate);
+    return api_handle(iso, apply_to_realm(iso, realm_new(iso), template));
+}
+
+bool vt_context_apply_template(vt_isolate *isolate, vt_context context, vt_template global)
+{
+    API_ENTER(isolate);
+    API_REQUIRE(!UNWRAP_TEMPLATE(global)->is_function, "it needs an object template");
+    return api_status(iso, apply_to_realm(iso, as_pointer(UNWRAP(context)), UNWRAP_TEMPLATE(global)));
 }
 
 vt_context vt_context_new_from_template(vt_isolate *isolate, vt_template global)

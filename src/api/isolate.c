@@ -3,11 +3,13 @@
 
 #include "api/api.h"
 #include "jit/jit.h"
+#include "snapshot/snapshot.h"
 
 static void trace_host_roots(Isolate *iso, Tracer *tracer)
 {
     api_trace_visits(api_of_engine(iso), tracer);
     api_trace_persistents(api_of_engine(iso), tracer);
+    attachments_trace(api_of_engine(iso)->attachments, tracer);
 }
 
 static bool allows_wasm(Isolate *iso)
@@ -37,28 +39,35 @@ static const HostHooks host_hooks = {
     .init_import_meta = api_init_import_meta,
 };
 
+void vt_isolate_configure(vt_isolate *isolate, const vt_isolate_options *options)
+{
+    const vt_allocator *allocator = &options->allocator;
+    API_REQUIRE(!allocator->allocate == !allocator->release, "the allocator lacks one of its functions");
+    ApiIsolate *api = api_of(isolate);
+    if (options->heap_limit)
+        vt_isolate_set_heap_limit(isolate, options->heap_limit);
+    api->engine.options.can_block = !options->forbid_blocking;
+    api->engine.options.buffer_allocator =
+        (BufferAllocator){allocator->allocate, allocator->release, allocator->data};
+    api->resumes_itself = options->resumes_itself;
+}
+
 vt_isolate *vt_isolate_new(vt_platform *platform, const vt_isolate_options *options)
 {
     API_REQUIRE(platform, "'platform' is null");
-    const vt_isolate_options chosen = options ? *options : (vt_isolate_options){0};
-    API_REQUIRE(!chosen.allocator.allocate == !chosen.allocator.release,
-                "the allocator lacks one of its functions");
     ApiIsolate *api = calloc(1, sizeof(*api));
     if (!api)
         return NULL;
     IsolateOptions engine_options = api_platform_adopt(platform);
-    if (chosen.heap_limit)
-        engine_options.memory_limit = chosen.heap_limit;
-    engine_options.can_block = !chosen.forbid_blocking;
-    engine_options.buffer_allocator =
-        (BufferAllocator){chosen.allocator.allocate, chosen.allocator.release, chosen.allocator.data};
+    if (options && options->heap_limit)
+        engine_options.memory_limit = options->heap_limit;
     if (!isolate_init(&api->engine, &engine_options, &host_hooks)) {
         api_platform_release(platform, api);
         return NULL;
     }
     api->public.current_context = (const vt_slot *)&api->engine.realm;
     api->platform = platform;
-    api->resumes_itself = chosen.resumes_itself;
+    vt_isolate_configure(&api->public, options ? options : &(vt_isolate_options){0});
     if (!engine_options.jitless)
         jit_install(&api->engine);
     return &api->public;
@@ -79,6 +88,7 @@ void vt_isolate_dispose(vt_isolate *isolate)
     api->engine.guard.near_limit = NULL;
     isolate_destroy(&api->engine);
     api_release_external_texts(api);
+    attachments_free(&api->engine, api->attachments);
     vt_platform *platform = api->platform;
     *api = (ApiIsolate){.public.current_context = (const vt_slot *)&api->engine.realm, .is_disposed = true};
     api_platform_release(platform, api);

@@ -1,4 +1,5 @@
 // native_properties.c: data properties whose values the host's callbacks give and take.
+#include "api/snapshots.h"
 #include "api/template.h"
 #include "vm/object_internal.h"
 
@@ -30,11 +31,26 @@ static const NativeBinding *binding_of(const void *function)
 Value native_property_new(Isolate *iso, const vt_native_property *description)
 {
     Bytes *callbacks = cell_new(iso, CELL_Bytes, sizeof(Bytes) + sizeof *description);
+    callbacks->cell.subkind = BYTES_NATIVE_PROPERTY;
     memcpy(callbacks->data, description, sizeof *description);
     NativeProperty *property = RECORD_NEW(iso, NativeProperty);
     property->data_value = value_or_undefined(description->data.value);
     property->callbacks = callbacks;
     return from_cell(property);
+}
+
+void describe_native_callbacks(Draft *draft, void *copy)
+{
+    vt_native_property *callbacks = (vt_native_property *)((Bytes *)copy)->data;
+    draft_callback(draft, &callbacks->get);
+    draft_callback(draft, &callbacks->set);
+    draft_callback_data(draft, &callbacks->data.pointer);
+    callbacks->data.value = NULL; // a stale handle
+}
+
+void native_property_leave_realm(Value property)
+{
+    ((NativeProperty *)as_pointer(property))->accessor = NULL;
 }
 
 // Calls the setter if there is a value, and else the getter.

@@ -79,7 +79,7 @@ bool store_watched_property(Graph *g, Term *base, Key key, Term *value)
     int32_t slot = object && !object->shape->info->realm ? shape_find(object->shape, key) : NOT_FOUND;
     if (slot == NOT_FOUND || same_key(key, KEY(prototype)))
         return false;
-    uint8_t *flags = &table_flags(object->shape->table)[slot];
+    uint8_t *flags = &table_flags(shape_own_table(g->iso, object->shape))[slot];
     if ((*flags & (WRITABLE | PROPERTY_INDIRECT)) != WRITABLE)
         return false;
     if (*flags & PROPERTY_WATCHED) {

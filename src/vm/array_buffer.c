@@ -133,14 +133,10 @@ static BackingStore *store_new(Isolate *iso, size_t byte_length, size_t max_byte
     return store;
 }
 
-static Value allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length,
-                      bool must_zero)
+static Value allocate_store(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length,
+                            bool must_zero)
 {
     bool is_shared = array_buffer_is_shared(buffer), is_resizable = max_byte_length != NOT_RESIZABLE;
-    if (byte_length <= MAX_HEAP_BUFFER_SIZE && !is_shared && !is_resizable) {
-        use_bytes(iso, buffer, cell_new(iso, CELL_Bytes, sizeof(Bytes) + byte_length), byte_length);
-        return from_cell(buffer);
-    }
     size_t reserved = is_resizable ? max_byte_length : byte_length;
     if (reserved > MAX_BUFFER_LENGTH)
         return throw_buffer_refused(iso);
@@ -154,6 +150,27 @@ static Value allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, siz
     heap_note_outside_allocation(&iso->heap, (reserved - byte_length) / RESERVATION_WEIGHT);
     use_store(iso, buffer, store, size);
     return from_cell(buffer);
+}
+
+static Value allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length,
+                      bool must_zero)
+{
+    if (byte_length > MAX_HEAP_BUFFER_SIZE || array_buffer_is_shared(buffer) ||
+        max_byte_length != NOT_RESIZABLE)
+        return allocate_store(iso, buffer, byte_length, max_byte_length, must_zero);
+    use_bytes(iso, buffer, cell_new(iso, CELL_Bytes, sizeof(Bytes) + byte_length), byte_length);
+    return from_cell(buffer);
+}
+
+Value array_buffer_allocate_store(Isolate *iso, ArrayBuffer *buffer, size_t byte_length,
+                                  size_t max_byte_length)
+{
+    return allocate_store(iso, buffer, byte_length, max_byte_length, false);
+}
+
+void array_buffer_use_store(Isolate *iso, ArrayBuffer *buffer, BackingStore *store)
+{
+    charge_and_use_store(iso, buffer, backing_store_retain(store));
 }
 
 Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length)

@@ -50,6 +50,11 @@ ArrayBuffer *array_buffer_from_store(Isolate *iso, BackingStore *store);
 
 // Gives memory to a buffer object that has none yet. `max_byte_length` may be NOT_RESIZABLE. Can fail.
 Value array_buffer_allocate(Isolate *iso, ArrayBuffer *buffer, size_t byte_length, size_t max_byte_length);
+// The same with a store however small it is, whose first `byte_length` bytes hold anything.
+Value array_buffer_allocate_store(Isolate *iso, ArrayBuffer *buffer, size_t byte_length,
+                                  size_t max_byte_length);
+// The same with a store that exists. Takes a reference of its own.
+void array_buffer_use_store(Isolate *iso, ArrayBuffer *buffer, BackingStore *store);
 
 // The buffer's store, borrowed; `data` stays where it is from then on. Null if it is detached.
 BackingStore *array_buffer_store(Isolate *iso, ArrayBuffer *buffer);

@@ -9,7 +9,7 @@ Script *script_new(Isolate *iso, Unit *unit, Value name)
     script->realm = iso->realm;
     script->name = name;
     script->unit = unit;
-    script->id = (int32_t)(iso->script_count++ % INT32_MAX) + 1;
+    script->id = script_id_after(iso->script_count++);
     heap_add_finalizer(&iso->heap, &script->cell);
     script->charged = unit_size(unit);
     guard_charge(&iso->guard, script->charged);

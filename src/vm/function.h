@@ -96,6 +96,8 @@ typedef struct {
 
 typedef enum { ROLE_PLAIN, ROLE_GETTER, ROLE_SETTER } FunctionRole;
 
+// Of the script that an isolate makes after this many others.
+static inline int32_t script_id_after(uint32_t count) { return (int32_t)(count % INT32_MAX) + 1; }
 // Takes over the caller's reference to `unit`.
 Script *script_new(Isolate *iso, Unit *unit, Value name);
 // A copy for the current realm.

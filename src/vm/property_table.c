@@ -40,28 +40,34 @@ void table_build_index(PropertyTable *table) { build_index(NULL, table); }
 
 PropertyTable *table_copy(Isolate *iso, const PropertyTable *source, uint32_t count, uint32_t capacity)
 {
-    capacity = (uint32_t)ALIGN_UP(MAX(capacity, 1), 4);
-    size_t index_size = capacity > LINEAR_SEARCH_LIMIT ? (size_t)next_power_of_two(capacity) * 2 : 0;
-    size_t size = sizeof(PropertyTable) + capacity * (sizeof(Key) + 1) + index_size * sizeof(uint32_t);
-    bool may_fail = capacity > 2 * MAX_SHARED_PROPERTIES;
+    PropertyTable layout = table_layout(capacity);
+    size_t size = table_size_in_bytes(&layout);
+    bool may_fail = layout.capacity > 2 * MAX_SHARED_PROPERTIES;
     PropertyTable *table =
         may_fail ? cell_try_new(iso, CELL_PropertyTable, size) : cell_new(iso, CELL_PropertyTable, size);
     if (!table) {
         throw_allocation_failure(iso, size);
         return NULL;
     }
+    *table = layout;
     table->count = count;
-    table->capacity = capacity;
-    table->index_mask = index_size ? (uint32_t)(index_size - 1) : 0;
     memcpy(table_flags(table), table_flags(source), count);
     bool is_complete = copy_in_slices(&iso->guard, table->keys, source->keys, count * sizeof(Key)) &&
                        build_index(may_fail ? &iso->guard : NULL, table);
     return is_exception(terminate_unless(iso, is_complete)) ? NULL : table;
 }
 
+void shape_copy_borrowed_table(Isolate *iso, Shape *shape)
+{
+    size_t size = table_size_in_bytes(shape->table);
+    PropertyTable *table = cell_new(iso, CELL_PropertyTable, size);
+    memcpy(&table->cell + 1, &shape->table->cell + 1, size - sizeof(Cell));
+    STORE(iso, shape, table, table);
+}
+
 void table_append(Isolate *iso, PropertyTable *table, Key key, uint8_t flags)
 {
-    ASSERT(table->count < table->capacity);
+    ASSERT(table->count < table->capacity && !(table->cell.flags & TABLE_BORROWED));
     uint32_t slot = table->count++;
     STORE(iso, table, keys[slot], key);
     table_flags(table)[slot] = flags;

@@ -25,7 +25,8 @@ enum {
 };
 
 // Keys in order of addition, then their flags, then, in a large table, a hash index. A deleted key is zero.
-// A chain of shapes shares one table, each seeing only its first `count` entries.
+// A chain of shapes shares one table, each seeing only its first `count` entries. A dictionary may share one
+// with other contexts from its snapshot: see shape_own_table().
 typedef struct {
     Cell cell;
     uint32_t count, capacity;

@@ -28,6 +28,7 @@
 #include "vtwin/functions.h"
 #include "vtwin/handles.h"
 #include "vtwin/isolate.h"
+#include "vtwin/locale.h"
 #include "vtwin/memory.h"
 #include "vtwin/modules.h"
 #include "vtwin/objects.h"

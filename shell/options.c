@@ -9,7 +9,7 @@
 
 #include "host/support.h"
 
-typedef enum { FLAG_SWITCH, FLAG_NUMBER, FLAG_INPUT } FlagType;
+typedef enum { FLAG_SWITCH, FLAG_NUMBER, FLAG_TEXT, FLAG_INPUT } FlagType;
 
 typedef struct {
     const char *name, *operand, *help;
@@ -25,6 +25,10 @@ typedef struct {
     {                                                                  \
         name, "=" operand, help, FLAG_NUMBER, offsetof(Options, field) \
     }
+#define TEXT(name, operand, field, help)                             \
+    {                                                                \
+        name, "=" operand, help, FLAG_TEXT, offsetof(Options, field) \
+    }
 #define INPUT(name, operand, kind, help)          \
     {                                             \
         name, " " operand, help, FLAG_INPUT, kind \
@@ -38,6 +42,8 @@ static const Flag flags[] = {
     SWITCH("-i", is_interactive, "start the REPL after the files and code have run"),
     NUMBER("--timeout", "MS", timeout_milliseconds, "stop after MS milliseconds, with exit code 124"),
     NUMBER("--max-heap-size", "MB", heap_megabytes, "stop past MB megabytes, with exit code 125"),
+    TEXT("--locale", "TAG", locale, "use this locale in place of the system's, such as de-CH"),
+    TEXT("--time-zone", "NAME", time_zone, "use this time zone in place of the system's, such as Asia/Tokyo"),
     SWITCH("--jitless", engine.jitless, "use the interpreter only"),
     SWITCH("--single-threaded", is_single_threaded, "compile on the main thread"),
     SWITCH("--no-guard-pages", checks_wasm_bounds, "check WebAssembly's memory accesses in its code"),
@@ -141,6 +147,8 @@ static char **parse_flag(Options *options, char **word)
         refuse("%s needs a value: %s%s.", flag->name, flag->name, flag->operand);
     if (flag->type == FLAG_INPUT) {
         options->inputs[options->input_count++] = (Input){(InputKind)flag->target, operand};
+    } else if (flag->type == FLAG_TEXT) {
+        *(const char **)((char *)options + flag->target) = operand;
     } else {
         *(uint32_t *)((char *)options + flag->target) = parse_number(flag, operand);
         options->engine.has_jit_threshold |= flag->target == offsetof(Options, engine.jit_threshold);

@@ -23,6 +23,7 @@ typedef struct {
     bool is_single_threaded, checks_wasm_bounds, is_interactive;
     bool test262, help, version;
     uint32_t timeout_milliseconds, heap_megabytes; // zero for none
+    const char *locale, *time_zone;                // null for the system's
     Input *inputs;                                 // in malloc memory
     size_t input_count;
     char **script_arguments; // ends with null

@@ -65,6 +65,15 @@ static void report_unhandled_rejection(Shell *shell)
     vt_scope_close(shell->iso, scope);
 }
 
+static void apply_setting(vt_isolate *iso, bool (*set)(vt_isolate *, const char *), const char *kind,
+                          const char *value)
+{
+    if (value && !set(iso, value)) {
+        fprintf(stderr, "vtwin: '%s' is no %s.\n", value, kind);
+        shell_exit(EXIT_USAGE);
+    }
+}
+
 bool shell_open(Shell *shell)
 {
     vt_isolate_options options = {.heap_limit = (size_t)shell->options->heap_megabytes << 20};
@@ -74,6 +83,8 @@ bool shell_open(Shell *shell)
         shell_exit(EXIT_HEAP_LIMIT);
     }
     vt_isolate_set_data(iso, 0, shell);
+    apply_setting(iso, vt_isolate_set_locale, "language tag", shell->options->locale);
+    apply_setting(iso, vt_isolate_set_time_zone, "time zone", shell->options->time_zone);
     vt_isolate_on_uncaught(iso, shell_report_exception);
     if (!shell->options->test262)
         vt_isolate_on_rejection(iso, on_rejection);

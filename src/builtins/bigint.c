@@ -1,5 +1,6 @@
 // bigint.c: BigInt and its prototype.
 #include "vm/bigint.h"
+#include "builtins/intl/locale_methods.h"
 #include "builtins/primitive.h"
 
 const ClassInfo BigIntWrapper_class = PRIMITIVE_WRAPPER_CLASS;
@@ -31,7 +32,9 @@ static Value bigint_to_string_method(Isolate *iso, Value receiver, Args args)
 
 static Value bigint_to_locale_string(Isolate *iso, Value receiver, Args args)
 {
-    return group_thousands(iso, TRY_TEXT(iso, bigint_to_string(iso, THIS_BIGINT("toLocaleString"), 10)));
+    BigInt *x = THIS_BIGINT("toLocaleString");
+    Value localized = intl_format_numeric(iso, from_cell(x), args);
+    return is_hole(localized) ? group_thousands(iso, TRY_TEXT(iso, bigint_to_string(iso, x, 10))) : localized;
 }
 
 static Value bigint_value_of(Isolate *iso, Value receiver, Args args)

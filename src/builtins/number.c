@@ -1,5 +1,6 @@
 // number.c: Number and its prototype, parseInt, parseFloat, isNaN and isFinite.
 #include "builtins/number.h"
+#include "builtins/intl/locale_methods.h"
 
 #include <float.h>
 
@@ -180,7 +181,10 @@ Value group_thousands(Isolate *iso, Text numeral)
 
 static Value number_to_locale_string(Isolate *iso, Value receiver, Args args)
 {
-    double number = as_number(THIS_NUMBER("toLocaleString"));
+    Value value = THIS_NUMBER("toLocaleString"), localized = intl_format_numeric(iso, value, args);
+    if (!is_hole(localized))
+        return localized;
+    double number = as_number(value);
     if (!isfinite(number))
         return format_string(iso, "%s", isnan(number) ? "NaN" : number < 0 ? "-∞" : "∞");
     char text[RADIX_NUMBER_TEXT_SIZE];

@@ -346,8 +346,7 @@ int32_t object_find_lazily(Isolate *iso, Object *o, Key key)
         return shape_find(o->shape, key);
     }
     int32_t slot = shape_find(o->shape, key);
-    materialize_property(iso, o, (uint32_t)slot);
-    return slot;
+    return materialize_property(iso, o, (uint32_t)slot) ? slot : NOT_FOUND;
 }
 
 static Value keep_prototype(Isolate *iso, Object *o, Object *prototype, OnRefusal refusal)

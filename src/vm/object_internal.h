@@ -119,7 +119,8 @@ Value append_named_keys(Isolate *iso, Object *o, ValueList *keys);
 
 // realm.c and assumptions.c
 
-void materialize_property(Isolate *iso, Object *o, uint32_t slot);
+// False if it was computed as a hole, which removes it.
+bool materialize_property(Isolate *iso, Object *o, uint32_t slot);
 bool intrinsic_starts_with(Intrinsic id, Key key);
 // Before an intrinsic changes. `key` is any index for elements, and zero for its prototype or all its
 // properties.

@@ -140,23 +140,28 @@ static void fill_lazy_property(Isolate *iso, Object *o, Atom key, Value value)
 }
 
 // A function and its aliases are made together, before a script can change any of them.
-void materialize_property(Isolate *iso, Object *o, uint32_t slot)
+bool materialize_property(Isolate *iso, Object *o, uint32_t slot)
 {
     Intrinsic home = as_int(o->shape->info->intrinsic);
     const IntrinsicSpec *spec = intrinsic_specs[home];
     const PropertySpec *property = &spec->properties[as_int(object_slot(o, slot))];
     if (property->kind == SPEC_ALIAS) {
         object_find(iso, o, atom_key(property->number));
-        return;
+        return true;
     }
     Realm *current = iso->realm;
     iso->realm = o->shape->info->realm;
     Value value = make_value(iso, home, property);
     iso->realm = current;
+    if (is_hole(value)) {
+        object_remove(iso, o, slot);
+        return false;
+    }
     fill_lazy_property(iso, o, property->key, value);
     for (int i = 0; i < spec->property_count; i++)
         if (spec->properties[i].kind == SPEC_ALIAS && spec->properties[i].number == property->key)
             fill_lazy_property(iso, o, spec->properties[i].key, value);
+    return true;
 }
 
 bool intrinsic_starts_with(Intrinsic id, Key key)

@@ -84,7 +84,7 @@ static Value append_element(StringBuilder *builder, Object *o, Value v, Args arg
     if (is_locale || is_object(v))
         note_joining(iso, o);
     if (is_locale)
-        v = TRY(CALL(iso, TRY(get_property(iso, v, KEY(toLocaleString))), v));
+        v = TRY(CALL(iso, TRY(get_property(iso, v, KEY(toLocaleString))), v, arg(args, 0), arg(args, 1)));
     if (is_number(v))
         builder_append_number(builder, as_number(v));
     else

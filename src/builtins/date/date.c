@@ -7,6 +7,8 @@
 #include "builtins/date/calendar.h"
 #include "builtins/date/date.h"
 #include "builtins/date/text.h"
+#include "builtins/date/zone_rules.h"
+#include "builtins/intl/locale_methods.h"
 
 // The variant of a getter or setter is its first DateField, perhaps with this.
 enum { UTC = 1 << 4, FIELD_MASK = UTC - 1 };
@@ -17,6 +19,7 @@ typedef struct {
     // Programs read one field after another of the same date.
     double last_time;
     DateFields last_fields;
+    char name[ZONE_NAME_SIZE]; // empty until it is needed
 } ZoneCell;
 
 static ZoneCell *zone_cell(Isolate *iso)
@@ -25,12 +28,33 @@ static ZoneCell *zone_cell(Isolate *iso)
         os_time_zone_reload();
         ZoneCell *zone = cell_new(iso, CELL_Bytes, sizeof(ZoneCell));
         zone->last_time = NAN;
+        zone->cache.rules = as_pointer(iso->roots[ROOT_host_time_zone]);
         iso->roots[ROOT_time_zone_cache] = from_cell(zone);
     }
     return as_pointer(iso->roots[ROOT_time_zone_cache]);
 }
 
 static TimeZoneCache *time_zone(Isolate *iso) { return &zone_cell(iso)->cache; }
+
+Value default_time_zone_name(Isolate *iso)
+{
+    ZoneCell *zone = zone_cell(iso);
+    if (!zone->name[0] && !zone->cache.rules)
+        os_time_zone_name(zone->name);
+    const char *name = zone->cache.rules ? zone_rules_name(zone->cache.rules) : zone->name;
+    return intern_text(iso, text_latin1(name, strlen(name)));
+}
+
+Value set_default_time_zone(Isolate *iso, const char *name)
+{
+    Value rules = name ? TRY(zone_rules_load(iso, name)) : VALUE_HOLE;
+    if (name && is_hole(rules))
+        return VALUE_FALSE;
+    iso->roots[ROOT_host_time_zone] = rules;
+    // Intl's cache holds formatters for the old zone.
+    iso->roots[ROOT_time_zone_cache] = iso->roots[ROOT_intl_cache] = VALUE_HOLE;
+    return VALUE_TRUE;
+}
 
 static double current_time(void) { return floor(os_wall_clock_milliseconds()); }
 
@@ -205,7 +229,10 @@ static Value date_format(Isolate *iso, Value receiver, Args args)
                                 callee_name(args), receiver);
     if (isnan(date->time) && callee_variant(args) == FORMAT_ISO)
         return throw_range_error(iso, "Invalid time value");
-    return time_to_string(iso, date->time, callee_variant(args));
+    Value localized = callee_variant(args) & FORMAT_LOCALE && !isnan(date->time)
+                          ? intl_format_date(iso, date->time, callee_variant(args), args)
+                          : VALUE_HOLE;
+    return is_hole(localized) ? time_to_string(iso, date->time, callee_variant(args)) : localized;
 }
 
 static Value date_to_json(Isolate *iso, Value receiver, Args args)

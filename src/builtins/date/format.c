@@ -8,6 +8,7 @@ static const char weekday_names[7][4] = {"Sun", "Mon", "Tue", "Wed", "Thu", "Fri
 
 typedef struct {
     DateText *text;
+    const TimeZoneCache *zone;
     int64_t time;
     int32_t offset;
     DateFields fields;
@@ -51,7 +52,7 @@ static void put_offset(DateText *text, int32_t offset, const char *separator)
 
 static void put_zone_name(const Printer *printer)
 {
-    const char *name = time_zone_name(printer->time);
+    const char *name = time_zone_name(printer->zone, printer->time);
     if (name)
         put_string(printer->text, name);
     else
@@ -106,5 +107,5 @@ void format_date(DateText *out, TimeZoneCache *zone, int64_t time, DateFormat fo
 {
     int32_t offset = format & (FORMAT_UTC | FORMAT_ISO) ? 0 : local_offset(zone, time);
     out->length = 0;
-    put_pattern(&(Printer){out, time, offset, split_time(time + offset)}, pattern_of(format));
+    put_pattern(&(Printer){out, zone, time, offset, split_time(time + offset)}, pattern_of(format));
 }

@@ -1,24 +1,29 @@
-// time_zone.c: conversion between UTC and the system's local time, with a cache of offsets.
+// time_zone.c: conversion between UTC and an isolate's local time, with a cache of offsets.
 #include "builtins/date/time_zone.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "base/os_time_zone.h"
 #include "builtins/date/calendar.h"
+#include "builtins/date/zone_rules.h"
 
 enum { SPAN_BITS = 19, SPAN_SECONDS = 1 << SPAN_BITS }; // six days
 
 static int64_t whole_seconds(int64_t time) { return time / MS_PER_SECOND - (time % MS_PER_SECOND < 0); }
 
-static NOINLINE void fill_span(ZoneSpan *span, uint32_t key, int64_t start)
+static ZoneState state_at(const TimeZoneCache *cache, int64_t seconds)
+{
+    return cache->rules ? zone_period_at(cache->rules, seconds).state : os_time_zone_at(seconds);
+}
+
+static NOINLINE void fill_span(const TimeZoneCache *cache, ZoneSpan *span, uint32_t key, int64_t start)
 {
     int32_t low = 0, high = SPAN_SECONDS - 1;
-    int32_t before = os_time_zone_at(start).offset_seconds,
-            after = os_time_zone_at(start + high).offset_seconds;
+    int32_t before = state_at(cache, start).offset_seconds,
+            after = state_at(cache, start + high).offset_seconds;
     while (before != after && high - low > 1) {
         int32_t middle = (low + high) / 2;
-        if (os_time_zone_at(start + middle).offset_seconds == before)
+        if (state_at(cache, start + middle).offset_seconds == before)
             low = middle;
         else
             high = middle;
@@ -33,7 +38,7 @@ int32_t local_offset(TimeZoneCache *cache, int64_t time)
     uint32_t key = (uint32_t)(seconds >> SPAN_BITS) + (1U << 31);
     ZoneSpan *span = &cache->spans[key % ARRAY_LENGTH(cache->spans)];
     if (span->key != key)
-        fill_span(span, key, seconds - second_of_span);
+        fill_span(cache, span, key, seconds - second_of_span);
     return (second_of_span < span->change_second ? span->offset_before : span->offset_after) * MS_PER_SECOND;
 }
 
@@ -104,9 +109,9 @@ static const struct {
     {"HST", -600, "Hawaii-Aleutian Standard Time"},
 };
 
-const char *time_zone_name(int64_t time)
+const char *time_zone_name(const TimeZoneCache *cache, int64_t time)
 {
-    ZoneState zone = os_time_zone_at(whole_seconds(time));
+    ZoneState zone = state_at(cache, whole_seconds(time));
     for (size_t i = 0; i < ARRAY_LENGTH(zone_names); i++)
         if (zone_names[i].offset_minutes * 60 == zone.offset_seconds &&
             !strcmp(zone_names[i].abbreviation, zone.abbreviation))

@@ -1,4 +1,4 @@
-// time_zone.h: conversion between UTC and the system's local time.
+// time_zone.h: conversion between UTC and an isolate's local time.
 #pragma once
 
 #include "base/compiler.h"
@@ -10,8 +10,9 @@ typedef struct {
     int32_t offset_before, offset_after; // in seconds
 } ZoneSpan;
 
-// A zeroed cache is empty.
+// A zeroed cache is empty, and follows the system.
 typedef struct TimeZoneCache {
+    const struct ZoneRules *rules; // of the zone that the host chose, or null
     ZoneSpan spans[128];
 } TimeZoneCache;
 
@@ -20,4 +21,4 @@ int32_t local_offset(TimeZoneCache *cache, int64_t time);
 // #sec-utc-t
 double local_to_utc(TimeZoneCache *cache, double local_time);
 // In English, or null if the zone has no name at that time.
-const char *time_zone_name(int64_t time);
+const char *time_zone_name(const TimeZoneCache *cache, int64_t time);

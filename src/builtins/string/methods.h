@@ -40,6 +40,7 @@ Value string_split(Isolate *iso, Value receiver, Args args);
 
 // unicode.c. The variant of the first is whether to give upper case.
 Value string_change_case(Isolate *iso, Value receiver, Args args);
+Value string_change_locale_case(Isolate *iso, Value receiver, Args args);
 Value string_normalize(Isolate *iso, Value receiver, Args args);
 Value string_locale_compare(Isolate *iso, Value receiver, Args args);
 Value string_is_well_formed(Isolate *iso, Value receiver, Args args);

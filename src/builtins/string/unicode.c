@@ -2,6 +2,7 @@
 #include "unicode/unicode.h"
 
 #include "base/text_search.h"
+#include "builtins/intl/locale_methods.h"
 #include "builtins/string/methods.h"
 #include "unicode/collate.h"
 #include "unicode/utf.h"
@@ -110,11 +111,23 @@ Value string_normalize(Isolate *iso, Value receiver, Args args)
     return builder_finish(&out);
 }
 
+// #sup-string.prototype.tolocalelowercase, #sup-string.prototype.tolocaleuppercase
+Value string_change_locale_case(Isolate *iso, Value receiver, Args args)
+{
+    String *string = THIS_STRING();
+    Value localized = intl_change_case(iso, string, callee_variant(args), args);
+    return is_hole(localized) ? string_change_case(iso, from_cell(string), args) : localized;
+}
+
 // #sec-string.prototype.localecompare
 Value string_locale_compare(Isolate *iso, Value receiver, Args args)
 {
-    Text text = flat_text(THIS_STRING());
-    int order = unicode_collate(&iso->guard, text, TRY_TEXT(iso, to_string(iso, arg(args, 0))));
+    String *string = THIS_STRING();
+    String *other = as_string(TRY(string_flatten(iso, as_string(TRY(to_string(iso, arg(args, 0)))))));
+    Value localized = intl_compare_strings(iso, string, other, args_from(args, 1));
+    if (!is_hole(localized))
+        return localized;
+    int order = unicode_collate(&iso->guard, flat_text(string), flat_text(other));
     TRY(poll_interrupts(iso));
     return from_int(order);
 }

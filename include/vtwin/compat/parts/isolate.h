@@ -219,6 +219,20 @@ class Isolate
     void LowMemoryNotification() { vt_isolate_notify_low_memory(iso()); }
     void RequestGarbageCollectionForTesting(GarbageCollectionType) { vt_isolate_collect_garbage(iso()); }
 
+    // Both return to the system's settings. To give one isolate its own, see vtwin/locale.h.
+    enum class TimeZoneDetection { kSkip, kRedetect };
+    void DateTimeConfigurationChangeNotification(TimeZoneDetection = TimeZoneDetection::kSkip)
+    {
+        vt_isolate_set_time_zone(iso(), nullptr);
+    }
+    void LocaleConfigurationChangeNotification() { vt_isolate_set_locale(iso(), nullptr); }
+    std::string GetDefaultLocale()
+    {
+        std::string tag(vt_isolate_locale(iso(), nullptr, 0), '\0');
+        vt_isolate_locale(iso(), tag.data(), tag.size() + 1);
+        return tag;
+    }
+
     void AddGCPrologueCallback(GCCallback callback, GCType filter = kGCTypeAll)
     {
         add_listener({callback, nullptr, nullptr, filter, false});

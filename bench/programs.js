@@ -1,6 +1,7 @@
 // The benchmark programs. Each is assembled into one classic script that any engine can run.
 'use strict';
 
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
@@ -10,6 +11,7 @@ const GROUPS = {
   // These are timed and never profiled, so they show what a program that nobody tuned for can expect.
   'kept-aside': 'Libraries kept aside',
   modern: 'Modern style',
+  wasm: 'WebAssembly',
   // These time a part of themselves.
   latency: 'Latency',
 };
@@ -20,6 +22,7 @@ const GROUPS = {
  * @property {keyof typeof GROUPS} group
  * @property {string[]} [scripts] paths under node_modules, run in order; a workload with imports is bundled instead
  * @property {string[]} [texts] paths under node_modules, which the workload finds in TEXTS by base name
+ * @property {string[]} [binaries] paths under node_modules, which it reads with `workload.binary()` by base name
  */
 
 /**
@@ -37,6 +40,14 @@ function octane(name, files = [name]) {
  * @returns {Program[]}
  */
 const programsIn = (group, textsByName) => Object.entries(textsByName).map(([name, texts]) => ({ name, group, texts }));
+
+/**
+ * @param {string} name
+ * @param {string[]} binaries
+ * @param {string[]} texts
+ * @returns {Program}
+ */
+const wasm = (name, binaries = [], texts = []) => ({ name, group: 'wasm', binaries, texts });
 
 /** @type {Program[]} */
 const PROGRAMS = [
@@ -97,6 +108,13 @@ const PROGRAMS = [
     ajv: [],
   }),
   ...programsIn('latency', { 'load-typescript': ['typescript/lib/typescript.js'], 'gc-pause': [] }),
+  { name: 'first-query', group: 'latency', binaries: ['sql.js/dist/sql-wasm.wasm'] },
+  ...['c-integer', 'c-float', 'c-memory', 'c-calls', 'c-simd', 'hashes', 'merkle'].map(name => wasm(name)),
+  wasm('sqlite', ['sql.js/dist/sql-wasm.wasm']),
+  wasm('webp', ['@jsquash/webp/codec/enc/webp_enc_simd.wasm']),
+  wasm('brotli', ['brotli-wasm/pkg.web/brotli_wasm_bg.wasm'], ['react-dom/umd/react-dom.development.js']),
+  wasm('swc', ['@swc/wasm-web/wasm_bg.wasm'], ['marked/lib/marked.esm.js', 'acorn/dist/acorn.js', 'lodash/lodash.js']),
+  wasm('esbuild', ['esbuild-wasm/esbuild.wasm'], ['acorn/dist/acorn.js', 'react-dom/umd/react-dom.development.js']),
   ...fs
     .readdirSync(path.join(__dirname, 'workloads/modern'))
     .map(file => /** @type {Program} */ ({ name: path.basename(file, '.js'), group: 'modern' })),
@@ -106,32 +124,52 @@ const PROGRAMS = [
  * A workload, with all that it imports.
  * @param {string} stem its path under workloads/, with no extension
  * @param {string} modules the node_modules folder
+ * @param {boolean} hidesNode
  */
-function readWorkload(stem, modules) {
+function readWorkload(stem, modules, hidesNode = false) {
   const file = path.join(__dirname, 'workloads', stem);
   if (fs.existsSync(`${file}.js`)) return fs.readFileSync(`${file}.js`, 'utf8');
   return require(path.resolve(modules, 'esbuild')).buildSync({
     stdin: { contents: fs.readFileSync(`${file}.mjs`, 'utf8'), resolveDir: path.resolve(modules) },
     absWorkingDir: path.resolve(modules),
     bundle: true,
-    define: { 'process.env.NODE_ENV': '"production"' },
+    // Packages must take their path for browsers on Node too.
+    define: { 'process.env.NODE_ENV': '"production"', ...(hidesNode && { process: 'undefined', 'globalThis.process': 'undefined' }) },
+    external: ['node:*', 'fs', 'path', 'crypto'],
     logLevel: 'error',
     write: false,
   }).outputFiles[0].text;
 }
 
 /**
+ * Builds a C kernel, and returns the module's path.
+ * @param {string} name
+ * @param {string} output a folder
+ */
+function compileKernel(name, output) {
+  const module = path.join(output, `${name}.wasm`);
+  const features = ['-mbulk-memory', '-msign-ext', '-mnontrapping-fptoint', ...(name === 'c-simd' ? ['-msimd128'] : [])];
+  const source = path.join(__dirname, 'workloads/wasm', `${name}.c`);
+  execFileSync('clang', ['--target=wasm32', '-O2', '-nostdlib', '-Wl,--no-entry', ...features, '-o', module, source]);
+  return module;
+}
+
+/**
  * The whole source of a program. With `isFixed`, one of Octane's does a set amount of work, not a set time's.
  * @param {Program} program
  * @param {string} modules the node_modules folder
+ * @param {string} output a folder for what has to be built
  * @param {boolean} isFixed
  */
-function assemble({ name, group, scripts = [], texts = [] }, modules, isFixed) {
+function assemble({ name, group, scripts = [], texts = [], binaries = [] }, modules, output, isFixed) {
   /** @param {string} file */
   const input = file => fs.readFileSync(path.join(modules, file), 'utf8');
   const named = Object.fromEntries(texts.map(file => [path.basename(file), input(file)]));
-  const data = `var FIXED_WORK = ${isFixed}, TEXTS = ${JSON.stringify(named)};`;
-  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${name}`, modules);
+  const paths = Object.fromEntries(binaries.map(file => [path.basename(file), path.resolve(modules, file)]));
+  const isKernel = name.startsWith('c-');
+  if (isKernel) paths['kernel.wasm'] = compileKernel(name, output);
+  const data = `var FIXED_WORK = ${isFixed}, TEXTS = ${JSON.stringify(named)}, BINARIES = ${JSON.stringify(paths)};`;
+  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${isKernel ? 'kernel' : name}`, modules, binaries.length > 0);
   return [data, readWorkload('prelude', modules), ...scripts.map(input), workload].join('\n;\n');
 }
 

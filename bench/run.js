@@ -72,7 +72,7 @@ function installInputs() {
 function writeProgram(program, isFixed) {
   const file = path.join(OUTPUT, `${program.name}${isFixed && program.group === 'octane' ? '.fixed' : ''}.js`);
   fs.mkdirSync(OUTPUT, { recursive: true });
-  fs.writeFileSync(file, assemble(program, installInputs(), isFixed));
+  fs.writeFileSync(file, assemble(program, installInputs(), OUTPUT, isFixed));
   return file;
 }
 
@@ -198,7 +198,11 @@ async function runGroup(title, programs, engines) {
     const expected = ['octane', 'latency'].includes(program.group) ? undefined : await expectedOutput(file);
     /** @type {Row} */
     const row = { name: program.name, results: [] };
-    for (const engine of engines) row.results.push(await measure(engine, program, file, expected));
+    const needsWasm = program.binaries !== undefined;
+    for (const engine of engines) {
+      const lacksWasm = engine.name === 'qjs' || engine.name.endsWith('jitless');
+      row.results.push(needsWasm && lacksWasm ? undefined : await measure(engine, program, file, expected));
+    }
     printRow(row);
     rows.push(row);
   }

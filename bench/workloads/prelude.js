@@ -13,6 +13,12 @@ globalThis.workload = {
     print(`${label}: ${text.length} characters, hash ${(hash >>> 0).toString(16)}`);
   },
 
+  // The bytes of one of the program's files.
+  binary(name) {
+    const files = globalThis.process?.getBuiltinModule('fs');
+    return new Uint8Array(files ? files.readFileSync(BINARIES[name]) : read(BINARIES[name], 'binary'));
+  },
+
   // A function that gives the same integers in [0, bound) on every run.
   randomSource() {
     let state = 1;

@@ -3,13 +3,24 @@
 
 #include "host/support.h"
 
-// A store's index is the number by which the bytes refer to it. Transferred ones come first.
+// What the bytes refer to by its index: the store of a buffer, or the source of a module.
+typedef struct {
+    vt_store *store;
+    vt_wasm_source *source;
+} Attachment;
+
 struct vt_parcel {
     uint8_t *bytes;
     size_t size;
-    vt_store **stores;
-    uint32_t transferred_count, store_count;
+    Attachment *attachments; // transferred stores come first
+    uint32_t transferred_count, attachment_count;
 };
+
+static void dispose_of_attachment(Attachment attachment)
+{
+    vt_store_dispose(attachment.store);
+    vt_wasm_source_dispose(attachment.source);
+}
 
 static void throw_clone_error(vt_isolate *iso, vt_value message, void *data)
 {
@@ -19,33 +30,38 @@ static void throw_clone_error(vt_isolate *iso, vt_value message, void *data)
     vt_utf8_dispose(text);
 }
 
-// `store` may be null, to keep a place.
-static bool add_store(vt_isolate *iso, vt_parcel *parcel, vt_store *store)
+// An empty one keeps a place.
+static bool attach(vt_isolate *iso, vt_parcel *parcel, Attachment attachment)
 {
-    uint32_t count = parcel->store_count;
+    uint32_t count = parcel->attachment_count;
     bool is_full = !(count & (count - 1));
-    vt_store **stores =
-        is_full ? realloc(parcel->stores, (2 * (size_t)count + 1) * sizeof(vt_store *)) : parcel->stores;
-    if (!stores) {
-        vt_store_dispose(store);
+    Attachment *attachments = is_full
+                                  ? realloc(parcel->attachments, (2 * (size_t)count + 1) * sizeof(Attachment))
+                                  : parcel->attachments;
+    if (!attachments) {
+        dispose_of_attachment(attachment);
         vt_host_throw_web_error(iso, WEB_DATA_CLONE_ERROR, "Data cannot be cloned, out of memory.");
         return false;
     }
-    parcel->stores = stores;
-    stores[parcel->store_count++] = store;
+    parcel->attachments = attachments;
+    attachments[parcel->attachment_count++] = attachment;
     return true;
 }
 
-static uint32_t share_buffer(vt_isolate *iso, vt_value buffer, void *data)
+static uint32_t share(vt_isolate *iso, vt_value object, void *data)
 {
     vt_parcel *parcel = data;
-    add_store(iso, parcel, vt_buffer_store(iso, buffer));
-    return parcel->store_count - 1;
+    attach(iso, parcel,
+           vt_kind_of(object) == VT_WASM_MODULE ? (Attachment){.source = vt_wasm_module_source(object)}
+                                                : (Attachment){.store = vt_buffer_store(iso, object)});
+    return parcel->attachment_count - 1;
 }
 
-static vt_value find_shared_buffer(vt_isolate *iso, uint32_t id, void *data)
+static vt_value find_shared(vt_isolate *iso, uint32_t id, void *data)
 {
-    return vt_buffer_from_store(iso, ((vt_parcel *)data)->stores[id]);
+    Attachment attachment = ((vt_parcel *)data)->attachments[id];
+    return attachment.source ? vt_wasm_module_from_source(iso, attachment.source)
+                             : vt_buffer_from_store(iso, attachment.store);
 }
 
 // An array of what is to be transferred.
@@ -84,13 +100,15 @@ static bool check_transfer_list(vt_isolate *iso, vt_value list)
 
 static bool serialize_into(vt_isolate *iso, vt_parcel *parcel, vt_value value, vt_value list)
 {
-    vt_serializer *serializer = vt_serializer_new(
-        iso, &(vt_serializer_options){
-                 .shared_buffer_id = share_buffer, .throw_clone_error = throw_clone_error, .data = parcel});
+    vt_serializer *serializer =
+        vt_serializer_new(iso, &(vt_serializer_options){.shared_buffer_id = share,
+                                                        .wasm_module_id = share,
+                                                        .throw_clone_error = throw_clone_error,
+                                                        .data = parcel});
     bool ok = true;
     for (uint32_t i = 0; ok && i < parcel->transferred_count; i++) {
         vt_serializer_transfer_buffer(serializer, i, vt_object_get_index(iso, list, i));
-        ok = add_store(iso, parcel, NULL);
+        ok = attach(iso, parcel, (Attachment){0});
     }
     ok = ok && vt_serializer_write_value(serializer, value);
     parcel->bytes = vt_serializer_release(serializer, &parcel->size);
@@ -109,7 +127,7 @@ static bool pack_into(vt_isolate *iso, vt_parcel *parcel, vt_value value, vt_val
         return false;
     for (uint32_t i = 0; i < parcel->transferred_count; i++) {
         vt_value buffer = vt_object_get_index(iso, list, i);
-        parcel->stores[i] = vt_buffer_store(iso, buffer);
+        parcel->attachments[i].store = vt_buffer_store(iso, buffer);
         vt_buffer_detach(iso, buffer);
     }
     return true;
@@ -134,9 +152,11 @@ vt_value vt_host_unpack(vt_isolate *iso, vt_parcel *parcel)
     vt_scope scope = vt_scope_open(iso);
     vt_deserializer *deserializer = vt_deserializer_new(
         iso, parcel->bytes, parcel->size,
-        &(vt_deserializer_options){.shared_buffer_from_id = find_shared_buffer, .data = parcel});
+        &(vt_deserializer_options){
+            .shared_buffer_from_id = find_shared, .wasm_module_from_id = find_shared, .data = parcel});
     for (uint32_t i = 0; i < parcel->transferred_count; i++)
-        vt_deserializer_transfer_buffer(deserializer, i, vt_buffer_from_store(iso, parcel->stores[i]));
+        vt_deserializer_transfer_buffer(deserializer, i,
+                                        vt_buffer_from_store(iso, parcel->attachments[i].store));
     vt_value value = vt_deserializer_read_value(deserializer);
     vt_deserializer_dispose(deserializer);
     return vt_scope_escape(iso, scope, value);
@@ -146,9 +166,9 @@ void vt_parcel_dispose(vt_parcel *parcel)
 {
     if (!parcel)
         return;
-    for (uint32_t i = 0; i < parcel->store_count; i++)
-        vt_store_dispose(parcel->stores[i]);
-    free(parcel->stores);
+    for (uint32_t i = 0; i < parcel->attachment_count; i++)
+        dispose_of_attachment(parcel->attachments[i]);
+    free(parcel->attachments);
     free(parcel->bytes);
     free(parcel);
 }

@@ -15,10 +15,10 @@ Paths are within the suite; the default is core and js-api.
   --jobs=N       how many to run at once`;
 
 const KNOWN_FAILURES = path.join(common.root, 'tests/wasm/known-failures.txt');
-// Its imported string builtins are not part of WebAssembly 3.0's core. The limits take minutes and gigabytes to test.
-const OUT_OF_SCOPE = /js-string|limits\.any/;
-// The harness needs `self`, and reports through a callback.
-const BEFORE_HARNESS = 'globalThis.self = globalThis';
+// It takes minutes and gigabytes, so it runs only when it is named.
+const ON_REQUEST = /limits\.any/;
+// The harness needs `self`, and reports through a callback. One test of tables calls a helper that only another defines.
+const BEFORE_HARNESS = 'globalThis.self = globalThis; globalThis.nulls = count => Array(count).fill(null)';
 const REPORTER = `add_result_callback(t => print((t.status ? 'FAIL ' : 'PASS ') + t.name + (t.status ? '\\t' + t.message : '')))`;
 
 const options = common.parseCommandLine(USAGE, { shell: common.defaultShell, flags: '', jobs: common.coreCount });
@@ -42,7 +42,7 @@ async function main() {
   const known = new Set(fs.readFileSync(KNOWN_FAILURES, 'utf8').split('\n').map(line => line.split('  #')[0]));
   const files = (options.names.length > 0 ? options.names : ['core', 'js-api'])
     .flatMap(name => common.listFiles(`${suite}/${name}`))
-    .filter(file => /\/core\/.*\.js$|\.any\.js$/.test(file) && !OUT_OF_SCOPE.test(file));
+    .filter(file => /\/core\/.*\.js$|\.any\.js$/.test(file) && (!ON_REQUEST.test(file) || ON_REQUEST.test(options.names.join())));
   const counts = { passed: 0, failed: 0, known: 0 };
 
   /**
@@ -58,7 +58,7 @@ async function main() {
   await common.inParallel(files, options.jobs, async file => {
     const name = path.relative(suite, file);
     const isCore = name.startsWith('core');
-    const { status, stdout, stderr } = await common.run([...command, ...(isCore ? [file] : harnessed(suite, file))], { seconds: 120 });
+    const { status, stdout, stderr } = await common.run([...command, ...(isCore ? [file] : harnessed(suite, file))], { seconds: ON_REQUEST.test(file) ? 900 : 120 });
     const results = isCore ? [] : [...stdout.matchAll(/^(?:PASS|FAIL) ([^\t\n]*)(?:\t(.*))?/gm)];
     for (const [, title, message] of results) record(`${name} ${title}`, message);
     if (isCore || status !== 0 || results.length === 0) record(name, isCore && status === 0 ? undefined : common.describeFailure(status, stderr) || 'no results');

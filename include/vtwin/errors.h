@@ -77,6 +77,7 @@ typedef struct {
     uint32_t position;
     int32_t script_id;
     bool is_constructor, is_eval;
+    bool is_wasm; // its module is then one line with a column for each byte, and has no script id
 } vt_frame;
 
 // Fills `frame`. The innermost has the index 0. Throws if memory is short.

@@ -4,7 +4,7 @@
 // and fail by throwing.
 #pragma once
 
-#include "handles.h"
+#include "wasm.h"
 
 typedef struct vt_serializer vt_serializer;
 
@@ -20,6 +20,8 @@ typedef struct {
     // Throws the error for a value that cannot be cloned. By default that is an Error.
     void (*throw_clone_error)(vt_isolate *iso, vt_value message, void *data);
     void *data;
+    // The same as shared_buffer_id() for a WebAssembly.Module.
+    uint32_t (*wasm_module_id)(vt_isolate *iso, vt_value module, void *data);
 } vt_serializer_options;
 
 // `options` may be null.
@@ -48,6 +50,7 @@ typedef struct {
     vt_value (*read_host_object)(vt_isolate *iso, vt_deserializer *deserializer, void *data);
     vt_value (*shared_buffer_from_id)(vt_isolate *iso, uint32_t id, void *data);
     void *data;
+    vt_value (*wasm_module_from_id)(vt_isolate *iso, uint32_t id, void *data);
 } vt_deserializer_options;
 
 // The bytes are not copied, and need not be trusted. `options` may be null.

@@ -108,6 +108,8 @@ typedef enum {
     VT_MODULE_NAMESPACE,
     VT_WRAPPER, // a primitive as an object: see vt_wrapper_value()
     VT_EXTERNAL,
+    VT_WASM_MODULE,
+    VT_WASM_MEMORY,
 } vt_kind;
 
 // The kind of `value`.

@@ -236,14 +236,14 @@ static Value read_view(Reader *r, Value buffer)
 
 static Value value_or_undefined(vt_value handle) { return handle ? (Value){handle->bits} : VALUE_UNDEFINED; }
 
-static Value read_shared_buffer(Reader *r)
+static Value read_by_id(Reader *r, vt_value (*from_id)(vt_isolate *, uint32_t, void *), ClassId class_id)
 {
     uint32_t id = (uint32_t)READ_UP_TO(UINT32_MAX);
-    EXPECT(r->options.shared_buffer_from_id);
-    Value buffer = TRY(CALL_HOST(r->iso, value_or_undefined(r->options.shared_buffer_from_id(
-                                             public_of(r->iso), id, r->options.data))));
-    EXPECT(is_object_of(buffer, CLASS_SharedArrayBuffer));
-    return buffer;
+    EXPECT(from_id);
+    Value object =
+        TRY(CALL_HOST(r->iso, value_or_undefined(from_id(public_of(r->iso), id, r->options.data))));
+    EXPECT(is_object_of(object, class_id));
+    return object;
 }
 
 // Its number comes before those of the values that the host reads.
@@ -275,16 +275,6 @@ static Value read_wasm_memory(Reader *r)
     return memory;
 }
 
-static Value read_wasm_module(Reader *r)
-{
-    size_t size = READ_UP_TO(MAX_WASM_MODULE_SIZE);
-    const void *bytes = read_bytes(r, size);
-    EXPECT(bytes && r->options.shared_buffer_from_id);
-    Value buffer = TRY(array_buffer_new(r->iso, size));
-    memcpy(as_buffer(buffer)->data, bytes, size);
-    return wasm_compile_source(r->iso, buffer, "Module");
-}
-
 // One that holds no other object.
 static Value read_leaf_object(Reader *r, int tag)
 {
@@ -302,8 +292,8 @@ static Value read_leaf_object(Reader *r, int tag)
     }
     case TAG_BUFFER:
     case TAG_RESIZABLE_BUFFER: return read_buffer(r, tag == TAG_RESIZABLE_BUFFER);
-    case TAG_SHARED_BUFFER: return read_shared_buffer(r);
-    case TAG_WASM_MODULE: return read_wasm_module(r);
+    case TAG_SHARED_BUFFER: return read_by_id(r, r->options.shared_buffer_from_id, CLASS_SharedArrayBuffer);
+    case TAG_WASM_MODULE: return read_by_id(r, r->options.wasm_module_from_id, CLASS_WasmModule);
     case TAG_TRANSFERRED_BUFFER: {
         Value buffer =
             TRY(map_get(iso, as_pointer(r->tables->transfers), from_int64((int64_t)READ_UP_TO(UINT32_MAX))));

@@ -78,6 +78,8 @@ vt_message vt_message_of_error(vt_isolate *isolate, vt_value exception)
 {
     API_ENTER(isolate);
     const CapturedFrame *frame = error_frames(UNWRAP(exception));
+    while (frame && !frame->code)
+        frame = frame->caller;
     return wrap(iso, message_at(iso, UNWRAP(exception), frame ? frame->code->script : NULL,
                                 frame ? captured_position(frame) : 0));
 }
@@ -162,20 +164,21 @@ bool vt_stack_frame(vt_isolate *isolate, vt_stack stack, uint32_t index, vt_fram
     const ValueArray *frames = as_pointer(UNWRAP(stack));
     API_REQUIRE(index < value_array_count(frames), "the stack has no frame at 'index'");
     const CapturedFrame *call = as_pointer(frames->items[index]);
-    const Script *script = call->code->script;
+    const Script *script = call->code ? call->code->script : NULL;
     Value name = captured_function_name(iso, call);
     if (!api_status(iso, name))
         return false;
-    LineAndColumn place = script_line_and_column(script, captured_position(call));
+    LineAndColumn place = captured_line_and_column(call);
     *frame = (vt_frame){
         .function_name = is_string(name) ? wrap(iso, name) : NULL,
-        .script_name = wrap(iso, script->name),
+        .script_name = wrap(iso, captured_file_name(iso, call)),
         .line = place.line,
         .column = place.column,
         .position = captured_position(call),
-        .script_id = script->id,
+        .script_id = script ? script->id : 0,
         .is_constructor = call->cell.flags & FRAME_IS_CONSTRUCT,
-        .is_eval = script->eval_origin,
+        .is_eval = script && script->eval_origin,
+        .is_wasm = !script,
     };
     return true;
 }

@@ -222,14 +222,14 @@ static Value write_error(Writer *w, Object *error)
     return VALUE_UNDEFINED;
 }
 
-static Value write_shared_buffer(Writer *w, Value buffer)
+// A shared buffer or a module, which the host carries across.
+static Value write_by_id(Writer *w, int tag, uint32_t (*id_of)(vt_isolate *, vt_value, void *), Value object)
 {
     Isolate *iso = w->iso;
-    if (!w->options.shared_buffer_id)
-        return refuse(w, buffer);
-    Value id = TRY(CALL_HOST(
-        iso, from_int64(w->options.shared_buffer_id(public_of(iso), wrap(iso, buffer), w->options.data))));
-    write_tagged_integer(w, TAG_SHARED_BUFFER, (uint64_t)as_number(id));
+    if (!id_of)
+        return refuse(w, object);
+    Value id = TRY(CALL_HOST(iso, from_int64(id_of(public_of(iso), wrap(iso, object), w->options.data))));
+    write_tagged_integer(w, tag, (uint64_t)as_number(id));
     return VALUE_UNDEFINED;
 }
 
@@ -240,15 +240,6 @@ static Value write_wasm_memory(Writer *w, WasmMemory *memory)
     write_tagged_integer(w, TAG_WASM_MEMORY, MIN(memory->limits.maximum, MAX_WASM_PAGES_64) * 2);
     write_integer(w, memory->limits.is_64);
     return write_value(w, from_cell(wasm_memory_buffer(w->iso, memory)));
-}
-
-static Value write_wasm_module(Writer *w, const WasmModuleObject *owner)
-{
-    if (!w->options.shared_buffer_id)
-        return refuse(w, from_cell(owner));
-    write_tagged_integer(w, TAG_WASM_MODULE, owner->module.bytes.size);
-    write_bytes(w, owner->module.bytes.bytes, owner->module.bytes.size);
-    return VALUE_UNDEFINED;
 }
 
 static Value write_buffer(Writer *w, ArrayBuffer *buffer)
@@ -335,9 +326,10 @@ static Value write_new_object(Writer *w, void *o)
     case CLASS_Set: return write_collection(w, o, TAG_SET, TAG_SET_END);
     case CLASS_Error: return write_error(w, o);
     case CLASS_ArrayBuffer: return write_buffer(w, o);
-    case CLASS_SharedArrayBuffer: return write_shared_buffer(w, from_cell(o));
+    case CLASS_SharedArrayBuffer:
+        return write_by_id(w, TAG_SHARED_BUFFER, w->options.shared_buffer_id, from_cell(o));
     case CLASS_WasmMemory: return write_wasm_memory(w, o);
-    case CLASS_WasmModule: return write_wasm_module(w, o);
+    case CLASS_WasmModule: return write_by_id(w, TAG_WASM_MODULE, w->options.wasm_module_id, from_cell(o));
     case CLASS_TypedArray:
     case CLASS_DataView:
         return w->views_are_host_objects ? write_host_object(w, from_cell(o)) : write_view(w, o);

@@ -64,6 +64,8 @@ static vt_kind kind_of_object(Value object)
         [CLASS_ModuleNamespace] = VT_MODULE_NAMESPACE,
         [CLASS_BooleanWrapper... CLASS_BigIntWrapper] = VT_WRAPPER,
         [CLASS_External] = VT_EXTERNAL,
+        [CLASS_WasmModule] = VT_WASM_MODULE,
+        [CLASS_WasmMemory] = VT_WASM_MEMORY,
     };
     vt_kind kind = kinds[object_class(as_object(object))];
     return kind ? kind : is_callable(object) ? VT_FUNCTION : VT_OBJECT;

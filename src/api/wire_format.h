@@ -48,7 +48,7 @@ typedef enum {
     TAG_TRANSFERRED_BUFFER = 't',
     TAG_SHARED_BUFFER = 'u',
     TAG_WASM_MEMORY = 'm', // its greatest pages as an int32, whether it is 64-bit, then a shared buffer
-    TAG_WASM_MODULE = 'W', // its bytes; only between isolates of one process, where V8 would pass a number
+    TAG_WASM_MODULE = 'w', // the host's number for it
     TAG_VIEW = 'V',        // its type, offset, bytes and flags
     TAG_HOST_OBJECT = '\\',
     TAG_ERROR = 'r', // an optional kind, then these fields

@@ -19,6 +19,21 @@ void *os_reserve_near_program(size_t size)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
+void *os_reserve_low(size_t size)
+{
+    enum { LOWEST = 512 << 20, SPREAD = 1 << 30, HUGE_PAGE_SIZE = 2 << 20 };
+    uintptr_t hint = ALIGN_UP(LOWEST + os_random() % SPREAD, HUGE_PAGE_SIZE);
+    char *memory = mmap((void *)hint, size + HUGE_PAGE_SIZE, PROT_NONE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    size_t before = -(uintptr_t)memory % HUGE_PAGE_SIZE;
+    if (before)
+        os_unmap(memory, before);
+    os_unmap(memory + before + size, HUGE_PAGE_SIZE - before);
+    return memory + before;
+}
+
 void *os_open_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL); }
 
 void *os_find_symbol(void *library, const char *name) { return dlsym(library, name); }

@@ -7,6 +7,10 @@
 // enough to the engine's own code for relative calls.
 void *os_reserve_near_program(size_t size);
 
+// Addresses that fault until they are committed, or null. They start at a multiple of 2 MB, and if possible
+// at a random one low enough for instructions to hold as a displacement.
+void *os_reserve_low(size_t size);
+
 // Null if the shared library or the symbol is missing.
 void *os_open_library(const char *name);
 void *os_find_symbol(void *library, const char *name);

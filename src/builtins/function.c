@@ -239,6 +239,8 @@ static bool find_caller(void *context, const StackFrame *frame)
         search->passed_function = same_bits(frame->callee, search->function);
         return true;
     }
+    if (!frame->code)
+        return false;
     const FunctionInfo *info = frame->code->info;
     if (info->kind == FUNCTION_TOP_LEVEL)
         return frame->code->script->eval_origin;

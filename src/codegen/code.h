@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 
+#include "base/os_fault.h"
 #include "base/text.h"
 #include "codegen/ir.h"
 #include "codegen/x64/target.h"
@@ -36,6 +37,9 @@ typedef struct {
     uint32_t return_offset, tag;
 } TaggedCall;
 
+// The tag of the exit that a fault takes, which has no values.
+enum { EXIT_TAG_FAULT = UINT16_MAX };
+
 // A failed check. The compiled frame stays intact until the handler returns.
 typedef struct {
     MachineCode *code;
@@ -51,10 +55,10 @@ typedef uint64_t ExitHandler(const TakenExit *exit);
 struct MachineCode {
     uint8_t *entry;
     uint32_t size, instruction_size;
-    uint32_t frame_size;  // from the frame pointer down to the stack area
-    RegisterSet saved;    // the callee-saved registers that it pushes
-    uint32_t exit_offset; // where the row of exit stubs starts
-    uint32_t call_site_count;
+    uint32_t frame_size;      // from the frame pointer down to the stack area
+    RegisterSet saved;        // the callee-saved registers that it pushes
+    uint32_t exit_offset;     // where the row of exit stubs starts
+    uint32_t call_site_count; // accesses that may fault are among them
     size_t table_size;
     uint64_t *constants;
     CodeExit *exits;
@@ -77,6 +81,7 @@ struct CodeSpace {
     bool refused;    // the system gives no executable memory, or there is no back end for this processor
     bool names_code; // for a profiler: see machine_code_announce()
     uint8_t *exit_stub, *preserving_stub;
+    FaultRegion *fault_region;
     VECTOR(MachineCode *) code;    // by address
     VECTOR(CodeRange) free_ranges; // by address
     uint64_t *next_word, *free_word;
@@ -84,6 +89,8 @@ struct CodeSpace {
 
 // False if the space cannot hold code.
 MUST_USE bool code_space_open(CodeSpace *space);
+// Makes ir_allow_fault() work. For an open space; false if the system has no way.
+MUST_USE bool code_space_catch_faults(CodeSpace *space);
 // Frees all the code too.
 void code_space_destroy(CodeSpace *space);
 // The code that contains `address`, which may be any word, or null.
@@ -114,6 +121,10 @@ void machine_code_announce(const CodeSpace *space, const MachineCode *code, cons
 void machine_code_free(CodeSpace *space, MachineCode *code);
 // The tag of the call that returns to `return_address`, or zero.
 uint32_t machine_code_call_tag(const MachineCode *code, uintptr_t return_address);
+
+// The id of the exit that is being taken with this return address, or else the client's part of the call's
+// tag.
+uint32_t machine_code_site(const MachineCode *code, uintptr_t return_address);
 
 static inline void *machine_code_stack_area(const MachineCode *code, void *frame_pointer)
 {

@@ -48,6 +48,7 @@ void code_space_destroy(CodeSpace *space)
         guard_free(space->guard, space->code.items[i], space->code.items[i]->table_size);
     VECTOR_FREE(space->guard, &space->code);
     VECTOR_FREE(space->guard, &space->free_ranges);
+    os_stop_catching_faults(space->fault_region);
     os_unmap(space->start, CODE_SPACE_SIZE);
     *space = (CodeSpace){.guard = space->guard};
 }
@@ -185,6 +186,34 @@ uint32_t machine_code_call_tag(const MachineCode *code, uintptr_t return_address
     return 0;
 }
 
+// Null unless the address lies in the row of exit stubs.
+static const CodeExit *exit_before(const MachineCode *code, uintptr_t return_address)
+{
+    uintptr_t offset = return_address - (uintptr_t)code->entry;
+    return offset > code->exit_offset ? &code->exits[(offset - code->exit_offset) / EXIT_STUB_SIZE - 1]
+                                      : NULL;
+}
+
+uint32_t machine_code_site(const MachineCode *code, uintptr_t return_address)
+{
+    const CodeExit *exit = exit_before(code, return_address);
+    return exit ? exit->id : machine_code_call_tag(code, return_address) % IR_TAG_IS_ACCESS;
+}
+
+static void *resolve_fault(void *context, uintptr_t address)
+{
+    const CodeSpace *space = context;
+    const MachineCode *code = code_space_find(space, address);
+    return code && machine_code_call_tag(code, address + 1) & IR_TAG_IS_ACCESS ? space->exit_stub : NULL;
+}
+
+bool code_space_catch_faults(CodeSpace *space)
+{
+    if (!space->fault_region)
+        space->fault_region = os_catch_faults(space->start, CODE_SPACE_SIZE, resolve_fault, space);
+    return space->fault_region;
+}
+
 uint64_t exit_value(const TakenExit *exit, uint32_t index)
 {
     uint32_t location = exit->locations[index], number = location >> LOCATION_KIND_BITS;
@@ -225,18 +254,32 @@ static NOINLINE uint64_t exit_with_cells(TakenExit exit, uint32_t recipe)
     return exit.code->on_exit(&exit);
 }
 
-uint64_t code_space_take_exit(CodeSpace *space, SavedRegisters *registers)
+// Restores the registers that the frame saved, and gives its caller's code if that is to be left too.
+static const MachineCode *leave_frame(const CodeSpace *space, SavedRegisters *registers, RegisterSet saved)
 {
-    uintptr_t stub = registers->return_address - EXIT_STUB_SIZE;
-    MachineCode *code = code_space_find(space, stub);
-    const CodeExit *exit = &code->exits[(stub - (uintptr_t)code->entry - code->exit_offset) / EXIT_STUB_SIZE];
-    RegisterSet saved = code->saved;
-    TakenExit taken = {code, exit->id, exit->tag, code->locations + exit->first_location, registers, NULL};
-    uint64_t result = exit->recipe ? exit_with_cells(taken, exit->recipe) : code->on_exit(&taken);
-    // The stub returns on the compiled function's behalf, with these registers.
-    const uint64_t *pushed = (const uint64_t *)saved_frame_pointer(registers);
+    const uint64_t *link = (const uint64_t *)saved_frame_pointer(registers), *pushed = link;
     FOR_EACH_REGISTER(reg, saved)
         registers->of[reg] = *--pushed;
+    const MachineCode *caller = code_space_find(space, link[1]);
+    if (!caller || !(machine_code_call_tag(caller, link[1]) & IR_TAG_FOLLOWS_EXIT))
+        return NULL;
+    registers->frame_pointer = link[0];
+    return caller;
+}
+
+uint64_t code_space_take_exit(CodeSpace *space, SavedRegisters *registers)
+{
+    uintptr_t address = registers->return_address;
+    MachineCode *code = code_space_find(space, address - 1);
+    const CodeExit *listed = exit_before(code, address);
+    CodeExit exit =
+        listed ? *listed : (CodeExit){.id = machine_code_site(code, address), .tag = EXIT_TAG_FAULT};
+    RegisterSet saved = code->saved;
+    TakenExit taken = {code, exit.id, exit.tag, code->locations + exit.first_location, registers, NULL};
+    uint64_t result = exit.recipe ? exit_with_cells(taken, exit.recipe) : code->on_exit(&taken);
+    // The stub returns on behalf of the last function that is left, with these registers.
+    for (const MachineCode *caller; (caller = leave_frame(space, registers, saved));)
+        saved = caller->saved;
     return result;
 }
 

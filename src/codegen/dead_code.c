@@ -12,6 +12,8 @@ typedef struct {
 
 static bool has_effect(const IrNode *node)
 {
+    if (node->op == IR_LOAD)
+        return ir_may_fault(node);
     return ir_has(node, IR_EFFECT) && !(node->op == IR_CALL && node->is_optional);
 }
 
@@ -58,6 +60,30 @@ static bool can_fold(const IrNode *load, const IrNode *user)
     return takes_memory && user->inputs[1] == load && load->access >= MEM_I32 && load->type == user->type;
 }
 
+// Whether `user` can take the shift just before it as the scale of an address.
+static bool can_scale(const IrNode *shift, const IrNode *user)
+{
+    return shift->op == IR_SHL && shift->use_count == 1 && user->op == IR_ADD && user->inputs[1] == shift &&
+           shift->type == user->type && ir_is_constant(shift->inputs[1]) &&
+           (uint64_t)shift->inputs[1]->immediate <= 3;
+}
+
+// Only a second operand is folded. An addition of a constant to a scaled value is worth the exchange too.
+static bool try_to_fold(IrNode *operand, IrNode *user)
+{
+    bool may_exchange = ir_has(user, IR_COMMUTATIVE) && user->inputs[0] == operand &&
+                        (operand->op == IR_SHL || !ir_is_constant(user->inputs[1]));
+    if (!may_exchange)
+        return can_fold(operand, user) || can_scale(operand, user);
+    user->inputs[0] = user->inputs[1];
+    user->inputs[1] = operand;
+    if (can_fold(operand, user) || can_scale(operand, user))
+        return true;
+    user->inputs[1] = user->inputs[0];
+    user->inputs[0] = operand;
+    return false;
+}
+
 static void sweep(IrNode **link)
 {
     IrNode *previous = NULL;
@@ -67,7 +93,7 @@ static void sweep(IrNode **link)
             continue;
         }
         if (previous)
-            previous->folded = can_fold(previous, node);
+            previous->folded = try_to_fold(previous, node);
         previous = node;
         link = &node->next;
     }

@@ -17,15 +17,14 @@ static bool has_constant_operand(const IrNode *node, IrOp op)
     return node->op == op && ir_is_constant(node->inputs[1]);
 }
 
-// An upper bound on an integer, read as unsigned.
-static uint64_t upper_bound(const IrNode *node)
+uint64_t ir_upper_bound(const IrNode *node)
 {
     uint64_t all = node->type == IR_I32 ? UINT32_MAX : UINT64_MAX;
     switch (node->op) {
     case IR_CONSTANT: return unsigned_value(node);
     case IR_SET: return 1;
     case IR_CLZ: return 64;
-    case IR_ZERO_EXTEND: return upper_bound(node->inputs[0]);
+    case IR_ZERO_EXTEND: return ir_upper_bound(node->inputs[0]);
     case IR_LOAD: return node->access == MEM_U8 ? UINT8_MAX : node->access == MEM_U16 ? UINT16_MAX : all;
     case IR_AND: return ir_is_constant(node->inputs[1]) ? unsigned_value(node->inputs[1]) : all;
     case IR_SHR:
@@ -64,7 +63,7 @@ static bool compare_constants(IrCondition condition, const IrNode *a, const IrNo
 
 static TestOutcome compare_by_bounds(IrCondition condition, const IrNode *a, const IrNode *constant)
 {
-    uint64_t bound = upper_bound(a), limit = unsigned_value(constant);
+    uint64_t bound = ir_upper_bound(a), limit = unsigned_value(constant);
     if (a->op == IR_ENCODE_NUMBER && a->inputs[1] == constant &&
         (condition == IR_NO_BITS || condition == IR_BELOW))
         return condition == IR_BELOW;
@@ -166,11 +165,15 @@ static IrNode *fold_with_constant(IrFunction *fn, IrNode *node, IrNode *a, int64
         if (b > 1 && !(b & (b - 1)))
             return rewrite(node, IR_SHL, a, ir_constant(fn, type, __builtin_ctzll((uint64_t)b)));
         return b == 1 ? a : b == 0 ? node->inputs[1] : NULL;
+    case IR_UDIV:
+        return b > 0 && !(b & (b - 1))
+                   ? rewrite(node, IR_SHR, a, ir_constant(fn, type, __builtin_ctzll((uint64_t)b)))
+                   : NULL;
     case IR_UREM:
         return b > 0 && !(b & (b - 1)) ? rewrite(node, IR_AND, a, ir_constant(fn, type, b - 1)) : NULL;
     case IR_AND: {
         uint64_t mask = unsigned_value(node->inputs[1]);
-        return b == 0 ? node->inputs[1] : !(mask & (mask + 1)) && upper_bound(a) <= mask ? a : NULL;
+        return b == 0 ? node->inputs[1] : !(mask & (mask + 1)) && ir_upper_bound(a) <= mask ? a : NULL;
     }
     case IR_SAR:
         if (type == IR_I32 && has_constant_operand(a, IR_SHL) && a->inputs[1]->immediate == b &&
@@ -214,8 +217,8 @@ static bool cannot_overflow(const IrNode *node, const IrNode *a, const IrNode *b
     if (ir_is_constant(b) && b->immediate == (node->op == IR_CHECKED_MUL))
         return true;
     bool exact = ir_is_constant(a) && ir_is_constant(b);
-    int64_t x = exact ? a->immediate : (int64_t)upper_bound(a),
-            y = exact ? b->immediate : (int64_t)upper_bound(b);
+    int64_t x = exact ? a->immediate : (int64_t)ir_upper_bound(a),
+            y = exact ? b->immediate : (int64_t)ir_upper_bound(b);
     if (x > INT32_MAX || y > INT32_MAX)
         return false;
     int64_t extreme = node->op == IR_CHECKED_ADD ? x + y : node->op == IR_CHECKED_SUB ? x - y : x * y;

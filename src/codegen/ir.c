@@ -133,11 +133,27 @@ static IrNode *divide_by_constant(IrFunction *fn, IrNode *a, uint32_t divisor)
     return ir_binary(fn, IR_SUB, rounded_down, ir_binary_immediate(fn, IR_SAR, a, 31));
 }
 
+// The multiplier has 33 bits, so its top one is applied by an addition.
+static IrNode *divide_unsigned_by_constant(IrFunction *fn, IrNode *a, uint32_t divisor)
+{
+    int shift = 32 - __builtin_clz(divisor - 1);
+    int64_t multiplier = (int64_t)((((1ULL << shift) - divisor) << 32) / divisor + 1);
+    IrNode *wide = ir_convert(fn, IR_ZERO_EXTEND, IR_I64, a);
+    IrNode *high = ir_binary_immediate(fn, IR_SHR, ir_binary_immediate(fn, IR_MUL, wide, multiplier), 32);
+    return ir_convert(fn, IR_WRAP, IR_I32,
+                      ir_binary_immediate(fn, IR_SHR, ir_binary(fn, IR_ADD, high, wide), shift));
+}
+
 IrNode *ir_binary(IrFunction *fn, IrOp op, IrNode *a, IrNode *b)
 {
-    if ((op == IR_DIV || op == IR_REM) && a->type == IR_I32 && ir_is_constant(b) && b->immediate > 1) {
-        IrNode *quotient = divide_by_constant(fn, a, (uint32_t)b->immediate);
-        return op == IR_DIV ? quotient : ir_binary(fn, IR_SUB, a, ir_binary(fn, IR_MUL, quotient, b));
+    bool is_signed = op == IR_DIV || op == IR_REM;
+    // An unsigned division by a power of two is folded.
+    if (op >= IR_DIV && op <= IR_UREM && a->type == IR_I32 && ir_is_constant(b) && b->immediate > 1 &&
+        (is_signed || b->immediate & (b->immediate - 1))) {
+        IrNode *quotient =
+            (is_signed ? divide_by_constant : divide_unsigned_by_constant)(fn, a, (uint32_t)b->immediate);
+        return op == IR_DIV || op == IR_UDIV ? quotient
+                                             : ir_binary(fn, IR_SUB, a, ir_binary(fn, IR_MUL, quotient, b));
     }
     return add_folded(fn, new_binary(fn, op, a, b));
 }
@@ -234,6 +250,12 @@ void ir_initialize(IrFunction *fn, IrAccess access, IrAddress address, IrNode *v
     add_store(fn, access, address, value)->initializing = true;
 }
 
+void ir_allow_fault(IrFunction *fn, uint32_t exit_id)
+{
+    if (fn->current)
+        fn->current->last->tag = exit_id | IR_TAG_IS_ACCESS;
+}
+
 IrExit *ir_new_exit(IrFunction *fn, IrExit *parent, uint32_t count, uint32_t id)
 {
     IrExit *exit = arena_alloc_uninitialized(fn->arena, sizeof(IrExit) + count * sizeof(IrNode *));
@@ -270,6 +292,7 @@ static IrNode *add_call(IrFunction *fn, IrOp op, IrCall call, IrNode *const *arg
         node->inputs[i + 1] = arguments[i];
     node->writes = call.writes;
     node->tag = call.tag;
+    node->entry_offset = call.entry_offset;
     node->is_optional = call.is_optional;
     return add(fn, node);
 }
@@ -311,6 +334,17 @@ static IrNode *add_user(IrFunction *fn, IrOp op, IrNode *input)
 }
 
 void ir_keep_alive(IrFunction *fn, IrNode *value) { add_user(fn, IR_KEEP_ALIVE, value); }
+
+void ir_poll(IrFunction *fn, IrExit *exit, uint32_t tag)
+{
+    with_exit(add_user(fn, IR_POLL, NULL), exit, tag);
+}
+
+void ir_check_stack(IrFunction *fn, IrExit *exit, uint32_t tag)
+{
+    fn->checks_stack = true;
+    with_exit(add_user(fn, IR_CHECK_STACK, NULL), exit, tag);
+}
 
 IrBlock *ir_new_block(IrFunction *fn)
 {
@@ -433,9 +467,10 @@ void ir_return(IrFunction *fn, IrNode *value)
 }
 
 // A return with a tag.
-void ir_tail_call(IrFunction *fn, IrNode *target, IrNode *const *arguments, uint32_t count)
+void ir_tail_call(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count)
 {
-    add_call(fn, IR_RETURN, (IrCall){.target = target, .tag = 1}, arguments, count);
+    call.tag = 1;
+    add_call(fn, IR_RETURN, call, arguments, count);
     fn->current = NULL;
 }
 

@@ -40,6 +40,7 @@ struct IrNode {
         struct {
             uint8_t access, scale; // the index is shifted left by `scale`
         };
+        uint8_t entry_offset; // see IrCall
     };
     uint8_t alias;
     union {
@@ -47,15 +48,16 @@ struct IrNode {
         bool is_optional;  // a call that only makes its result
     };
     bool is_shared; // an allocation that may be reached through other pointers by now
-    bool folded;    // a load that its one user performs as a memory operand
+    bool folded;    // a load or shift that its one user performs as part of an operand
     uint32_t id;
     uint32_t input_count;
     uint32_t use_count;
-    uint32_t tag; // the client's, for a check or call
+    uint32_t tag; // the client's, for a check, a call, or an access that may fault
     union {
-        int64_t immediate; // a constant's bits (IR_I32 is sign-extended), or an offset, index or size
-        uint64_t writes;   // a call's alias classes
-        uint32_t *cases;   // a switch's successor for each index; `tag` counts them
+        int64_t immediate;      // a constant's bits (IR_I32 is sign-extended), or an offset, index or size
+        uint64_t writes;        // a call's alias classes
+        const uint64_t *halves; // of a vector constant
+        uint32_t *cases;        // a switch's successor for each index; `tag` counts them
     };
     IrExit *exit;
     IrBlock *block;
@@ -87,13 +89,18 @@ typedef struct {
     uint32_t stack_area_size;
     bool has_vectors; // spill slots are then twice as large, and exits can have no values
     bool allocates;
-    uint32_t visit; // the last mark used for IrExit.visited
-    WordMap constants[IR_F64 + 1], stack_addresses;
+    bool checks_stack;         // before it touches its frame, which may therefore be large
+    bool has_compiled_callers; // only, so 32-bit parameters arrive zero-extended
+    uint32_t visit;            // the last mark used for IrExit.visited
+    WordMap constants[IR_F64 + 1], stack_addresses, vector_constants;
     // For ir_allocate() and ir_barrier(): the Heap lies `heap_offset` bytes past this constant.
     IrNode *heap_base;
     int32_t heap_offset;
     bool keeps_notes;
     VECTOR(const char *) notes;
+    // For ir_poll() and ir_check_stack(). The function gives false to have the poll's exit taken.
+    Guard *guard;
+    bool (*handle_interrupts)(Guard *guard);
 } IrFunction;
 
 typedef struct {
@@ -150,6 +157,8 @@ double ir_f64_value(const IrNode *constant);
 
 // Parameters come before all else. `index` counts integers and floats apart; all are passed in registers.
 IrNode *ir_parameter(IrFunction *fn, IrType type, uint32_t index);
+// The index of the parameter that is the target of a call with an `entry_offset`.
+enum { IR_CALLEE_PARAMETER = 6 };
 // The address of `offset` in the function's stack area, which grows to hold `size` bytes there.
 IrNode *ir_stack_address(IrFunction *fn, uint32_t offset, uint32_t size);
 
@@ -158,6 +167,8 @@ IrNode *ir_convert(IrFunction *fn, IrOp op, IrType to, IrNode *a);
 IrNode *ir_binary(IrFunction *fn, IrOp op, IrNode *a, IrNode *b);
 IrNode *ir_binary_immediate(IrFunction *fn, IrOp op, IrNode *a, int64_t b);
 IrTest ir_test_immediate(IrFunction *fn, IrCondition condition, IrNode *a, int64_t b);
+// An upper bound on an integer, read as unsigned.
+uint64_t ir_upper_bound(const IrNode *node);
 typedef enum { TEST_FAILS, TEST_HOLDS, TEST_UNKNOWN } TestOutcome;
 // Decides the test if it can, and otherwise may simplify it.
 TestOutcome ir_fold_test(IrFunction *fn, IrTest *test);
@@ -176,6 +187,9 @@ void ir_store(IrFunction *fn, IrAccess access, IrAddress address, IrNode *value)
 // A store to memory that no earlier load can have read, which therefore leaves other loads valid.
 void ir_initialize(IrFunction *fn, IrAccess access, IrAddress address, IrNode *value);
 
+// The load or store that was just built is never removed, and a fault in it takes an exit with this id.
+void ir_allow_fault(IrFunction *fn, uint32_t exit_id);
+
 // Its `count` values are for the caller to fill in.
 IrExit *ir_new_exit(IrFunction *fn, IrExit *parent, uint32_t count, uint32_t id);
 // Takes the exit unless the test holds. An exit ends the function: see ExitHandler. The tag has 16 bits.
@@ -183,12 +197,24 @@ void ir_guard(IrFunction *fn, IrTest test, IrExit *exit, uint32_t tag);
 // Takes the exit on signed overflow. It is removed if the result is unused.
 IrNode *ir_checked(IrFunction *fn, IrOp op, IrNode *a, IrNode *b, IrExit *exit, uint32_t tag);
 
+// Calls `fn->handle_interrupts` if the guard has any, which disturbs no register. The exit has no values.
+void ir_poll(IrFunction *fn, IrExit *exit, uint32_t tag);
+// Takes the exit, which has no values, if the frame passes the guard's limit. Follows the parameters.
+void ir_check_stack(IrFunction *fn, IrExit *exit, uint32_t tag);
+
+// Bits of a tag that the client's own number stays below.
+enum {
+    IR_TAG_IS_ACCESS = 1 << 29,
+    IR_TAG_FOLLOWS_EXIT = 1 << 30, // if the compiled callee takes an exit, the caller returns its result too
+};
+
 typedef struct {
     IrNode *target;
     IrType result;
     uint64_t writes;
-    uint32_t tag;     // if not zero, machine_code_call_tag() finds it by the return address
-    bool is_optional; // it is dropped if its result is unused
+    uint32_t tag;         // if not zero, machine_code_call_tag() finds it by the return address
+    bool is_optional;     // it is dropped if its result is unused
+    uint8_t entry_offset; // if not zero, the target is a record with the address of compiled code there
 } IrCall;
 
 enum { IR_MAX_PRESERVING_ARGUMENTS = 3 };
@@ -223,7 +249,7 @@ void ir_switch(IrFunction *fn, IrNode *index, IrBlock *const *targets, uint32_t 
 // The value may be null.
 void ir_return(IrFunction *fn, IrNode *value);
 // Leaves the function for another, whose result is its own. The arguments are those of ir_call().
-void ir_tail_call(IrFunction *fn, IrNode *target, IrNode *const *arguments, uint32_t count);
+void ir_tail_call(IrFunction *fn, IrCall call, IrNode *const *arguments, uint32_t count);
 void ir_exit(IrFunction *fn, IrExit *exit, uint32_t tag);
 
 // For a block that merges one value: every jump to it brings that value, and binding it gives the phi.

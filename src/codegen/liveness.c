@@ -24,7 +24,9 @@ static LiveValue *value_of(Analysis *a, IrNode *node)
         *value = arena_alloc_uninitialized(a->fn->arena, sizeof(LiveValue));
         **value = (LiveValue){
             .node = node, .bit = NEVER, .last_use = NEVER, .reg = NO_REGISTER, .preferred = NO_REGISTER};
-        if (ir_is_constant(node) && (ir_is_float(node->type) || node->immediate != (int32_t)node->immediate))
+        if (node->op == IR_VECTOR_CONSTANT ||
+            (ir_is_constant(node) &&
+             (ir_is_float(node->type) || node->immediate != (int32_t)node->immediate)))
             ARENA_PUSH(a->fn->arena, &a->result->wide_constants, *value);
     }
     return *value;

@@ -5,7 +5,7 @@
 
 typedef enum { IR_VOID, IR_I32, IR_I64, IR_F32, IR_F64, IR_V128 } IrType;
 
-// Vectors count too: they live in the same registers. There are no vector constants.
+// Vectors count too: they live in the same registers.
 static inline bool ir_is_float(IrType type) { return type >= IR_F32; }
 
 // What a load or store moves. Narrow integers widen to IR_I32.
@@ -34,6 +34,7 @@ enum {
 // CONVERT_FLOAT changes between the two float types.
 #define IR_OPS(X)                                        \
     X(CONSTANT, IR_FLOATING, 0)                          \
+    X(VECTOR_CONSTANT, IR_FLOATING, 0)                   \
     X(STACK_ADDRESS, IR_FLOATING, 0)                     \
     X(ELIDED, IR_FLOATING, 0)                            \
     X(PARAMETER, 0, 0)                                   \
@@ -83,6 +84,8 @@ enum {
     X(CALL_PRESERVING, IR_EFFECT, 1 << IR_I64)           \
     X(ALLOCATE, 0, 1 << IR_I64)                          \
     X(BARRIER, IR_EFFECT, 1 << IR_I64)                   \
+    X(POLL, IR_EFFECT, 0)                                \
+    X(CHECK_STACK, IR_EFFECT, 0)                         \
     X(KEEP_ALIVE, IR_EFFECT, IR_ANY)                     \
     X(JUMP, IR_TERMINATOR, 0)                            \
     X(BRANCH, IR_TERMINATOR | IR_COMPARES, IR_ANY)       \

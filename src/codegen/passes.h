@@ -23,6 +23,9 @@ static inline IrNode *ir_resolve(IrNode *node)
 }
 
 IrBlock *ir_common_dominator(IrBlock *a, IrBlock *b);
+// For a load or store.
+static inline bool ir_may_fault(const IrNode *access) { return access->tag & IR_TAG_IS_ACCESS; }
+
 static inline bool ir_dominates(const IrBlock *a, const IrBlock *b)
 {
     return b->tree_start - a->tree_start < a->tree_size;

@@ -5,8 +5,8 @@
 
 #define AS_NAME(name, ...) #name,
 static const char condition_names[][12] = {IR_CONDITIONS(AS_NAME)};
-static const char type_names[][5] = {"void", "i32", "i64", "f32", "f64"};
-static const char access_names[][4] = {"i8", "u8", "i16", "u16", "i32", "i64", "f32", "f64"};
+static const char type_names[][5] = {"void", "i32", "i64", "f32", "f64", "v128"};
+static const char access_names[][5] = {"i8", "u8", "i16", "u16", "i32", "i64", "f32", "f64", "v128"};
 
 static void print_values(IrNode *const *values, uint32_t count, FILE *out)
 {
@@ -14,6 +14,8 @@ static void print_values(IrNode *const *values, uint32_t count, FILE *out)
         const IrNode *value = ir_resolve(values[i]);
         if (value->op == IR_STACK_ADDRESS)
             fprintf(out, " stack+%" PRId64, value->immediate);
+        else if (value->op == IR_VECTOR_CONSTANT)
+            fprintf(out, " %#" PRIx64 ":%#" PRIx64, value->halves[1], value->halves[0]);
         else if (!ir_is_constant(value))
             fprintf(out, " v%u", value->id);
         else if (value->type == IR_F64)

@@ -240,7 +240,8 @@ static void remove_overwritten_store(Numbering *n, IrNode *store)
     for (uint32_t i = 0; i < n->unseen_count; i++) {
         IrNode *earlier = n->unseen[i];
         bool is_barrier = earlier->op == IR_BARRIER;
-        if (store->access == MEM_I64 && (is_barrier || earlier->op == IR_STORE) &&
+        if (store->access == MEM_I64 &&
+            (is_barrier || (earlier->op == IR_STORE && earlier->access != MEM_V128)) &&
             is_same_word(earlier, is_barrier ? 2 : 1, store)) {
             ir_note(n->fn, "store elimination");
             cancel(earlier);
@@ -250,9 +251,10 @@ static void remove_overwritten_store(Numbering *n, IrNode *store)
 
 static void track_unseen_stores(Numbering *n, IrNode *node)
 {
-    if (node->op == IR_STORE)
+    if (node->op == IR_STORE && !ir_may_fault(node))
         remove_overwritten_store(n, node);
-    if (node->op == IR_STORE || node->op == IR_BARRIER) {
+    // An access that faults shows the stores before it.
+    if ((node->op == IR_STORE && !ir_may_fault(node)) || node->op == IR_BARRIER) {
         if (n->unseen_count == ARRAY_LENGTH(n->unseen))
             memmove(n->unseen, n->unseen + 1, --n->unseen_count * sizeof(IrNode *));
         n->unseen[n->unseen_count++] = node;

@@ -33,13 +33,17 @@ typedef enum {
 } VectorOp;
 // clang-format on
 
-// Operands that the operation lacks are null.
+// Operands that the operation lacks are null. An IR_F64 can stand for the low half that EXTEND_LOW reads.
 IrNode *ir_vector(IrFunction *fn, VectorOp op, Lanes lanes, IrNode *a, IrNode *b, IrNode *c);
 IrNode *ir_vector_constant(IrFunction *fn, uint64_t low, uint64_t high);
+// Each of `bytes` picks one of the 32 bytes of the two vectors.
+IrNode *ir_shuffle(IrFunction *fn, IrNode *a, IrNode *b, const uint8_t bytes[16]);
 // An integer in the low lane, and zeros above.
 IrNode *ir_vector_from_integer(IrFunction *fn, IrNode *integer);
 // Narrow lanes are zero-extended.
 IrNode *ir_extract_lane(IrFunction *fn, Lanes lanes, IrNode *vector, uint32_t lane);
 IrNode *ir_replace_lane(IrFunction *fn, Lanes lanes, IrNode *vector, uint32_t lane, IrNode *scalar);
+// The low `bits` of a scalar integer, which are 8, 16 or 32, with their sign.
+IrNode *ir_extend_sign(IrFunction *fn, IrNode *integer, unsigned bits);
 // Of a scalar integer.
 IrNode *ir_popcount(IrFunction *fn, IrNode *integer);

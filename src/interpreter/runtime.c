@@ -19,7 +19,7 @@ Value slow_call_runtime(Isolate *iso, CodeUnit *pc, Args list)
 static Realm *calling_realm(Isolate *iso)
 {
     const CapturedFrame *frame = capture_frames(iso, 2, VALUE_UNDEFINED);
-    return frame && frame->caller && !(frame->caller->cell.flags & FRAME_IS_ASYNC)
+    return frame && frame->caller && frame->caller->code && !(frame->caller->cell.flags & FRAME_IS_ASYNC)
                ? frame->caller->code->script->realm
                : iso->realm;
 }

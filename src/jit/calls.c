@@ -207,6 +207,10 @@ Term *build_call(Graph *g, CallTerms call)
     if (bound)
         return build_call(g, (CallTerms){bound->callee, bound->receiver, NULL,
                                          join_lists(g, bound->arguments, call.arguments)});
+    Object *exported = call.new_target ? NULL : constant_object(call.callee, CLASS_WasmFunction);
+    Term *result = exported ? build_wasm_call(g, exported, call.arguments) : NULL;
+    if (result)
+        return result;
     Code *code = known_code(call.callee);
     const NativeFunction *native = constant_object(call.callee, CLASS_NativeFunction);
     if (code && code->script->realm == g->realm)
@@ -236,7 +240,8 @@ static Term *speculate_on_target(Graph *g, Value target, CallTerms call)
     const Function *function = as_object_of(target, CLASS_Function);
     Code *code = function ? function->code : is_object(target) ? NULL : as_pointer(target);
     if (!code)
-        return is_object_of(target, CLASS_NativeFunction) || is_object_of(target, CLASS_BoundFunction)
+        return is_object_of(target, CLASS_NativeFunction) || is_object_of(target, CLASS_BoundFunction) ||
+                       is_object_of(target, CLASS_WasmFunction)
                    ? expect_constant(g, callee, target)
                    : callee;
     bool inlines = should_inline(g, code, call);

@@ -525,6 +525,9 @@ Term *build_array_callback_method(Graph *g, Atom name, CallTerms call);
 // data_views.c. The same.
 Term *build_data_view_method(Graph *g, Atom name, CallTerms call);
 
+// wasm_calls.c. The same.
+Term *build_wasm_call(Graph *g, Object *function, Terms arguments);
+
 // spread.c
 // Guards that an array made here still has the items that it was made with. False if that is not worth
 // trying.

@@ -1,5 +1,6 @@
 // stack_walk.c: finds compiled frames, and those inlined in them, by frame pointers and return addresses.
 #include "jit/compiled_code.h"
+#include "vm/wasm_bridge.h"
 
 static bool visit_frames(const CompiledCode *compiled, uint32_t tag, const FrameArea *area,
                          FrameVisitor visit, void *context)
@@ -27,7 +28,7 @@ static bool visit_frames(const CompiledCode *compiled, uint32_t tag, const Frame
 bool walk_compiled_frames(Isolate *iso, NativeCursor *cursor, uintptr_t until, FrameVisitor visit,
                           void *context)
 {
-    while (iso->jit && (uintptr_t)cursor->frame < until) {
+    while (iso->code_space && (uintptr_t)cursor->frame < until) {
         const NativeGap *gap = cursor->gap;
         if (gap && cursor->frame >= gap->inner_frame) {
             *cursor = (NativeCursor){gap->outer_frame, gap->outer};
@@ -41,6 +42,9 @@ bool walk_compiled_frames(Isolate *iso, NativeCursor *cursor, uintptr_t until, F
         if (machine && machine->on_exit == take_exit &&
             !visit_frames(machine->owner, machine_code_call_tag(machine, return_address),
                           machine_code_stack_area(machine, link[0]), visit, context))
+            return false;
+        StackFrame frame;
+        if (machine && wasm_bridge.find_frame(machine, return_address, &frame) && !visit(context, &frame))
             return false;
     }
     return true;

@@ -272,6 +272,18 @@ Value array_buffer_resize(Isolate *iso, ArrayBuffer *buffer, size_t byte_length)
     return from_bool(resized);
 }
 
+void array_buffer_follow_store(Isolate *iso, ArrayBuffer *buffer)
+{
+    size_t growth = buffer->store->byte_length - buffer->byte_length;
+    if (!growth)
+        return;
+    guard_charge(&iso->guard, growth);
+    heap_note_outside_allocation(&iso->heap, growth);
+    buffer->charged += growth;
+    buffer->byte_length += growth;
+    update_views(iso, buffer);
+}
+
 ArrayBuffer *view_buffer(Isolate *iso, TypedArray *view)
 {
     if (!view->buffer) {

@@ -20,7 +20,8 @@ typedef struct ArrayBuffer {
     size_t byte_length; // another thread may have grown a shared one: see array_buffer_length()
     size_t charged;
     bool is_resizable, is_detached;
-    bool is_pinned; // scripts can neither detach nor resize it
+    bool
+        is_pinned; // it is a WebAssembly memory's: scripts cannot detach it, and resizing it grows the memory
 } ArrayBuffer;
 
 // An ArrayBuffer or a SharedArrayBuffer, or null.
@@ -64,6 +65,9 @@ void array_buffer_detach(Isolate *iso, ArrayBuffer *buffer);
 ArrayBuffer *array_buffer_move(Isolate *iso, ArrayBuffer *from);
 // For a resizable one, up to its maximum. False if it is shared and longer already. Can fail.
 Value array_buffer_resize(Isolate *iso, ArrayBuffer *buffer, size_t byte_length);
+
+// For a pinned one, after its store may have grown. The growth is charged, whether or not it fits.
+void array_buffer_follow_store(Isolate *iso, ArrayBuffer *buffer);
 
 // Makes `view`, whose offset and length are set, a view of `buffer`.
 void array_buffer_add_view(Isolate *iso, ArrayBuffer *buffer, TypedArray *view);

@@ -124,6 +124,8 @@ Value resume_coroutine(Isolate *iso, Coroutine *coroutine, Value sent)
 static bool keep_first_frame(void *context, const StackFrame *frame)
 {
     StackFrame *first = context;
+    if (!frame->code)
+        return true;
     *first = *frame;
     first->args = NO_ARGS;
     return false;

@@ -3,7 +3,8 @@
 
 #include "vm/coroutine.h"
 
-// One call of a function with bytecode, whether interpreted, compiled or inlined.
+// One call of a function with bytecode, whether interpreted, compiled or inlined. Or one of a WebAssembly
+// function: then there is no code, the receiver is the instance, and the offset is in the module.
 typedef struct {
     Code *code;
     Value callee, receiver; // undefined where compiled code no longer knows them
@@ -31,5 +32,5 @@ static inline uint32_t frame_source_position(const StackFrame *frame)
     return bytecode_source_position(frame->code->info->bytecode, frame->offset);
 }
 
-// False if no script is running. `frame->args` is left empty.
+// Of those with bytecode. False if no script is running. `frame->args` is left empty.
 bool innermost_frame(Isolate *iso, StackFrame *frame);

@@ -1,10 +1,13 @@
 // stack_trace.c: captures frames, and turns them into the `stack` of an error in V8's format.
 #include "vm/stack_trace.h"
 
+#include <stdio.h>
+
 #include "base/text_search.h"
 #include "vm/describe.h"
 #include "vm/promise.h"
 #include "vm/realm.h"
+#include "vm/wasm_bridge.h"
 
 enum { SHOWN_EVAL_DEPTH = 16, MAX_REACTIONS_BETWEEN_FRAMES = 64 };
 
@@ -36,7 +39,7 @@ static bool capture_frame(void *context, const StackFrame *frame)
             capture->boundary = VALUE_UNDEFINED;
         return true;
     }
-    if (frame->code->info->is_strict)
+    if (frame->code && frame->code->info->is_strict)
         capture->strictness = FRAME_IS_STRICT;
     CapturedFrame *captured = RECORD_NEW(capture->iso, CapturedFrame);
     captured->cell.flags = capture->strictness | (frame->is_construct ? FRAME_IS_CONSTRUCT : 0);
@@ -213,9 +216,20 @@ LineAndColumn script_line_and_column(const Script *script, uint32_t position)
         (int32_t)(location.column + 1 + (uint32_t)(is_first_line ? script->column_offset : 0))};
 }
 
+LineAndColumn captured_line_and_column(const CapturedFrame *frame)
+{
+    return frame->code ? script_line_and_column(frame->code->script, captured_position(frame))
+                       : (LineAndColumn){1, (int32_t)captured_position(frame) + 1};
+}
+
+Value captured_file_name(Isolate *iso, const CapturedFrame *frame)
+{
+    return frame->code ? frame->code->script->name : wasm_bridge.place_of(iso, frame->callee).url;
+}
+
 bool captured_is_top_level(const CapturedFrame *frame)
 {
-    if (frame->cell.flags & FRAME_IS_CONSTRUCT)
+    if (!frame->code || frame->cell.flags & FRAME_IS_CONSTRUCT)
         return false;
     return is_nullish(frame->receiver) || frame->code->info->kind == FUNCTION_TOP_LEVEL ||
            same_bits(frame->receiver, from_cell(frame->code->script->realm->global));
@@ -233,6 +247,8 @@ static Value null_if_empty(Isolate *iso, Value name)
 Value captured_function_name(Isolate *iso, const CapturedFrame *frame)
 {
     const Code *code = frame->code;
+    if (!code)
+        return wasm_bridge.place_of(iso, frame->callee).name;
     Value name = VALUE_NULL;
     // What the Function constructor makes starts right after a parenthesis, and goes by the name of eval.
     bool is_dynamic = code->script->eval_origin && code->info->start == 1 &&
@@ -268,7 +284,7 @@ static bool slot_holds_function(const Object *o, uint32_t slot, Value function)
 // The function's own name if the receiver has it under that name, else the only name that it has it under.
 Value captured_method_name(Isolate *iso, const CapturedFrame *frame)
 {
-    if (!is_object(frame->callee))
+    if (!frame->code || !is_object(frame->callee))
         return VALUE_NULL;
     Value own_name = null_if_empty(iso, intern_text(iso, frame->code->info->name)), found = VALUE_NULL;
     bool is_ambiguous = false;
@@ -288,7 +304,7 @@ Value captured_method_name(Isolate *iso, const CapturedFrame *frame)
 
 Value captured_type_name(Isolate *iso, const CapturedFrame *frame)
 {
-    if (captured_is_top_level(frame) || frame->cell.flags & FRAME_IS_CONSTRUCT)
+    if (!frame->code || captured_is_top_level(frame) || frame->cell.flags & FRAME_IS_CONSTRUCT)
         return VALUE_NULL;
     if (is_object_of(frame->receiver, CLASS_Function) ||
         is_object_of(frame->receiver, CLASS_NativeFunction)) {
@@ -404,8 +420,31 @@ static void append_method_call(StringBuilder *builder, const CapturedFrame *fram
     }
 }
 
+// "module.name (wasm://wasm/module-1a2b3c4d:wasm-function[3]:0x5b)", or less of it
+static void append_wasm_frame(StringBuilder *builder, const CapturedFrame *frame)
+{
+    WasmPlace place = wasm_bridge.place_of(builder->iso, frame->callee);
+    bool has_name = !is_null(place.name), has_module_name = !is_null(place.module_name);
+    if (has_module_name)
+        append_name(builder, place.module_name);
+    if (has_name) {
+        builder_append_ascii(builder, has_module_name ? "." : "");
+        append_name(builder, place.name);
+    }
+    builder_append_ascii(builder, has_name || has_module_name ? " (" : "");
+    append_name(builder, place.url);
+    char location[sizeof ":wasm-function[4294967295]:0xffffffff)"];
+    snprintf(location, sizeof location, ":wasm-function[%u]:%#x%s", place.index, captured_position(frame),
+             has_name || has_module_name ? ")" : "");
+    builder_append_ascii(builder, location);
+}
+
 void builder_append_frame(StringBuilder *builder, const CapturedFrame *frame)
 {
+    if (!frame->code) {
+        append_wasm_frame(builder, frame);
+        return;
+    }
     Value name = captured_function_name(builder->iso, frame);
     if (frame->cell.flags & FRAME_IS_ASYNC)
         builder_append_ascii(builder, "async ");

@@ -20,7 +20,7 @@ enum {
 typedef struct CapturedFrame {
     Cell cell;
     struct CapturedFrame *caller;
-    Code *code;
+    Code *code; // null in WebAssembly: see StackFrame
     Value callee, receiver;
     Value offset; // an int32
 } CapturedFrame;
@@ -42,7 +42,8 @@ CapturedFrame *error_frames(Value error);
 
 static inline uint32_t captured_position(const CapturedFrame *frame)
 {
-    return bytecode_source_position(frame->code->info->bytecode, (uint32_t)as_int(frame->offset));
+    uint32_t offset = (uint32_t)as_int(frame->offset);
+    return frame->code ? bytecode_source_position(frame->code->info->bytecode, offset) : offset;
 }
 
 // Counted from one, with the script's offsets.
@@ -51,6 +52,11 @@ typedef struct {
 } LineAndColumn;
 
 LineAndColumn script_line_and_column(const Script *script, uint32_t position);
+
+// A module is one line, with a column for each byte.
+LineAndColumn captured_line_and_column(const CapturedFrame *frame);
+// The name of its script, or the URL of its module.
+Value captured_file_name(Isolate *iso, const CapturedFrame *frame);
 
 // Whether the function was called neither on an object nor with `new`.
 bool captured_is_top_level(const CapturedFrame *frame);

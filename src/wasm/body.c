@@ -5,6 +5,15 @@
 #include "codegen/vector.h"
 #include "wasm/opcodes.h"
 
+void require_subtype(Body *b, ValType found, ValType expected)
+{
+    if (b->r.error || is_subtype(found, expected))
+        return;
+    b->module->expected_type = expected;
+    b->module->found_type = found;
+    reader_fail(&b->r, "type mismatch");
+}
+
 StackItem pop_reference(Body *b)
 {
     StackItem item = pop_any(b);
@@ -38,6 +47,27 @@ IrNode *default_node(Body *b, ValType type)
                                : ir_constant(b->fn, ir_type_of(type), 0);
 }
 
+static IrAddress local_address(Body *b, uint32_t index)
+{
+    IrNode *first = ir_stack_address(b->fn, FIRST_LOCAL_OFFSET, b->local_types.count * b->local_stride);
+    return ir_at(first, (int32_t)(index * b->local_stride), ALIAS_VOLATILE);
+}
+
+static IrNode *get_local(Body *b, uint32_t index)
+{
+    return b->keeps_locals_in_frame
+               ? ir_load(b->fn, access_of(b->local_types.items[index]), local_address(b, index))
+               : b->locals[index];
+}
+
+static void set_local(Body *b, uint32_t index, IrNode *value)
+{
+    if (b->keeps_locals_in_frame)
+        ir_store(b->fn, access_of(b->local_types.items[index]), local_address(b, index), value);
+    else
+        b->locals[index] = value;
+}
+
 static void translate_local(Body *b, uint8_t opcode)
 {
     uint32_t index = read_u32(&b->r);
@@ -45,12 +75,14 @@ static void translate_local(Body *b, uint8_t opcode)
         return;
     ValType type = b->local_types.items[index];
     bool is_set = is_defaultable(type) || bitset_has(b->initialized, index);
+    IrNode *value;
     if (opcode == W_LOCAL_GET) {
         require(&b->r, is_set, "uninitialized local");
+        value = BUILD(b, get_local(b, index));
     } else {
-        IrNode *value = pop(b, type);
+        value = pop(b, type);
         if (is_live(b))
-            b->locals[index] = value;
+            set_local(b, index, value);
         if (b->records_loops && VECTOR_LAST(&b->controls).assigned.words)
             bitset_add(VECTOR_LAST(&b->controls).assigned, index);
         if (!is_set) {
@@ -59,7 +91,7 @@ static void translate_local(Body *b, uint8_t opcode)
         }
     }
     if (opcode != W_LOCAL_SET)
-        push(b, type, BUILD(b, b->locals[index]));
+        push(b, type, value);
 }
 
 static void translate_constant(Body *b, uint8_t opcode)
@@ -72,6 +104,7 @@ static void translate_constant(Body *b, uint8_t opcode)
 
 static void translate_instruction(Body *b)
 {
+    b->instruction = b->r.next;
     uint8_t opcode = read_byte(&b->r);
     switch (opcode) {
     case W_UNREACHABLE ... W_RETURN:
@@ -115,6 +148,17 @@ static void declare_locals(Body *b, Fields parameters)
         bitset_add(b->initialized, i);
 }
 
+static void initialize_locals(Body *b, uint32_t parameter_count)
+{
+    IrNode **arguments = b->locals;
+    for (uint32_t i = 0; b->keeps_locals_in_frame && i < b->local_types.count; i++)
+        b->local_stride = MAX(b->local_stride, b->local_types.items[i] == WASM_V128 ? 16U : 8U);
+    b->ssa_local_count = b->keeps_locals_in_frame ? 0 : b->local_types.count;
+    b->locals = ARENA_ARRAY(b->arena, IrNode *, b->ssa_local_count);
+    for (uint32_t i = 0; i < b->local_types.count; i++)
+        set_local(b, i, i < parameter_count ? arguments[i] : default_node(b, b->local_types.items[i]));
+}
+
 // While building, `locals` holds the parameters on entry.
 void translate_function(Body *b, const Definition *function)
 {
@@ -122,21 +166,25 @@ void translate_function(Body *b, const Definition *function)
     b->r = reader_of(function->code);
     b->loop_count = b->stack.count = 0;
     declare_locals(b, parameters);
-    IrNode **arguments = b->locals;
-    b->locals = BUILD(b, ARENA_ARRAY(b->arena, IrNode *, b->local_types.count));
-    for (uint32_t i = 0; b->locals && i < b->local_types.count; i++)
-        b->locals[i] = i < parameters.count ? arguments[i] : default_node(b, b->local_types.items[i]);
+    b->keeps_locals_in_frame |=
+        (uint64_t)b->local_types.count * b->facts.branch_count > MAX_WASM_MERGED_VALUES;
+    if (is_live(b))
+        initialize_locals(b, parameters.count);
     open_function(b, function->signature->results);
     while (b->controls.count && require(&b->r, !guard_should_stop(b->arena->guard), "interrupted"))
         translate_instruction(b);
     require(&b->r, b->r.next == b->r.end, "code after the end of the function");
 }
 
-WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch)
+WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch,
+                             FunctionFacts *facts)
 {
     ArenaMark mark = arena_mark(scratch);
     Body b = {.module = module, .arena = scratch, .fn = &(IrFunction){0}};
     translate_function(&b, function);
+    *facts = b.facts;
+    if (b.r.error && b.instruction)
+        b.r.error_at = b.instruction;
     arena_rewind(scratch, mark);
     return b.r;
 }

@@ -53,9 +53,14 @@ typedef struct {
     IrFunction *fn;
     WasmInstance *instance; // null while validating
     Isolate *iso;
-    IrExit *exit;
+    const uint8_t *start, *instruction; // of the function's code, and the one being read
+    FunctionFacts facts;
     VECTOR(ValType) local_types;
+    // Locals are either all SSA values, or all in the frame, `local_stride` bytes apart.
     IrNode **locals;
+    uint32_t ssa_local_count, local_stride;
+    bool keeps_locals_in_frame;
+    bool catches_faults;
     Bitset initialized;
     VECTOR(uint32_t) newly_initialized;
     VECTOR(StackItem) stack;
@@ -99,11 +104,13 @@ static inline StackItem pop_any(Body *b)
     return (StackItem){WASM_BOTTOM, NULL};
 }
 
+void require_subtype(Body *b, ValType found, ValType expected);
+
 static inline IrNode *pop(Body *b, ValType expected)
 {
     StackItem item = pop_any(b);
-    if (item.type != expected)
-        require(&b->r, is_subtype(item.type, expected), "type mismatch");
+    if (UNLIKELY(item.type != expected))
+        require_subtype(b, item.type, expected);
     return item.node;
 }
 
@@ -117,11 +124,18 @@ static inline IrNode *widened(Body *b, IrNode *integer)
 {
     return integer->type == IR_I64 ? integer : ir_convert(b->fn, IR_ZERO_EXTEND, IR_I64, integer);
 }
-static inline void trap_unless(Body *b, IrTest test, Trap trap) { ir_guard(b->fn, test, b->exit, trap); }
+// What stack traces know the current instruction by.
+static inline uint32_t code_offset(const Body *b) { return (uint32_t)(b->instruction - b->start); }
+static inline IrExit *exit_here(Body *b) { return ir_new_exit(b->fn, NULL, 0, code_offset(b)); }
+static inline void trap_unless(Body *b, IrTest test, Trap trap) { ir_guard(b->fn, test, exit_here(b), trap); }
+
+// The frame's stack area holds the instance, any locals, and then lists of values.
+enum { FIRST_LOCAL_OFFSET = 16 };
 
 // body.c
 // Gives the reader at the end, with any error.
-WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch);
+WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch,
+                             FunctionFacts *facts);
 void validate_constant(WasmModule *module, WasmReader *r, ValType type, Arena *scratch);
 void translate_function(Body *b, const Definition *function);
 StackItem pop_reference(Body *b);
@@ -138,21 +152,39 @@ void end_reachable_code(Body *b);
 Fields read_label(Body *b, uint32_t *depth);
 // Carries the operands on top of the stack, which stay there.
 void branch_if(Body *b, uint32_t depth, IrTest test);
-// After a call that may have thrown.
+bool is_in_try(const Body *b);
+// After a call in a `try`.
 void check_exception(Body *b);
 
-// calls.c
-// Null if it does not fit. The code belongs to the instance.
+// compile.c
+void begin_code(Body *b, Isolate *iso, Arena *arena, IrFunction *fn);
+// These give the entry, or null if the code does not fit. It belongs to the instance of `owner`, or if that
+// is null to the isolate.
+void *finish_stub(Body *b, WasmFunction *owner);
 void *compile_wasm_function(WasmFunction *function);
-// Gives a `void (*)(void *code, WasmValue *values)`, which overwrites the arguments with the results.
-void *compile_entry_stub(Isolate *iso, const DefinedType *signature);
+void *compile_lazy_entry(Isolate *iso);
+void keep_instance_alive(Body *b, const WasmInstance *instance);
+
+// boundary.c
+void *compile_js_entry(Isolate *iso, const DefinedType *signature);
+UnboxedEntry wasm_unboxed_entry(Object *function);
+// The body of a function that stands for one of JavaScript's.
+void build_import(Body *b, const WasmFunction *function, IrNode *const *arguments);
+
+// calls.c
+enum { INTEGER_ARGUMENTS = 6, FLOAT_ARGUMENTS = 8 };
+IrNode **receive_arguments(Body *b, Fields parameters, bool checks_stack);
+// Calls a WasmFunction, and gives its results. Outside a `try`, its failure is this function's too.
+IrNode **call_function(Body *b, IrNode *function, const DefinedType *signature, IrNode *const *arguments);
 void translate_call(Body *b, uint8_t opcode);
 void return_results(Body *b, Fields results, IrNode *const *nodes);
-void build_poll(Body *b);
+IrNode *load_from_isolate(Body *b, size_t offset);
 // A C function that cannot fail, and one that may trap.
 IrNode *call_runtime(Body *b, const void *function, IrType result, uint64_t writes, IrNode *const *arguments,
                      uint32_t count);
 IrNode *call_trapping(Body *b, const void *function, IrType result, IrNode *const *arguments, uint32_t count);
+// Room in the frame for so many WasmValues.
+IrNode *spill_area(Body *b, uint32_t count);
 // Writes the nodes to the frame as WasmValues, and gives their address.
 IrNode *spill_values(Body *b, IrNode *const *nodes, uint32_t count);
 IrNode **load_values(Body *b, IrNode *address, Fields types);
@@ -162,7 +194,7 @@ void translate_numeric(Body *b, uint8_t opcode);
 void translate_truncation(Body *b, ValType from, uint32_t how);
 void translate_select(Body *b, bool is_typed);
 
-// storage.c: memories, tables and globals.
+// accesses.c
 typedef struct {
     const Definition *memory;
     uint32_t index, align;
@@ -170,13 +202,33 @@ typedef struct {
 } MemoryArgument;
 
 MemoryArgument read_memory_argument(Body *b, uint32_t size_shift);
-// Pops the address and checks it.
-IrAddress pop_address(Body *b, MemoryArgument argument, uint32_t size_shift);
-IrNode *load_from_memory(Body *b, IrAccess access, IrAddress address);
+typedef struct {
+    IrAddress at;
+    bool may_fault; // since nothing has checked it
+} MemoryAddress;
+
+MemoryAddress pop_address(Body *b, MemoryArgument argument, uint32_t size_shift);
+IrNode *load_from_memory(Body *b, IrAccess access, MemoryAddress address);
+void store_to_memory(Body *b, IrAccess access, MemoryAddress address, IrNode *value);
 void translate_memory_access(Body *b, uint8_t opcode);
+void translate_atomic(Body *b, uint32_t opcode);
+IrNode *memory_size(Body *b, const WasmMemory *memory);
+// Copies, or fills if `source` is null. False, with nothing built, unless the count is a small
+// constant.
+bool build_short_move(Body *b, const WasmMemory *target, IrNode *to, const WasmMemory *source,
+                      IrNode *from_or_byte, IrNode *count);
+
+// storage.c
+static inline void *own_item(Body *b, ExternKind kind, uint32_t index)
+{
+    return instance_item(b->instance, kind, index);
+}
+static inline IrNode *item_node(Body *b, ExternKind kind, uint32_t index)
+{
+    return pointer_node(b, own_item(b, kind, index));
+}
 void translate_storage(Body *b, uint8_t opcode);
 void translate_bulk(Body *b, uint32_t opcode);
-void translate_atomic(Body *b, uint32_t opcode);
 uint32_t read_segment_index(Body *b, bool is_data);
 IrAddress table_item(Body *b, uint32_t table_index, IrNode *index);
 void store_with_barrier(Body *b, IrNode *owner, IrAddress address, ValType type, IrNode *value);

@@ -30,7 +30,7 @@ static bool is_phi_of(const IrNode *node, const IrBlock *block)
 // has its phis from the start.
 static void merge_into(Body *b, Target *target, uint32_t before, uint32_t carried)
 {
-    uint32_t local_count = b->local_types.count, count = local_count + carried;
+    uint32_t local_count = b->ssa_local_count, count = local_count + carried;
     if (edge_count(target) > before && !target->values)
         target->values = ARENA_ARRAY(b->arena, IrNode *, count);
     for (uint32_t edge = before; edge < edge_count(target); edge++) {
@@ -71,9 +71,9 @@ static void go_on_at(Body *b, Target *target, Fields types)
     bool is_reached = edge_count(target) > 0;
     if (is_reached) {
         ir_bind(b->fn, target->block);
-        memcpy(b->locals, target->values, b->local_types.count * sizeof(IrNode *));
+        memcpy(b->locals, target->values, b->ssa_local_count * sizeof(IrNode *));
     }
-    push_all(b, types, is_reached ? target->values + b->local_types.count : NULL);
+    push_all(b, types, is_reached ? target->values + b->ssa_local_count : NULL);
     *target = (Target){0};
 }
 
@@ -85,6 +85,7 @@ void end_reachable_code(Body *b)
 
 Fields read_label(Body *b, uint32_t *depth)
 {
+    b->facts.branch_count++;
     *depth = read_u32(&b->r);
     if (!require(&b->r, *depth < b->controls.count, "unknown label"))
         *depth = 0;
@@ -98,34 +99,36 @@ static void jump_to_label(Body *b, uint32_t depth, const IrTest *test)
 
 void branch_if(Body *b, uint32_t depth, IrTest test) { jump_to_label(b, depth, &test); }
 
-// Takes the isolate's exception to the handler of the control at this depth, or out of the function.
-static void propagate(Body *b, uint32_t handler, const IrTest *test)
+static Target *landing_of(Body *b, uint32_t handler)
 {
-    if (!is_live(b))
-        return;
-    if (handler) {
-        block_of(b, &b->controls.items[handler - 1].landing, true);
-        jump_to(b, &b->controls.items[handler - 1].landing, 0, test);
-    } else if (test) {
-        trap_unless(b, ir_not(*test), TRAP_NONE);
-    } else {
-        ir_exit(b->fn, b->exit, TRAP_NONE);
-    }
+    Target *landing = &b->controls.items[handler - 1].landing;
+    block_of(b, landing, true);
+    return landing;
 }
+
+// Takes the isolate's exception to the handler, or out of the function if that is zero.
+static void propagate(Body *b, uint32_t handler)
+{
+    if (is_live(b) && handler)
+        jump_to(b, landing_of(b, handler), 0, NULL);
+    else if (is_live(b))
+        ir_exit(b->fn, exit_here(b), TRAP_NONE);
+}
+
+bool is_in_try(const Body *b) { return b->controls.count && VECTOR_LAST(&b->controls).handler; }
 
 void check_exception(Body *b)
 {
-    IrNode *exception =
-        ir_load(b->fn, MEM_I64, ir_at(pointer_node(b, b->iso), offsetof(Isolate, exception), ALIAS_VOLATILE));
-    IrTest has_thrown = ir_test_immediate(b->fn, IR_NE, exception, 0);
-    propagate(b, b->controls.count ? innermost(b)->handler : 0, &has_thrown);
+    IrTest has_thrown =
+        ir_test_immediate(b->fn, IR_NE, load_from_isolate(b, offsetof(Isolate, exception)), 0);
+    jump_to(b, landing_of(b, innermost(b)->handler), 0, &has_thrown);
 }
 
 static void rethrow_to(Body *b, uint32_t handler, IrNode *exception)
 {
     if (is_live(b))
         call_runtime(b, wasm_throw_ref, IR_VOID, ALIAS_ALL, NODES(pointer_node(b, b->iso), exception));
-    propagate(b, handler, NULL);
+    propagate(b, handler);
 }
 
 void open_function(Body *b, Fields results)
@@ -159,7 +162,8 @@ static void open_loop(Body *b, Control *loop)
         loop->assigned = bitset_new(b->arena, b->local_types.count + 1);
         ARENA_PUSH(b->arena, &b->loop_assignments, loop->assigned);
     }
-    uint32_t number = b->loop_count++, local_count = b->local_types.count;
+    b->facts.has_loops = true;
+    uint32_t number = b->loop_count++, local_count = b->ssa_local_count;
     if (!is_live(b))
         return;
     jump_to(b, &loop->label, loop->parameters.count, NULL);
@@ -173,7 +177,7 @@ static void open_loop(Body *b, Control *loop)
     Target header = loop->label;
     b->stack.count = loop->height;
     go_on_at(b, &header, loop->parameters);
-    build_poll(b);
+    ir_poll(b->fn, exit_here(b), TRAP_NONE);
 }
 
 typedef struct {
@@ -203,6 +207,7 @@ static void open_control(Body *b, ControlKind kind)
 {
     Control control = {.kind = kind, .handler = innermost(b)->handler, .assigned = innermost(b)->assigned};
     read_block_type(b, &control);
+    b->facts.branch_count++;
     if (kind == CONTROL_TRY_TABLE) {
         control.catches = b->r;
         for (uint32_t count = read_count(&b->r, UINT32_MAX); count > 0 && !b->r.error; count--)
@@ -331,7 +336,7 @@ static void end_control(Body *b, uint32_t delegate_depth)
         bitset_unite(control[-1].assigned, control->assigned);
     if (has_other_paths && control->kind == CONTROL_TRY) {
         go_on_at(b, &control->landing, (Fields){0});
-        propagate(b, handler_around(b, delegate_depth), NULL);
+        propagate(b, handler_around(b, delegate_depth));
     } else if (has_other_paths && control->kind == CONTROL_CATCH) {
         go_on_at(b, &control->otherwise, (Fields){0});
         rethrow_to(b, control->handler, control->exception);
@@ -414,7 +419,7 @@ static void translate_throw(Body *b, uint8_t opcode)
                          NODES(pointer_node(b, b->iso),
                                pointer_node(b, instance_item(b->instance, EXTERN_TAG, index)),
                                spill_values(b, values, payload.count)));
-        propagate(b, innermost(b)->handler, NULL);
+        propagate(b, innermost(b)->handler);
     } else if (opcode == W_RETHROW) {
         read_label(b, &index);
         require(&b->r, control_at(b, index)->kind >= CONTROL_CATCH, "rethrow does not name a catch");
@@ -454,7 +459,7 @@ void translate_control(Body *b, uint8_t opcode)
     case W_BR_TABLE: translate_branch_table(b); break;
     case W_UNREACHABLE:
         if (is_live(b))
-            ir_exit(b->fn, b->exit, TRAP_UNREACHABLE);
+            ir_exit(b->fn, exit_here(b), TRAP_UNREACHABLE);
         break;
     default: translate_throw(b, opcode);
     }

@@ -1,4 +1,6 @@
 // decoder.c: reads and validates a module's sections. Code is validated by body.c.
+#include <stdlib.h>
+
 #include "base/limits.h"
 #include "unicode/utf.h"
 #include "wasm/body.h"
@@ -185,9 +187,7 @@ static void read_exports(Decoder *d)
         export.index = read_reference_to(d, export.kind);
         uint64_t key = hash_latin1(export.name.bytes, export.name.size), *entry;
         for (; *(entry = word_map_insert(&d->scratch, &seen, key)); key += 1ULL << 32) {
-            Span other = d->module->exports.items[*entry - 1].name;
-            require(d->r,
-                    other.size != export.name.size || memcmp(other.bytes, export.name.bytes, other.size) != 0,
+            require(d->r, !span_equals(d->module->exports.items[*entry - 1].name, export.name),
                     "duplicate export name");
         }
         ARENA_PUSH(&d->module->arena, &d->module->exports, export);
@@ -259,10 +259,18 @@ static void read_code(Decoder *d)
     uint32_t first = module->import_counts[EXTERN_FUNCTION], end = module->spaces[EXTERN_FUNCTION].count;
     d->has_code =
         require(d->r, read_u32(d->r) == end - first, "function and code section have inconsistent lengths");
+    WasmSource *source = module->source;
+    if (!source->is_valid) {
+        source->facts = calloc(end + 1, sizeof(FunctionFacts));
+        require(d->r, source->facts, "out of memory");
+    }
     for (uint32_t i = first; i < end && may_go_on(d); i++) {
         Definition *function = &module->spaces[EXTERN_FUNCTION].items[i];
         function->code = read_span(d->r, read_count(d->r, MAX_WASM_BODY_SIZE));
-        WasmReader body = validate_function(module, function, &d->scratch);
+        if (source->is_valid || d->r->error)
+            continue;
+        WasmReader body = validate_function(module, function, &d->scratch, &source->facts[i]);
+        module->failed_function = body.error ? function : NULL;
         adopt_error(d->r, &body);
     }
 }
@@ -315,7 +323,9 @@ bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *r)
     static const uint8_t ranks[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 11, 6};
     WasmReader section;
     Decoder d = {&section, module, registry, .scratch.guard = module->arena.guard};
-    *r = reader_of(module->bytes);
+    *r = reader_of(module->source->bytes);
+    // Keeps a first chunk through each rewinding.
+    arena_alloc(&d.scratch, 1);
     require(r, read_fixed(r, 4) == MAGIC, "expected magic word 00 61 73 6d");
     require(r, read_fixed(r, 4) == VERSION, "expected version 01 00 00 00");
     for (uint8_t last_rank = 0; r->next < r->end;) {

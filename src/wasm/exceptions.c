@@ -23,11 +23,13 @@ Value wasm_trap(Isolate *iso, Trap trap)
         [TRAP_REMAINDER_BY_ZERO] = "remainder by zero",
         [TRAP_DIVISION_OVERFLOW] = "divide result unrepresentable",
         [TRAP_CONVERSION] = "float unrepresentable in integer range",
-        [TRAP_SIGNATURE] = "null function or function signature mismatch",
+        [TRAP_SIGNATURE] = "function signature mismatch",
         [TRAP_NULL] = "dereferencing a null pointer",
         [TRAP_CAST] = "illegal cast",
         [TRAP_UNALIGNED] = "operation does not support unaligned accesses",
         [TRAP_CANNOT_WAIT] = "Atomics.wait cannot be called in this context",
+        [TRAP_STRING_BOUNDS] = "string offset out of bounds",
+        [TRAP_CODE_POINT] = "Invalid code point",
     };
     if (trap == TRAP_STACK)
         throw_stack_overflow(iso);
@@ -40,9 +42,10 @@ Value wasm_trap(Isolate *iso, Trap trap)
 
 uint64_t wasm_take_exit(const TakenExit *exit)
 {
+    const WasmFunction *function = exit->code->owner;
     if (exit->tag != TRAP_NONE)
-        wasm_trap(exit->code->owner, exit->tag);
-    return 0;
+        wasm_trap(function->instance->iso, exit->tag == EXIT_TAG_FAULT ? TRAP_MEMORY_BOUNDS : exit->tag);
+    return BITS_EXCEPTION;
 }
 
 Value wasm_exception_new(Isolate *iso, Object *prototype, WasmTag *tag, const WasmValue *values)

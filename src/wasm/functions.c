@@ -1,15 +1,13 @@
-// functions.c: function objects, and calls between JavaScript and WebAssembly.
-//
-// Lists of values lie on the native stack, where the collector finds their references.
+// functions.c: function objects, what their first calls do, and lists of results.
 #include "vm/iteration.h"
 #include "wasm/body.h"
 
-static Value check_signature(Isolate *iso, const DefinedType *signature)
+bool wasm_signature_crosses_to_js(const DefinedType *signature)
 {
     for (uint32_t i = 0; i < signature->fields.count + signature->results.count; i++)
         if (!wasm_crosses_to_js(signature->fields.items[i].type))
-            return throw_incompatible_type(iso);
-    return VALUE_UNDEFINED;
+            return false;
+    return true;
 }
 
 static Value throw_compile_failure(Isolate *iso)
@@ -26,49 +24,36 @@ void *wasm_resolve(WasmFunction *function)
         return NULL;
     // The graph holds cells where the collector cannot see them.
     iso->heap.collection_holds++;
-    function->code = compile_wasm_function(function);
+    void *code = compile_wasm_function(function);
     iso->heap.collection_holds--;
-    if (!function->code)
+    if (code)
+        function->code = code;
+    else
         throw_compile_failure(iso);
-    return function->code;
+    return code;
 }
 
-static Value results_to_js(Isolate *iso, const WasmValue *values, Fields results)
+Value wasm_prepare_to_run(Isolate *iso)
 {
-    if (results.count <= 1)
-        return results.count ? wasm_to_js(iso, values, results.items[0].type) : VALUE_UNDEFINED;
+    WasmState *state = wasm_state(iso);
+    if (!state->lazy_entry)
+        state->lazy_entry = compile_lazy_entry(iso);
+    return state->lazy_entry ? VALUE_UNDEFINED : throw_compile_failure(iso);
+}
+
+Value wasm_results_to_js(Isolate *iso, const WasmValue *values, const DefinedType *signature)
+{
     Object *array = array_new(iso);
-    for (uint32_t i = 0; i < results.count; i++)
-        TRY(array_append(iso, array, TRY(wasm_to_js(iso, &values[i], results.items[i].type))));
+    for (uint32_t i = 0; i < signature->results.count; i++)
+        TRY(array_append(iso, array, TRY(wasm_to_js(iso, &values[i], signature->results.items[i].type))));
     return from_cell(array);
 }
 
-static Value call_from_js(Isolate *iso, Value receiver, Args args)
+Value wasm_results_from_js(Isolate *iso, Value iterable, const DefinedType *signature, WasmValue *values)
 {
-    WasmFunction *function = args_callee(args);
-    DefinedType *signature = (DefinedType *)function->signature;
-    if (UNLIKELY(!signature->entry_stub)) {
-        TRY(check_signature(iso, signature));
-        signature->entry_stub = compile_entry_stub(iso, signature);
-        if (!signature->entry_stub)
-            return throw_compile_failure(iso);
-    }
-    WasmValue values[MAX(signature->fields.count, signature->results.count) + 1];
-    TRY(check_stack(iso));
-    for (uint32_t i = 0; i < signature->fields.count; i++)
-        TRY(wasm_from_js(iso, arg(args, i), signature->fields.items[i].type, &values[i]));
-    if (UNLIKELY(!function->code) && !wasm_resolve(function))
-        return VALUE_EXCEPTION;
-    ((void (*)(void *, WasmValue *))signature->entry_stub)(function->code, values);
-    return is_hole(iso->exception) ? results_to_js(iso, values, signature->results) : VALUE_EXCEPTION;
-}
-
-static Value results_from_js(Isolate *iso, Value result, Fields results, WasmValue *values)
-{
-    if (results.count <= 1)
-        return results.count ? wasm_from_js(iso, result, results.items[0].type, values) : VALUE_UNDEFINED;
+    Fields results = signature->results;
     Object *array = array_new(iso);
-    TRY(iterate_into_array(iso, result, array));
+    TRY(iterate_into_array(iso, iterable, array));
     if (array_length(array) != results.count)
         return throw_type_error(iso, "multi-return length mismatch");
     for (uint32_t i = 0; i < results.count; i++)
@@ -76,22 +61,19 @@ static Value results_from_js(Isolate *iso, Value result, Fields results, WasmVal
     return VALUE_UNDEFINED;
 }
 
-static Value call_to_js(Isolate *iso, WasmFunction *function, WasmValue *values)
+// A function's Entry until JavaScript first calls it.
+static Value enter_first_time(Isolate *iso, Value receiver, Args args)
 {
-    const DefinedType *signature = function->signature;
-    TRY(check_signature(iso, signature));
-    Value words[ARGS_HEADER_WORDS + signature->fields.count];
-    Args args = {words + ARGS_HEADER_WORDS, signature->fields.count};
-    args.items[ARGS_NEW_TARGET] = args.items[ARGS_RECEIVER] = VALUE_UNDEFINED;
-    args.items[ARGS_CALLEE] = function->imported;
-    for (uint32_t i = 0; i < args.count; i++)
-        args.items[i] = TRY(wasm_to_js(iso, &values[i], signature->fields.items[i].type));
-    return results_from_js(iso, TRY(call_in_place(iso, args)), signature->results, values);
-}
-
-void wasm_call_import(WasmFunction *function, WasmValue *values)
-{
-    call_to_js(function->instance->iso, function, values);
+    WasmFunction *function = args_callee(args);
+    DefinedType *signature = (DefinedType *)function->signature;
+    if (!wasm_signature_crosses_to_js(signature))
+        return throw_incompatible_type(iso);
+    if (!signature->js_entry)
+        signature->js_entry = compile_js_entry(iso, signature);
+    if (!signature->js_entry)
+        return throw_compile_failure(iso);
+    function->callable.entry = signature->js_entry;
+    return function->callable.entry(iso, receiver, args);
 }
 
 WasmFunction *wasm_function_new(WasmInstance *instance, uint32_t index, Value imported)
@@ -101,7 +83,8 @@ WasmFunction *wasm_function_new(WasmInstance *instance, uint32_t index, Value im
     WasmFunction *function = object_with_shape(iso, shape_root(iso, CLASS_WasmFunction, prototype, 2));
     Object *object = &function->callable.object;
     object->cell.flags = OBJECT_CALLABLE;
-    function->callable.entry = call_from_js;
+    function->callable.entry = enter_first_time;
+    function->code = wasm_state(iso)->lazy_entry;
     function->callable.realm = instance->realm;
     function->instance = instance;
     function->imported = imported;

@@ -4,7 +4,13 @@
 
 static Value span_to_key(Isolate *iso, Span name)
 {
-    return string_to_key(iso, as_string(TRY(string_from_utf8(iso, (const char *)name.bytes, name.size))));
+    return string_to_key(iso, as_string(TRY(span_to_string(iso, name))));
+}
+
+static Value throw_bad_imports(Isolate *iso)
+{
+    return throw_type_error(iso,
+                            "WebAssembly.Instance(): Imports argument must be present and must be an object");
 }
 
 static const Definition *definition_of(const WasmInstance *instance, ExternKind kind, uint32_t index)
@@ -80,27 +86,54 @@ static Value import_item(WasmInstance *instance, const Linkage *import, Value va
     return fits ? value : VALUE_HOLE;
 }
 
-static Value link_import(WasmInstance *instance, uint32_t number, Object *imports)
+static const char *describe_mismatch(ExternKind kind, Value value)
 {
-    static const char needs[][48] = {
-        "a function of the declared type", "a WebAssembly.Table of the declared type",
-        "a WebAssembly.Memory of the declared size", "a global or value of the declared type",
-        "a WebAssembly.Tag of the declared type"};
-    Isolate *iso = instance->iso;
-    const Linkage *import = &instance->module->imports.items[number];
-    Key module_name = TRY_KEY(span_to_key(iso, import->module)),
-        name = TRY_KEY(span_to_key(iso, import->name));
-    Value module = TRY(object_get(iso, imports, module_name));
+    static const struct {
+        ClassId class_id;
+        const char *other_class, *other_type;
+    } causes[EXTERN_KIND_COUNT] = {
+        {CLASS_WasmFunction, "function import requires a callable",
+         "imported function does not match the expected type"},
+        {CLASS_WasmTable, "table import requires a WebAssembly.Table",
+         "imported table does not match the expected type or size"},
+        {CLASS_WasmMemory, "memory import must be a WebAssembly.Memory object",
+         "imported memory does not match the expected type or size"},
+        {CLASS_WasmGlobal,
+         "global import must be a number, valid Wasm reference, or WebAssembly.Global object",
+         "imported global does not match the expected type"},
+        {CLASS_WasmTag, "tag import requires a WebAssembly.Tag",
+         "imported tag does not match the expected type"},
+    };
+    return is_object_of(value, causes[kind].class_id) ? causes[kind].other_type : causes[kind].other_class;
+}
+
+static Value look_up_import(Isolate *iso, const Linkage *import, uint32_t number, Value imports)
+{
+    if (!is_object(imports))
+        return throw_bad_imports(iso);
+    Key module_name = TRY_KEY(span_to_key(iso, import->module));
+    Value module = TRY(object_get(iso, as_object(imports), module_name));
     if (!is_object(module))
         return throw_type_error(
             iso, "WebAssembly.Instance(): Import #%u \"%K\": module is not an object or function", number,
             module_name);
-    Value item = TRY(import_item(instance, import, TRY(object_get(iso, as_object(module), name))));
+    return object_get(iso, as_object(module), TRY_KEY(span_to_key(iso, import->name)));
+}
+
+static Value link_import(WasmInstance *instance, uint32_t number, Value imports)
+{
+    Isolate *iso = instance->iso;
+    const Linkage *import = &instance->module->imports.items[number];
+    Value value =
+        TRY(is_builtin_import(instance->module, import) ? builtin_import_value(iso, import)
+                                                        : look_up_import(iso, import, number, imports));
+    Value item = TRY(import_item(instance, import, value));
     if (is_hole(item))
-        return throw_wasm_error(
-            iso, INTRINSIC_LinkErrorPrototype,
-            format_string(iso, "WebAssembly.Instance(): Import #%u \"%K\" \"%K\": it must be %s", number,
-                          module_name, name, needs[import->kind]));
+        return throw_wasm_error(iso, INTRINSIC_LinkErrorPrototype,
+                                format_string(iso, "WebAssembly.Instance(): Import #%u \"%V\" \"%V\": %s",
+                                              number, TRY(span_to_string(iso, import->module)),
+                                              TRY(span_to_string(iso, import->name)),
+                                              describe_mismatch(import->kind, value)));
     set_item(instance, import->kind, import->index, item);
     return poll_interrupts(iso);
 }
@@ -218,9 +251,9 @@ Value wasm_instantiate(Isolate *iso, Object *prototype, WasmModuleObject *owner,
     // A table's value may name a global.
     static const ExternKind order[] = {EXTERN_TAG, EXTERN_GLOBAL, EXTERN_MEMORY, EXTERN_TABLE};
     const WasmModule *module = &owner->module;
-    if (!is_object(imports) && (!is_undefined(imports) || module->imports.count))
-        return throw_type_error(
-            iso, "WebAssembly.Instance(): Imports argument must be present and must be an object");
+    if (!is_object(imports) && !is_undefined(imports))
+        return throw_bad_imports(iso);
+    TRY(wasm_prepare_to_run(iso));
     WasmInstance *instance = object_new(iso, CLASS_WasmInstance, prototype);
     instance->owner = owner;
     instance->realm = iso->realm;
@@ -229,7 +262,7 @@ Value wasm_instantiate(Isolate *iso, Object *prototype, WasmModuleObject *owner,
     heap_add_finalizer(&iso->heap, &instance->object.cell);
     TRY(allocate_spaces(iso, instance));
     for (uint32_t i = 0; i < module->imports.count; i++)
-        TRY(link_import(instance, i, as_object(imports)));
+        TRY(link_import(instance, i, imports));
     for (const ExternKind *kind = order; kind < order + ARRAY_LENGTH(order); kind++)
         for (uint32_t i = module->import_counts[*kind]; i < module->spaces[*kind].count; i++)
             set_item(instance, *kind, i,

@@ -114,6 +114,17 @@ static Value memory_buffer(Isolate *iso, Value receiver, Args args)
     return from_cell(wasm_memory_buffer(iso, THIS_OF(WasmMemory, "WebAssembly.Memory.buffer")));
 }
 
+// To a resizable buffer if its variant is true.
+static Value memory_convert_buffer(Isolate *iso, Value receiver, Args args)
+{
+    bool is_resizable = callee_variant(args);
+    WasmMemory *memory = THIS_OF(WasmMemory, is_resizable ? "WebAssembly.Memory.toResizableBuffer"
+                                                          : "WebAssembly.Memory.toFixedLengthBuffer");
+    if (is_resizable && !memory->limits.has_maximum)
+        return throw_type_error(iso, "WebAssembly.Memory.toResizableBuffer(): Memory must have a maximum");
+    return from_cell(wasm_memory_convert_buffer(iso, memory, is_resizable));
+}
+
 static Value table_constructor(Isolate *iso, Value receiver, Args args)
 {
     Object *descriptor = as_object(TRY(descriptor_argument(iso, args, "WebAssembly.Table")));
@@ -279,7 +290,9 @@ static Value exception_stack(Isolate *iso, Value receiver, Args args)
     IDL_INTERFACE(Name, constructor, length, Name##_statics, ##__VA_ARGS__)
 
 PLAIN_INTERFACE(Memory, memory_constructor, 1, IDL_METHOD(grow, memory_grow, 1),
-                IDL_ATTRIBUTE(buffer, memory_buffer, NULL));
+                IDL_ATTRIBUTE(buffer, memory_buffer, NULL),
+                METHOD_WITH(ATOM_toFixedLengthBuffer, memory_convert_buffer, 0, ALL_ATTRIBUTES, false),
+                METHOD_WITH(ATOM_toResizableBuffer, memory_convert_buffer, 0, ALL_ATTRIBUTES, true));
 PLAIN_INTERFACE(Table, table_constructor, 1, IDL_ATTRIBUTE(length, table_length, NULL),
                 IDL_METHOD(grow, table_grow, 1), METHOD_WITH(ATOM_set, table_access, 1, ALL_ATTRIBUTES, true),
                 METHOD_WITH(ATOM_get, table_access, 1, ALL_ATTRIBUTES, false));

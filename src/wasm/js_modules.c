@@ -1,78 +1,101 @@
 // js_modules.c: the WebAssembly namespace, with Module and Instance.
 #include "base/limits.h"
+#include "unicode/utf.h"
+#include "vm/iteration.h"
 #include "vm/promise.h"
 #include "wasm/js_api.h"
 
+Value wasm_check_module_size(Isolate *iso, size_t size, const char *caller)
+{
+    return size <= MAX_WASM_MODULE_SIZE
+               ? VALUE_UNDEFINED
+               : throw_wasm_error(iso, INTRINSIC_CompileErrorPrototype,
+                                  format_string(iso,
+                                                "WebAssembly.%s(): buffer source exceeds maximum size of %u",
+                                                caller, MAX_WASM_MODULE_SIZE));
+}
+
 // Holds until a script runs.
-static Value source_bytes(Isolate *iso, Value source, Span *bytes)
+static Value source_bytes(Isolate *iso, Value source, const char *caller, Span *bytes)
 {
     const ArrayBuffer *buffer = as_buffer(source);
     const TypedArray *view = is_object_of(source, CLASS_TypedArray) || is_object_of(source, CLASS_DataView)
                                  ? as_pointer(source)
                                  : NULL;
     if (!buffer && !view)
-        return throw_type_error(iso, "WebAssembly: Argument 0 must be a buffer source");
+        return throw_type_error(iso, "WebAssembly.%s(): Argument 0 must be a buffer source", caller);
     size_t size =
         buffer ? array_buffer_length(buffer) : typed_array_length(view) << element_shift(view->type);
-    if (size > MAX_WASM_MODULE_SIZE)
-        return throw_range_error(iso, "WebAssembly: the module is larger than the limit of 1 GB");
+    TRY(wasm_check_module_size(iso, size, caller));
     *bytes = (Span){buffer ? buffer->data : view->data, (uint32_t)size};
     return VALUE_UNDEFINED;
 }
 
-// Gives a module, whose types are in `registry`. It has a copy of the bytes, since a thread may change shared
-// ones.
-static Value decode(Isolate *iso, Value source, TypeRegistry *registry, WasmReader *r)
+// Gives a cell with the bytes that `options->string_constants` points to.
+static Value read_string_constants(Isolate *iso, Value name, CompileOptions *options)
 {
-    Span bytes = {0};
-    TRY(source_bytes(iso, source, &bytes));
-    WasmModuleObject *owner = builtin_object_new(iso, CLASS_WasmModule, INTRINSIC_WasmModulePrototype);
-    WasmModule *module = &owner->module;
-    module->arena.guard = &iso->guard;
-    heap_add_finalizer(&iso->heap, &owner->object.cell);
-    Bytes *copy = bytes_try_new(iso, bytes.size);
-    if (!copy)
+    Text text = flat_text(as_string(TRY(string_flatten(iso, as_string(TRY(to_string(iso, name)))))));
+    size_t capacity = (size_t)text.length * 3;
+    Bytes *bytes = bytes_try_new(iso, capacity);
+    if (!bytes)
         return VALUE_EXCEPTION;
-    STORE(iso, owner, bytes, copy);
-    module->bytes = (Span){bytes.size ? memcpy(copy->data, bytes.bytes, bytes.size) : copy->data, bytes.size};
+    options->string_constants =
+        (Span){bytes->data, (uint32_t)text_to_utf8(text, (char *)bytes->data, capacity, NULL)};
+    return from_cell(bytes);
+}
+
+// Gives what has to stay alive while the options are used.
+static Value read_options(Isolate *iso, Value given, CompileOptions *options)
+{
+    *options = (CompileOptions){0};
+    if (!is_object(given))
+        return VALUE_UNDEFINED;
+    Value builtins = TRY(object_get(iso, as_object(given), KEY(builtins)));
+    Object *names = array_new(iso);
+    if (is_object(builtins))
+        TRY(iterate_into_array(iso, builtins, names));
+    String *wanted = as_string(TRY(string_from_ascii(iso, "js-string")));
+    for (uint32_t i = 0; i < array_length(names); i++)
+        options->has_string_builtins |= TRY_BOOL(
+            string_equals(iso, wanted, as_string(TRY(to_string(iso, dense_element_or_hole(names, i))))));
+    Value constants = TRY(object_get(iso, as_object(given), KEY(importedStringConstants)));
+    return is_nullish(constants) ? VALUE_UNDEFINED : read_string_constants(iso, constants, options);
+}
+
+Value wasm_check_permission(Isolate *iso, const char *caller)
+{
+    if (!iso->host->allows_wasm || iso->host->allows_wasm(iso))
+        return VALUE_UNDEFINED;
+    return throw_wasm_error(
+        iso, INTRINSIC_CompileErrorPrototype,
+        format_string(iso, "WebAssembly.%s(): Wasm code generation disallowed by embedder", caller));
+}
+
+// Gives a module, or with no `caller` whether there would be one.
+static Value compile_source(Isolate *iso, Value source, Value given_options, const char *caller)
+{
+    if (caller)
+        TRY(wasm_check_permission(iso, caller));
+    CompileOptions options;
+    Value options_storage = TRY(read_options(iso, given_options, &options));
+    Span bytes = {0};
+    TRY(source_bytes(iso, source, caller ? caller : "validate", &bytes));
+    Value result =
+        caller ? wasm_compile_bytes(iso, bytes, options, caller) : wasm_validate_bytes(iso, bytes, options);
     KEEP_ALIVE(as_pointer(source));
-    wasm_decode(module, registry, r);
-    TRY(poll_interrupts(iso));
-    return from_cell(owner);
-}
-
-static Value throw_compile_error(Isolate *iso, Value message)
-{
-    return throw_wasm_error(iso, INTRINSIC_CompileErrorPrototype, message);
-}
-
-Value wasm_compile_source(Isolate *iso, Value source, const char *caller)
-{
-    if (iso->host->allows_wasm && !iso->host->allows_wasm(iso))
-        return throw_compile_error(
-            iso, format_string(iso, "WebAssembly.%s(): Wasm code generation disallowed by embedder", caller));
-    WasmReader r;
-    WasmModuleObject *owner = as_pointer(TRY(decode(iso, source, &wasm_state(iso)->types, &r)));
-    if (r.error)
-        return throw_compile_error(iso, format_string(iso, "WebAssembly.%s(): %s @+%u", caller, r.error,
-                                                      (uint32_t)(r.error_at - owner->module.bytes.bytes)));
-    return from_cell(owner);
+    KEEP_ALIVE(as_pointer(options_storage));
+    return result;
 }
 
 static Value wasm_validate(Isolate *iso, Value receiver, Args args)
 {
-    TypeRegistry registry = {.arena.guard = &iso->guard};
-    WasmReader r;
-    Value module = decode(iso, arg(args, 0), &registry, &r);
-    arena_free(&registry.arena);
-    TRY(module);
-    return from_bool(!r.error);
+    return compile_source(iso, arg(args, 0), arg(args, 1), NULL);
 }
 
 static Value module_constructor(Isolate *iso, Value receiver, Args args)
 {
     TRY(require_new(iso, args, "WebAssembly.Module"));
-    Value module = TRY(wasm_compile_source(iso, arg(args, 0), "Module"));
+    Value module = TRY(compile_source(iso, arg(args, 0), arg(args, 1), "Module"));
     TRY(ordinary_set_prototype(iso, as_object(module), NEW_PROTOTYPE(Module), OR_THROW));
     return module;
 }
@@ -84,11 +107,6 @@ static Value module_constructor(Isolate *iso, Value receiver, Args args)
         (WasmModuleObject *)as_pointer(args.items[0]);                                            \
     })
 
-static Value span_to_string(Isolate *iso, Span span)
-{
-    return string_from_utf8(iso, (const char *)span.bytes, span.size);
-}
-
 static Value describe_linkages(Isolate *iso, Value receiver, Args args)
 {
     static const uint16_t kinds[] = {ATOM_function, ATOM_table, ATOM_memory, ATOM_global, ATOM_tag};
@@ -97,6 +115,8 @@ static Value describe_linkages(Isolate *iso, Value receiver, Args args)
     const Linkage *linkages = are_imports ? owner->module.imports.items : owner->module.exports.items;
     Object *array = array_new(iso);
     for (uint32_t i = 0; i < (are_imports ? owner->module.imports.count : owner->module.exports.count); i++) {
+        if (are_imports && is_builtin_import(&owner->module, &linkages[i]))
+            continue;
         Object *entry = plain_object_new(iso);
         if (are_imports)
             object_add_property(iso, entry, KEY(module), TRY(span_to_string(iso, linkages[i].module)),
@@ -148,7 +168,7 @@ static Value promise_of(Isolate *iso, Value result)
 
 static Value wasm_compile(Isolate *iso, Value receiver, Args args)
 {
-    return promise_of(iso, wasm_compile_source(iso, arg(args, 0), "compile"));
+    return promise_of(iso, compile_source(iso, arg(args, 0), arg(args, 1), "compile"));
 }
 
 static Value instantiate(Isolate *iso, Value module, Value imports)
@@ -176,7 +196,7 @@ static Value wasm_instantiate_async(Isolate *iso, Value receiver, Args args)
                           throw_type_error(iso, "WebAssembly.instantiate(): Argument 1 must be an object"));
     if (is_object_of(source, CLASS_WasmModule))
         return promise_of(iso, instantiate(iso, source, imports));
-    Value module = wasm_compile_source(iso, source, "instantiate");
+    Value module = compile_source(iso, source, arg(args, 2), "instantiate");
     if (is_exception(module))
         return promise_of(iso, module);
     // The imports are read in a later job.
@@ -191,12 +211,6 @@ static Value get_js_tag(Isolate *iso, Value receiver, Args args)
 {
     return from_cell(wasm_state(iso)->js_tag);
 }
-
-static void free_module(Isolate *iso, void *cell) { arena_free(&((WasmModuleObject *)cell)->module.arena); }
-
-const ClassInfo WasmModule_class = {
-    .size = sizeof(WasmModuleObject),
-    .gc = {.references = REFERENCES(WasmModuleObject, bytes, bytes), .finalize = free_module}};
 
 static const PropertySpec module_statics[] = {
     PROTOTYPE(WasmModule),

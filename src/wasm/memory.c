@@ -1,13 +1,46 @@
 // memory.c: linear memories. Each reserves the addresses of its greatest size, and commits pages as it grows.
+//
+// With guard pages it reserves all that a 32-bit index and an offset can reach.
 #include "base/limits.h"
 #include "base/os.h"
+#include "base/os_code.h"
 #include "vm/waiters.h"
 #include "wasm/runtime.h"
 
 // Between polls.
 enum { BULK_STEP = 4 << 20 };
 
-static void unmap(void *data, size_t size, void *reserved) { os_unmap(data, (size_t)reserved); }
+// Fewer faults and misses are worth the rounding up from here on.
+enum { HUGE_PAGES_FROM = 8 << 20 };
+// Reserved addresses bring the next collection closer, at this fraction of their size.
+enum { RESERVATION_WEIGHT = 16384 };
+#define GUARDED_SIZE ((1ULL << 32) + WASM_GUARD_SIZE)
+
+// All the memories of the process: their count above, and their reserved pages below.
+static _Atomic uint64_t reservations;
+enum { RESERVATION_COUNT_SHIFT = 40 };
+
+static uint64_t reservation_of(size_t size)
+{
+    return 1ULL << RESERVATION_COUNT_SHIFT | size / WASM_PAGE_SIZE;
+}
+
+static void *try_to_reserve(size_t size)
+{
+    uint64_t total = reservations += reservation_of(size);
+    bool fits = total >> RESERVATION_COUNT_SHIFT <= MAX_WASM_LIVE_MEMORIES &&
+                total % (1ULL << RESERVATION_COUNT_SHIFT) <= MAX_WASM_RESERVED_BYTES / WASM_PAGE_SIZE;
+    void *data = fits ? os_reserve_low(size) : NULL;
+    if (!data)
+        reservations -= reservation_of(size);
+    return data;
+}
+
+static void unmap(void *data, size_t size, void *reserved)
+{
+    os_unmap(data, (size_t)reserved);
+    reservations -= reservation_of((size_t)reserved);
+}
 
 static uint64_t page_limit(Limits limits)
 {
@@ -15,7 +48,10 @@ static uint64_t page_limit(Limits limits)
                limits.is_64 ? MAX_WASM_PAGES_64 : MAX_WASM_PAGES_32);
 }
 
-static size_t reserved_size(Limits limits) { return MAX(page_limit(limits), 1) * WASM_PAGE_SIZE; }
+bool wasm_memory_has_guard_pages(const WasmMemory *memory)
+{
+    return !memory->limits.is_64 && (size_t)memory->store->deleter_context == GUARDED_SIZE;
+}
 
 // Whether the isolate has room. The buffer then charges for it.
 static bool has_room_for(Isolate *iso, size_t size)
@@ -26,35 +62,60 @@ static bool has_room_for(Isolate *iso, size_t size)
     return fits;
 }
 
-static BackingStore *reserve(Isolate *iso, Limits limits)
+static bool commit(BackingStore *store, size_t size)
 {
-    size_t size = limits.initial * WASM_PAGE_SIZE, reserved = reserved_size(limits);
-    void *data = os_reserve(reserved);
-    if (!data) {
-        heap_collect(&iso->heap, COLLECT_FULL);
-        data = os_reserve(reserved);
-    }
-    BackingStore *store = data && os_commit(data, size)
-                              ? backing_store_wrap(data, size, limits.is_shared, unmap, (void *)reserved)
-                              : NULL;
-    if (data && !store)
-        os_unmap(data, reserved);
-    return store;
+    size_t before = store->byte_length;
+    if (!os_commit(store->data + before, size - before))
+        return false;
+    if (before < HUGE_PAGES_FROM && size >= HUGE_PAGES_FROM)
+        os_prefer_huge_pages(store->data, (size_t)store->deleter_context);
+    store->byte_length = size;
+    return true;
 }
 
-static void replace_buffer(Isolate *iso, WasmMemory *memory)
+static BackingStore *reserve(Isolate *iso, Limits limits)
+{
+    size_t greatest = page_limit(limits) * WASM_PAGE_SIZE, least_reserved = MAX(greatest, WASM_PAGE_SIZE);
+    size_t reserved = iso->options.allows_guard_pages && !limits.is_64 ? GUARDED_SIZE : least_reserved;
+    void *data = try_to_reserve(reserved);
+    if (!data) {
+        heap_collect(&iso->heap, COLLECT_FULL);
+        data = try_to_reserve(reserved = least_reserved);
+    }
+    if (!data)
+        return NULL;
+    heap_note_outside_allocation(&iso->heap, reserved / RESERVATION_WEIGHT);
+    BackingStore *store = backing_store_wrap(data, 0, limits.is_shared, unmap, (void *)reserved);
+    if (!store) {
+        unmap(data, 0, (void *)reserved);
+        return NULL;
+    }
+    store->max_byte_length = greatest;
+    if (commit(store, limits.initial * WASM_PAGE_SIZE))
+        return store;
+    backing_store_release(store);
+    return NULL;
+}
+
+// The charge for the memory passes to the new buffer.
+static void replace_buffer(Isolate *iso, WasmMemory *memory, bool is_resizable)
 {
     ArrayBuffer *old = memory->buffer;
-    if (old && memory->limits.is_shared) {
+    bool is_shared = memory->limits.is_shared;
+    size_t length = old ? old->byte_length : 0;
+    ArrayBuffer *buffer =
+        old && !is_shared ? array_buffer_move(iso, old) : array_buffer_from_store(iso, memory->store);
+    buffer->is_pinned = true;
+    buffer->is_resizable = is_resizable;
+    STORE(iso, memory, buffer, buffer);
+    if (old && is_shared) {
         guard_refund(&iso->guard, old->charged);
         old->charged = 0;
     } else if (old) {
-        array_buffer_detach(iso, old);
+        buffer->byte_length = length;
+        array_buffer_follow_store(iso, buffer);
     }
-    ArrayBuffer *buffer = array_buffer_from_store(iso, memory->store);
-    buffer->is_pinned = true;
-    STORE(iso, memory, buffer, buffer);
-    if (memory->limits.is_shared)
+    if (is_shared)
         set_integrity_level(iso, &buffer->object, INTEGRITY_FROZEN);
 }
 
@@ -67,42 +128,74 @@ Value wasm_memory_new(Isolate *iso, Object *prototype, Limits limits)
     if (!memory->store)
         return throw_range_error(iso, "WebAssembly.Memory(): could not allocate memory");
     heap_add_finalizer(&iso->heap, &memory->object.cell);
-    replace_buffer(iso, memory);
+    replace_buffer(iso, memory, false);
     return from_cell(memory);
 }
 
 Value wasm_memory_share(Isolate *iso, BackingStore *store, Limits limits)
 {
-    if (store->deleter != unmap || (size_t)store->deleter_context != reserved_size(limits) ||
-        store->byte_length / WASM_PAGE_SIZE > page_limit(limits))
+    if (store->deleter != unmap || store->max_byte_length != page_limit(limits) * WASM_PAGE_SIZE)
         return VALUE_HOLE;
     WasmMemory *memory = builtin_object_new(iso, CLASS_WasmMemory, INTRINSIC_WasmMemoryPrototype);
     memory->limits = limits;
     memory->store = backing_store_retain(store);
     heap_add_finalizer(&iso->heap, &memory->object.cell);
-    replace_buffer(iso, memory);
+    replace_buffer(iso, memory, false);
     return from_cell(memory);
+}
+
+static void update_buffer(Isolate *iso, WasmMemory *memory)
+{
+    if (memory->buffer->is_resizable)
+        array_buffer_follow_store(iso, memory->buffer);
+    else
+        replace_buffer(iso, memory, false);
 }
 
 ArrayBuffer *wasm_memory_buffer(Isolate *iso, WasmMemory *memory)
 {
     if (memory->buffer->byte_length != memory->store->byte_length)
-        replace_buffer(iso, memory);
+        update_buffer(iso, memory);
     return memory->buffer;
+}
+
+ArrayBuffer *wasm_memory_convert_buffer(Isolate *iso, WasmMemory *memory, bool is_resizable)
+{
+    if (memory->buffer->is_resizable != is_resizable)
+        replace_buffer(iso, memory, is_resizable);
+    return wasm_memory_buffer(iso, memory);
+}
+
+// Gives the old length in pages, or -1.
+static int64_t grow_store(Isolate *iso, BackingStore *store, uint64_t pages)
+{
+    if (pages > (store->max_byte_length - store->byte_length) / WASM_PAGE_SIZE ||
+        !has_room_for(iso, pages * WASM_PAGE_SIZE))
+        return -1;
+    // Another thread may be growing it, and no page past its length may ever be open.
+    os_lock(&store->lock);
+    size_t before = store->byte_length, after = before + pages * WASM_PAGE_SIZE;
+    bool has_grown = after <= store->max_byte_length && commit(store, after);
+    os_unlock(&store->lock);
+    return has_grown ? (int64_t)(before / WASM_PAGE_SIZE) : -1;
 }
 
 int64_t wasm_memory_grow(Isolate *iso, WasmMemory *memory, uint64_t pages)
 {
-    BackingStore *store = memory->store;
-    size_t size = store->byte_length;
-    do {
-        if (pages > page_limit(memory->limits) - size / WASM_PAGE_SIZE ||
-            !has_room_for(iso, pages * WASM_PAGE_SIZE) ||
-            !os_commit(store->data + size, pages * WASM_PAGE_SIZE))
-            return -1;
-    } while (!atomic_compare_exchange_strong(&store->byte_length, &size, size + pages * WASM_PAGE_SIZE));
-    replace_buffer(iso, memory);
-    return (int64_t)(size / WASM_PAGE_SIZE);
+    int64_t before = grow_store(iso, memory->store, pages);
+    if (before >= 0)
+        update_buffer(iso, memory);
+    return before;
+}
+
+bool wasm_grow_buffer(Isolate *iso, ArrayBuffer *buffer, size_t byte_length)
+{
+    size_t before = buffer->store->byte_length;
+    if (byte_length < before || byte_length % WASM_PAGE_SIZE ||
+        grow_store(iso, buffer->store, (byte_length - before) / WASM_PAGE_SIZE) < 0)
+        return false;
+    array_buffer_follow_store(iso, buffer);
+    return true;
 }
 
 static bool check_range(Isolate *iso, uint64_t start, uint64_t count, uint64_t length)
@@ -110,26 +203,41 @@ static bool check_range(Isolate *iso, uint64_t start, uint64_t count, uint64_t l
     return is_in_range(start, count, length) || !is_exception(wasm_trap(iso, TRAP_MEMORY_BOUNDS));
 }
 
+static NOINLINE void copy_in_steps(Isolate *iso, uint8_t *to, const uint8_t *from, uint64_t count)
+{
+    for (uint64_t done = 0, step; done < count && !is_exception(poll_interrupts(iso)); done += step) {
+        step = MIN(count - done, BULK_STEP);
+        uint64_t offset = (uintptr_t)to > (uintptr_t)from ? count - done - step : done;
+        memmove(to + offset, from + offset, step);
+    }
+}
+
 void wasm_memory_copy(WasmMemory *target, uint64_t to, const WasmMemory *source, uint64_t from,
                       uint64_t count, Isolate *iso)
 {
-    if (!check_range(iso, to, count, target->store->byte_length) ||
-        !check_range(iso, from, count, source->store->byte_length))
-        return;
-    for (uint64_t done = 0, step; done < count && (done == 0 || !is_exception(poll_interrupts(iso)));
-         done += step) {
-        step = MIN(count - done, BULK_STEP);
-        uint64_t offset = to > from ? count - done - step : done;
-        memmove(target->store->data + to + offset, source->store->data + from + offset, step);
-    }
+    if (!is_in_range(to, count, target->store->byte_length) ||
+        !is_in_range(from, count, source->store->byte_length))
+        wasm_trap(iso, TRAP_MEMORY_BOUNDS);
+    else if (count > BULK_STEP)
+        copy_in_steps(iso, target->store->data + to, source->store->data + from, count);
+    else
+        memmove(target->store->data + to, source->store->data + from, count);
+}
+
+static NOINLINE void fill_in_steps(Isolate *iso, uint8_t *to, int byte, uint64_t count)
+{
+    for (uint64_t done = 0; done < count && !is_exception(poll_interrupts(iso)); done += BULK_STEP)
+        memset(to + done, byte, MIN(count - done, BULK_STEP));
 }
 
 void wasm_memory_fill(WasmMemory *target, uint64_t to, uint32_t byte, uint64_t count, Isolate *iso)
 {
-    if (!check_range(iso, to, count, target->store->byte_length))
-        return;
-    for (uint64_t done = 0; done < count && !is_exception(poll_interrupts(iso)); done += BULK_STEP)
-        memset(target->store->data + to + done, (int)byte, MIN(count - done, BULK_STEP));
+    if (!is_in_range(to, count, target->store->byte_length))
+        wasm_trap(iso, TRAP_MEMORY_BOUNDS);
+    else if (count > BULK_STEP)
+        fill_in_steps(iso, target->store->data + to, (int)byte, count);
+    else
+        memset(target->store->data + to, (int)byte, count);
 }
 
 void wasm_memory_init(WasmMemory *target, uint64_t to, uint32_t segment, uint64_t from, uint64_t count,

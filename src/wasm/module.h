@@ -1,4 +1,7 @@
-// module.h: a decoded and validated module. It points into its bytes, which must outlive it.
+// module.h: a module's validated source, which isolates share, and the tables that one isolate has of it.
+//
+// Types are interned for each isolate, so each reads the sections that declare things for itself. Only the
+// first to see a source reads its code.
 #pragma once
 
 #include "base/vector.h"
@@ -61,10 +64,26 @@ typedef struct {
     Span name, content;
 } CustomSection;
 
-// `(WasmModule){.arena.guard = guard}` is empty.
+// What validating a function's code found.
+typedef struct {
+    uint32_t branch_count;
+    bool has_loops, has_calls;
+} FunctionFacts;
+
+// Reference counted, and in no isolate's account. Once it is valid it never changes.
+typedef struct WasmSource {
+    _Atomic size_t references;
+    FunctionFacts *facts;  // by function index
+    Span bytes;            // these two point into `storage`
+    Span string_constants; // the module from which globals import their own names; null bytes if none does
+    bool has_string_builtins, has_tail_calls, is_valid;
+    uint8_t storage[];
+} WasmSource;
+
+// `(WasmModule){.arena.guard = guard, .source = source}` is empty.
 typedef struct {
     Arena arena;
-    Span bytes;
+    WasmSource *source;
     VECTOR(const DefinedType *) types;
     VECTOR(Definition) spaces[EXTERN_KIND_COUNT];
     uint32_t import_counts[EXTERN_KIND_COUNT];
@@ -73,6 +92,10 @@ typedef struct {
     VECTOR(CustomSection) custom_sections;
     uint32_t start, data_count;
     bool has_start, has_data_count;
+    Span module_name, *function_names; // the names are null until a stack trace needs them
+    // Details of an error.
+    const Definition *failed_function;
+    ValType expected_type, found_type;
 } WasmModule;
 
 // Reads the binary format. After a failure it is at its end, and reads give zero.
@@ -87,6 +110,14 @@ static inline WasmReader reader_of(Span span)
     return (WasmReader){span.bytes, span.bytes + span.size, NULL, NULL};
 }
 
-// `module->bytes` is set. False with the reader's error set if they are no valid module, or the guard says to
-// stop.
+// False with the reader's error set if the source is no valid module, or the guard says to stop.
 bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *reader);
+
+static inline bool span_equals(Span a, Span b)
+{
+    return a.size == b.size && !memcmp(a.bytes, b.bytes, a.size);
+}
+static inline Span span_of(const char *ascii)
+{
+    return (Span){(const uint8_t *)ascii, (uint32_t)strlen(ascii)};
+}

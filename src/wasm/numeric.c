@@ -3,11 +3,6 @@
 #include "wasm/body.h"
 #include "wasm/opcodes.h"
 
-static int width_in_bits(const IrNode *node)
-{
-    return node->type == IR_I32 || node->type == IR_F32 ? 32 : 64;
-}
-
 static void translate_comparison(Body *b, ValType type, IrCondition condition)
 {
     IrNode *right = pop(b, type), *left = pop(b, type);
@@ -160,12 +155,6 @@ static void translate_conversion(Body *b, unsigned position)
                                 : ir_convert(b->fn, c.op, ir_type_of(c.to), x)));
 }
 
-static IrNode *sign_extend(IrFunction *fn, IrNode *x, int bits)
-{
-    return ir_binary_immediate(fn, IR_SAR, ir_binary_immediate(fn, IR_SHL, x, width_in_bits(x) - bits),
-                               width_in_bits(x) - bits);
-}
-
 void translate_numeric(Body *b, uint8_t opcode)
 {
     static const uint8_t float_conditions[] = {IR_FEQ, IR_NOT_FEQ, IR_FLT, IR_FGT, IR_FLE, IR_FGE},
@@ -187,7 +176,7 @@ void translate_numeric(Body *b, uint8_t opcode)
     default: {
         ValType type = opcode - W_I32_EXTEND8 < 2 ? WASM_I32 : WASM_I64;
         IrNode *x = pop(b, type);
-        push(b, type, BUILD(b, sign_extend(b->fn, x, extended_bits[opcode - W_I32_EXTEND8])));
+        push(b, type, BUILD(b, ir_extend_sign(b->fn, x, extended_bits[opcode - W_I32_EXTEND8])));
     }
     }
 }

@@ -2,16 +2,18 @@
 //
 // Invariants:
 // - A reference is a Value: null, an int32 for an i31, or any other value.
-// - Code is compiled for one instance, whose objects it embeds. The instance keeps them alive, and each of
-// its
-//   frames keeps it alive.
-// - Code fails by leaving an exception in the isolate and returning. Callers test for that.
+// - Code is compiled for one instance, whose objects it embeds. The instance keeps them alive, and each
+//   frame through which it can be entered keeps it alive.
+// - Code fails by leaving an exception in the isolate and taking an exit. That leaves every frame up to a
+// call in
+//   a `try`, which tests for the exception, or up to JavaScript, which gets VALUE_EXCEPTION.
 // - A memory never moves.
 #pragma once
 
 #include "codegen/code.h"
 #include "vm/array_buffer.h"
 #include "vm/realm.h"
+#include "vm/wasm_bridge.h"
 #include "wasm/module.h"
 
 typedef union {
@@ -31,12 +33,12 @@ typedef struct {
     TypeRegistry types;
     // For arguments and results that no register takes. Nothing allocates while they are here.
     WasmValue *transfer;
+    void *lazy_entry; // the code of a function until its first call; null until the first instance
 } WasmState;
 
 typedef struct {
     Object object;
-    Bytes *bytes;
-    WasmModule module;
+    WasmModule module; // has a reference to its source
 } WasmModuleObject;
 
 typedef struct {
@@ -57,7 +59,8 @@ typedef struct {
     WasmInstance *instance;
     Value imported; // the JavaScript function that it stands for, or a hole
     const DefinedType *signature;
-    void *code; // null until it is first called
+    void *code;          // called with the function as IR_CALLEE_PARAMETER
+    void *unboxed_entry; // null until compiled JavaScript needs it
     uint32_t index;
 } WasmFunction;
 
@@ -122,6 +125,8 @@ typedef enum {
     TRAP_CAST,
     TRAP_UNALIGNED,
     TRAP_CANNOT_WAIT,
+    TRAP_STRING_BOUNDS,
+    TRAP_CODE_POINT,
     TRAP_STACK,
 } Trap;
 
@@ -144,6 +149,7 @@ void *wasm_sized_object_new(Isolate *iso, Shape *shape, size_t size);
 // `prototype` is that of CompileError, LinkError or RuntimeError.
 COLD Value throw_wasm_error(Isolate *iso, Intrinsic prototype, Value message);
 COLD Value wasm_trap(Isolate *iso, Trap trap);
+// For code whose owner is a WasmFunction. An exit's id is an offset in the function's code.
 ExitHandler wasm_take_exit;
 // Gives the exception object.
 Value wasm_exception_new(Isolate *iso, Object *prototype, WasmTag *tag, const WasmValue *values);
@@ -159,6 +165,12 @@ Value wasm_memory_new(Isolate *iso, Object *prototype, Limits limits);
 // Another object for a shared memory. A hole unless the store is that of one with these limits.
 Value wasm_memory_share(Isolate *iso, BackingStore *store, Limits limits);
 int64_t wasm_memory_grow(Isolate *iso, WasmMemory *memory, uint64_t pages);
+// Replaces the buffer unless it is of that kind already. A resizable one needs a maximum.
+ArrayBuffer *wasm_memory_convert_buffer(Isolate *iso, WasmMemory *memory, bool is_resizable);
+bool wasm_grow_buffer(Isolate *iso, ArrayBuffer *buffer, size_t byte_length);
+// Whether every 32-bit index, with an offset below WASM_GUARD_SIZE, is either in the memory or faults.
+bool wasm_memory_has_guard_pages(const WasmMemory *memory);
+enum { WASM_GUARD_SIZE = 64 << 20 };
 // Up to date, even if another thread has grown the memory.
 ArrayBuffer *wasm_memory_buffer(Isolate *iso, WasmMemory *memory);
 void wasm_memory_copy(WasmMemory *target, uint64_t to, const WasmMemory *source, uint64_t from,
@@ -208,9 +220,12 @@ uint32_t wasm_has_heap_type(Value reference, HeapType heap);
 Value wasm_internalize(Value reference);
 enum { TRUNCATE_UNSIGNED = 1 << 0, TRUNCATE_TO_64 = 1 << 1, TRUNCATE_SATURATES = 1 << 2 };
 uint64_t wasm_truncate(Isolate *iso, double number, uint32_t how);
-// Both can fail.
+// These two can fail.
 Value wasm_from_js(Isolate *iso, Value value, ValType type, WasmValue *result);
 Value wasm_to_js(Isolate *iso, const WasmValue *value, ValType type);
+// The same for compiled code, which has a value's first word.
+uint64_t wasm_word_from_js(Isolate *iso, Value value, ValType type);
+Value wasm_word_to_js(Isolate *iso, uint64_t word, ValType type);
 WasmValue wasm_default_value(ValType type);
 bool wasm_crosses_to_js(ValType type);
 COLD Value throw_incompatible_type(Isolate *iso);
@@ -221,11 +236,52 @@ WasmFunction *wasm_function_at(WasmInstance *instance, uint32_t index);
 WasmFunction *wasm_function_new(WasmInstance *instance, uint32_t index, Value imported);
 // Compiles it. Null after a failure.
 void *wasm_resolve(WasmFunction *function);
-// Calls the JavaScript function with `values`, and overwrites them with its results.
-void wasm_call_import(WasmFunction *function, WasmValue *values);
+// Gives the state its `lazy_entry`. Can fail.
+Value wasm_prepare_to_run(Isolate *iso);
+static inline const Definition *function_definition(const WasmFunction *function)
+{
+    return &function->instance->module->spaces[EXTERN_FUNCTION].items[function->index];
+}
+// For several results. The second overwrites the values.
+Value wasm_results_to_js(Isolate *iso, const WasmValue *values, const DefinedType *signature);
+Value wasm_results_from_js(Isolate *iso, Value iterable, const DefinedType *signature, WasmValue *values);
+bool wasm_signature_crosses_to_js(const DefinedType *signature);
 
-// js_modules.c. Gives a module. `caller` is for messages.
-Value wasm_compile_source(Isolate *iso, Value source, const char *caller);
+// names.c
+Value span_to_string(Isolate *iso, Span span);
+// Its bytes are null if the module gives none.
+Span wasm_function_name(WasmModule *module, uint32_t index);
+void wasm_announce_code(const WasmFunction *function, const MachineCode *code);
+
+// sources.c
+typedef struct {
+    bool has_string_builtins;
+    Span string_constants;
+} CompileOptions;
+
+// These two give a module. `caller` is for messages.
+Value wasm_compile_bytes(Isolate *iso, Span bytes, CompileOptions options, const char *caller);
+Value wasm_module_from_source(Isolate *iso, WasmSource *source);
+// True or false. Can fail.
+Value wasm_validate_bytes(Isolate *iso, Span bytes, CompileOptions options);
+static inline WasmSource *wasm_source_retain(WasmSource *source)
+{
+    source->references++;
+    return source;
+}
+// Takes null.
+void wasm_source_release(WasmSource *source);
+
+// js_modules.c. These throw if a module is too large, or the host forbids compiling.
+Value wasm_check_module_size(Isolate *iso, size_t size, const char *caller);
+Value wasm_check_permission(Isolate *iso, const char *caller);
+
+// js_strings.c
+// Whether the engine provides the import, as the module was compiled.
+bool is_builtin_import(const WasmModule *module, const Linkage *import);
+bool builtin_import_has_its_type(const WasmModule *module, TypeRegistry *registry, const Linkage *import);
+// Can fail.
+Value builtin_import_value(Isolate *iso, const Linkage *import);
 
 // instance.c
 Value wasm_instantiate(Isolate *iso, Object *prototype, WasmModuleObject *owner, Value imports);

@@ -88,11 +88,8 @@ static void translate_lane_access(Body *b, uint32_t position)
     IrNode *scalar = replaces ? pop(b, lane_types[lanes]) : NULL, *vector = pop(b, WASM_V128);
     IrNode *result = BUILD(b, replaces ? ir_replace_lane(b->fn, lanes, vector, lane, scalar)
                                        : ir_extract_lane(b->fn, lanes, vector, lane));
-    if (result && is_narrow && position % 3 == 0) {
-        int spare_bits = lanes == LANES_I8 ? 24 : 16;
-        result = ir_binary_immediate(b->fn, IR_SAR, ir_binary_immediate(b->fn, IR_SHL, result, spare_bits),
-                                     spare_bits);
-    }
+    if (result && is_narrow && position % 3 == 0)
+        result = ir_extend_sign(b->fn, result, lanes == LANES_I8 ? 8 : 16);
     push(b, replaces ? WASM_V128 : lane_types[lanes], result);
 }
 
@@ -101,56 +98,52 @@ static void translate_lane_memory(Body *b, Lanes lanes, bool stores)
     MemoryArgument argument = read_memory_argument(b, lanes);
     uint32_t lane = read_lane(b, lanes);
     IrNode *vector = pop(b, WASM_V128);
-    IrAddress address = pop_address(b, argument, lanes);
+    MemoryAddress address = pop_address(b, argument, lanes);
     if (!stores)
         push(b, WASM_V128,
              BUILD(b, ir_replace_lane(b->fn, lanes, vector, lane,
                                       load_from_memory(b, lane_accesses[lanes], address))));
     else if (is_live(b))
-        ir_store(b->fn, lane_accesses[lanes], address, ir_extract_lane(b->fn, lanes, vector, lane));
+        store_to_memory(b, lane_accesses[lanes], address, ir_extract_lane(b->fn, lanes, vector, lane));
 }
 
-// Loads one integer, and makes a vector of it by `op`, or with zeros above it.
+// Loads one number, and makes a vector of it by `op`, or with zeros above it.
 static void translate_partial_load(Body *b, uint32_t size_shift, VectorOp op, Lanes lanes)
 {
-    IrAddress address = pop_address(b, read_memory_argument(b, size_shift), size_shift);
-    IrNode *value = BUILD(b, load_from_memory(b, lane_accesses[size_shift], address));
-    if (value && op != VECTOR_SPLAT)
-        value = ir_vector_from_integer(b->fn, value);
-    push(b, WASM_V128, value && op != VECTOR_NONE ? ir_vector(b->fn, op, lanes, value, NULL, NULL) : value);
+    MemoryAddress address = pop_address(b, read_memory_argument(b, size_shift), size_shift);
+    // As a float it goes straight to a vector register.
+    bool is_float = size_shift >= 2 && op != VECTOR_NONE;
+    IrAccess access = is_float ? MEM_F32 + (size_shift - 2) : lane_accesses[size_shift];
+    IrNode *value = BUILD(b, load_from_memory(b, access, address));
+    if (is_float && op == VECTOR_SPLAT)
+        lanes += LANES_F32 - LANES_I32;
+    push(b, WASM_V128,
+         BUILD(b, op == VECTOR_NONE ? ir_vector_from_integer(b->fn, value)
+                                    : ir_vector(b->fn, op, lanes, value, NULL, NULL)));
 }
 
 static void translate_whole_access(Body *b, bool stores)
 {
     MemoryArgument argument = read_memory_argument(b, 4);
     IrNode *vector = stores ? pop(b, WASM_V128) : NULL;
-    IrAddress address = pop_address(b, argument, 4);
+    MemoryAddress address = pop_address(b, argument, 4);
     if (!stores)
         push(b, WASM_V128, BUILD(b, load_from_memory(b, MEM_V128, address)));
     else if (is_live(b))
-        ir_store(b->fn, MEM_V128, address, vector);
-}
-
-static IrNode *swizzle(IrFunction *fn, IrNode *vector, uint64_t low, uint64_t high)
-{
-    return ir_vector(fn, VECTOR_SWIZZLE, LANES_I8, vector, ir_vector_constant(fn, low, high), NULL);
+        store_to_memory(b, MEM_V128, address, vector);
 }
 
 static void translate_with_bytes(Body *b, bool is_shuffle)
 {
-    // In each byte, the bit that picks the second operand.
-    const uint64_t second = 0x1010101010101010;
+    const uint64_t bits_past_31 = 0xE0E0E0E0E0E0E0E0;
     uint64_t low = read_fixed(&b->r, 8), high = read_fixed(&b->r, 8);
     if (!is_shuffle) {
         push(b, WASM_V128, BUILD(b, ir_vector_constant(b->fn, low, high)));
         return;
     }
-    require(&b->r, !((low | high) & second * 14), "invalid lane index");
-    IrNode *y = pop(b, WASM_V128), *x = pop(b, WASM_V128), *result = BUILD(b, swizzle(b->fn, x, low, high));
-    if (result && (low | high) & second)
-        result = ir_vector(b->fn, VECTOR_OR, LANES_I8, result, swizzle(b->fn, y, low ^ second, high ^ second),
-                           NULL);
-    push(b, WASM_V128, result);
+    require(&b->r, !((low | high) & bits_past_31), "invalid lane index");
+    IrNode *y = pop(b, WASM_V128), *x = pop(b, WASM_V128);
+    push(b, WASM_V128, BUILD(b, ir_shuffle(b->fn, x, y, (const uint8_t *)(uint64_t[]){low, high})));
 }
 
 void translate_simd(Body *b, uint32_t opcode)

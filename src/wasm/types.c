@@ -20,6 +20,14 @@ unsigned type_size_shift(ValType type)
     }
 }
 
+const char *value_type_name(ValType type)
+{
+    static const char names[][5] = {"v128", "f64", "f32", "i64", "i32"};
+    return type >= WASM_V128 && type <= WASM_I32 ? names[type - WASM_V128]
+           : is_nullable(type)                   ? "a nullable reference"
+                                                 : "a reference";
+}
+
 static HeapType resolve(HeapType heap, const DefinedType *types, uint32_t count)
 {
     return heap - HEAP_IN_GROUP < count ? (uintptr_t)&types[heap - HEAP_IN_GROUP] : heap;

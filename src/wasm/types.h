@@ -45,7 +45,7 @@ typedef struct DefinedType {
     uint32_t size;  // of a struct's fields
     const struct DefinedType *super;
     Fields fields, results; // a function's parameters are its `fields`
-    void *entry_stub;       // for calls from JavaScript; null until the first
+    void *js_entry;         // the Entry of its functions; null until JavaScript first calls one
 } DefinedType;
 
 // `(TypeRegistry){.arena.guard = guard}` is empty.
@@ -84,6 +84,9 @@ static inline const DefinedType *as_defined(HeapType heap)
 static inline ValType unpacked(ValType type) { return type == WASM_I8 || type == WASM_I16 ? WASM_I32 : type; }
 // The logarithm of its size in bytes.
 unsigned type_size_shift(ValType type);
+
+// For messages.
+const char *value_type_name(ValType type);
 
 // HEAP_ANY, HEAP_FUNC, HEAP_EXTERN or HEAP_EXN.
 HeapType top_heap_type(HeapType heap);

@@ -329,7 +329,7 @@ static void build(Test *t, const Statement *s)
         IrNode **to = &t->variables.of[s->to], *a = t->variables.of[s->a], *b = t->variables.of[s->b];
         IrType type = type_of(s->to);
         IrTest test = {s->condition, t->variables.of[s->left], t->variables.of[s->right]};
-        IrCall call = {ir_pointer(fn, callee), IR_I64, ALIAS_ALL, 0};
+        IrCall call = {ir_pointer(fn, callee), IR_I64, .writes = ALIAS_ALL};
         switch (s->kind) {
         case CONSTANT: *to = ir_constant(fn, type, (int64_t)s->number); break;
         case BINARY:

@@ -2,6 +2,7 @@
 //
 // The two share their functions, whose variant is the class.
 #include "vm/array_buffer.h"
+#include "vm/wasm_bridge.h"
 
 #include "builtins/builtins.h"
 
@@ -66,7 +67,8 @@ static Value buffer_byte_length(Isolate *iso, Value receiver, Args args)
 static Value buffer_max_byte_length(Isolate *iso, Value receiver, Args args)
 {
     const ArrayBuffer *buffer = THIS_BUFFER();
-    return from_int64((int64_t)(buffer->store ? buffer->store->max_byte_length : buffer->byte_length));
+    return from_int64((int64_t)(buffer->is_resizable && buffer->store ? buffer->store->max_byte_length
+                                                                      : buffer->byte_length));
 }
 
 static Value buffer_resizable(Isolate *iso, Value receiver, Args args)
@@ -120,14 +122,16 @@ static Value buffer_slice(Isolate *iso, Value receiver, Args args)
 static Value buffer_resize(Isolate *iso, Value receiver, Args args)
 {
     ArrayBuffer *buffer = THIS_BUFFER();
-    if (!buffer->is_resizable || buffer->is_pinned)
+    if (!buffer->is_resizable)
         return throw_wrong_receiver(iso, receiver, args);
     const char *invalid_length = is_shared_variant(args)
                                      ? "SharedArrayBuffer.prototype.grow: Invalid length parameter"
                                      : "ArrayBuffer.prototype.resize: Invalid length parameter";
     size_t length = TRY_LENGTH(to_index(iso, arg(args, 0), invalid_length));
     TRY(require_attached(iso, buffer, args));
-    if (length > buffer->store->max_byte_length || !TRY_BOOL(array_buffer_resize(iso, buffer, length)))
+    if (length > buffer->store->max_byte_length ||
+        !(buffer->is_pinned ? wasm_bridge.grow_buffer(iso, buffer, length)
+                            : TRY_BOOL(array_buffer_resize(iso, buffer, length))))
         return throw_range_error(iso, "%s", invalid_length);
     return VALUE_UNDEFINED;
 }

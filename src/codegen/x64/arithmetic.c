@@ -32,6 +32,17 @@ static bool emit_add_as_address(Emitter *e, const IrNode *node, const IrNode *le
     return true;
 }
 
+static void emit_scaled_add(Emitter *e, const IrNode *node)
+{
+    Allocator *a = &e->allocator;
+    const IrNode *base = node->inputs[0], *shift = node->inputs[1];
+    Operand sum = is_immediate(base, node->type) ? in_memory(NO_REGISTER, (int32_t)base->immediate)
+                                                 : in_memory(use_register(a, base), 0);
+    sum.index = use_register(a, shift->inputs[0]);
+    sum.scale = (uint8_t)shift->inputs[1]->immediate;
+    asm_op(&e->as, X_LEA, width_of(node->type), define_over_inputs(a, node), sum);
+}
+
 static void emit_binary(Emitter *e, const IrNode *node)
 {
     Allocator *a = &e->allocator;
@@ -175,7 +186,7 @@ static void emit_decode_number(Emitter *e, const IrNode *node)
     asm_op(as, X_CMP, WIDE, word, in_register(tag));
     SlowPath *path = add_slow_path(e, node, CC_AE, result);
     path->value = in_register(word);
-    asm_op(as, X_LEA, WIDE, SCRATCH, (Operand){OPERAND_MEMORY, word, tag, 0, 0});
+    asm_op(as, X_LEA, WIDE, SCRATCH, (Operand){OPERAND_MEMORY, word, .index = tag});
     asm_op(as, X_MOVQ_TO_FLOAT, WIDE, result, in_register(SCRATCH));
     asm_bind(as, path->resume);
 }
@@ -197,6 +208,7 @@ void emit_arithmetic(Emitter *e, const IrNode *node)
     case IR_CONVERT_FLOAT: emit_float_in_place(e, node); break;
     case IR_SIGN_EXTEND ... IR_FLOAT_TO_INT:
     case IR_BITCAST: emit_conversion(e, node); break;
-    default: emit_binary(e, node);
+    default:
+        (node->inputs[1]->folded && node->inputs[1]->op == IR_SHL ? emit_scaled_add : emit_binary)(e, node);
     }
 }

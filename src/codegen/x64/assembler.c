@@ -65,6 +65,8 @@ void asm_with_immediate(Assembler *as, uint32_t encoding, uint32_t flags, uint32
 {
     uint8_t *at = begin_instruction(as);
     uint32_t prefix = encoding >> 24, reg_field = (reg & 7) << 3;
+    if (operand.tag)
+        ARENA_PUSH(as->arena, &as->sites, (Site){{as->bytes.count + 1, as->gaps.count}, operand.tag});
     if (prefix)
         *at++ = (uint8_t)(prefix == PREFIX_66 >> 24 ? prefix : prefix | 0x80);
     uint32_t rex = (flags & WIDE ? REX_W : 0) | (reg & 8 ? REX_R : 0) | (operand.index & 8 ? REX_X : 0) |
@@ -139,7 +141,7 @@ void asm_call(Assembler *as, const void *target)
 
 static Operand data_operand(uint64_t number)
 {
-    return (Operand){OPERAND_DATA, NO_REGISTER, NO_REGISTER, 0, (int64_t)number};
+    return (Operand){OPERAND_DATA, NO_REGISTER, NO_REGISTER, .offset = (int64_t)number};
 }
 
 Operand asm_constant(Assembler *as, uint64_t bits)
@@ -150,6 +152,19 @@ Operand asm_constant(Assembler *as, uint64_t bits)
         *count = as->data.count;
     }
     return data_operand(*count - 1);
+}
+
+Operand asm_vector_constant(Assembler *as, const uint64_t halves[2])
+{
+    uint64_t *count = word_map_insert(as->arena, &as->vector_numbers, (uintptr_t)halves);
+    if (!*count) {
+        if (as->data.count % 2)
+            ARENA_PUSH(as->arena, &as->data, (DataWord){0});
+        for (int i = 0; i < 2; i++)
+            ARENA_PUSH(as->arena, &as->data, (DataWord){halves[i], false});
+        *count = as->data.count;
+    }
+    return data_operand(*count - 2);
 }
 
 Operand asm_label_address(Assembler *as, Label label)
@@ -259,13 +274,13 @@ static void measure_gaps(Assembler *as)
         Gap *gap = &as->gaps.items[i];
         if (gap->kind == GAP_ALIGN)
             gap->size = -(as->prologue_size + gap->bytes + shift) % LOOP_ALIGNMENT;
-        else if (gap->kind == GAP_EPILOGUE)
-            gap->size = (uint8_t)as->epilogue_size;
+        else if (gap->kind != GAP_JUMP)
+            gap->size = (uint8_t)(as->epilogue_size - (gap->kind == GAP_EPILOGUE_WITHOUT_RETURN));
         gap->shift = shift += gap->size;
     }
 }
 
-static uint32_t data_offset(const Assembler *as) { return (uint32_t)ALIGN_UP(as->instruction_size, 8); }
+static uint32_t data_offset(const Assembler *as) { return (uint32_t)ALIGN_UP(as->instruction_size, 16); }
 
 // Jumps start short and only ever grow.
 uint32_t asm_lay_out(Assembler *as)

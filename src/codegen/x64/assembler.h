@@ -48,16 +48,21 @@ typedef enum { OPERAND_REGISTER, OPERAND_MEMORY, OPERAND_ABSOLUTE, OPERAND_DATA 
 
 typedef struct {
     uint8_t kind, base, index, scale;
+    uint32_t tag;   // of an access that may fault
     int64_t offset; // a displacement, an address within reach, or the number of a data word
 } Operand;
 
 static inline Operand in_register(Register reg)
 {
-    return (Operand){OPERAND_REGISTER, reg, NO_REGISTER, 0, 0};
+    return (Operand){OPERAND_REGISTER, reg, .index = NO_REGISTER};
 }
 static inline Operand in_memory(Register base, int32_t offset)
 {
-    return (Operand){OPERAND_MEMORY, base, NO_REGISTER, 0, offset};
+    return (Operand){OPERAND_MEMORY, base, NO_REGISTER, .offset = offset};
+}
+static inline Operand at_address(intptr_t address)
+{
+    return (Operand){OPERAND_ABSOLUTE, NO_REGISTER, NO_REGISTER, .offset = address};
 }
 
 // A point in the code: so many bytes and so many gaps precede it.
@@ -70,7 +75,7 @@ typedef struct {
     Label alias; // itself, unless it only leads to another label
 } LabelInfo;
 
-typedef enum { GAP_JUMP, GAP_ALIGN, GAP_EPILOGUE } GapKind;
+typedef enum { GAP_JUMP, GAP_ALIGN, GAP_EPILOGUE, GAP_EPILOGUE_WITHOUT_RETURN } GapKind;
 
 typedef struct {
     uint32_t bytes; // before it
@@ -85,6 +90,12 @@ typedef struct {
     uint8_t kind, trailing_bytes;
     int64_t target;
 } Reference;
+
+// Where a call returns to, or one byte into an access that may fault.
+typedef struct {
+    CodePoint point;
+    uint32_t tag;
+} Site;
 
 typedef struct {
     uint64_t bits; // or a label, to be replaced by its address
@@ -101,8 +112,9 @@ typedef struct {
     VECTOR(LabelInfo) labels;
     VECTOR(Label) bound; // in the order of binding
     VECTOR(Reference) references;
+    VECTOR(Site) sites;
     VECTOR(DataWord) data;
-    WordMap data_numbers;
+    WordMap data_numbers, vector_numbers;
     uint8_t prologue[40 + MAX_CLEARED_FRAME_SIZE / 2], epilogue[32];
     uint32_t prologue_size, epilogue_size;
     uint32_t instruction_size; // set by asm_lay_out()
@@ -132,6 +144,8 @@ void asm_call(Assembler *as, const void *target);
 
 // Read-only data after the code.
 Operand asm_constant(Assembler *as, uint64_t bits);
+// Aligned. It is known by the address of its halves.
+Operand asm_vector_constant(Assembler *as, const uint64_t halves[2]);
 // Successive calls make a table.
 Operand asm_label_address(Assembler *as, Label label);
 

@@ -51,10 +51,10 @@ Label exit_label(Emitter *e, const IrNode *node)
 }
 
 // C leaves the upper half of a 32-bit argument or result undefined.
-static void define_from_c(Emitter *e, const IrNode *node, Register reg)
+static void define_received(Emitter *e, const IrNode *node, Register reg, bool is_from_c)
 {
     define_fixed(&e->allocator, node, reg);
-    if (node->type == IR_I32)
+    if (node->type == IR_I32 && is_from_c)
         asm_op(&e->as, X_LOAD, 0, reg, in_register(reg));
 }
 
@@ -67,36 +67,37 @@ static void add_argument_moves(Allocator *a, const IrNode *node)
     }
 }
 
-// The frame is not laid out yet, so the function saves every register, which fixes where each lies.
+static Operand call_target(const IrNode *call)
+{
+    return call->entry_offset ? in_memory(CALL_TARGET, call->entry_offset) : in_register(CALL_TARGET);
+}
+
 static void emit_tail_call(Emitter *e, const IrNode *node)
 {
     Allocator *a = &e->allocator;
     add_argument_moves(a, node);
-    add_move(a, RAX, node->inputs[0]);
+    add_move(a, CALL_TARGET, node->inputs[0]);
     perform_moves(a);
-    a->used |= CALLEE_SAVED;
-    int32_t offset = 0;
-    FOR_EACH_REGISTER(reg, CALLEE_SAVED)
-        asm_op(&e->as, X_LOAD, WIDE, reg, in_memory(RBP, offset -= 8));
-    asm_bytes(&e->as, X_LEAVE, 1);
-    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_JUMP, in_register(RAX));
+    asm_gap(&e->as, GAP_EPILOGUE_WITHOUT_RETURN);
+    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_JUMP, call_target(node));
 }
 
 static void emit_call(Emitter *e, const IrNode *node)
 {
     Allocator *a = &e->allocator;
     const IrNode *target = node->inputs[0];
+    bool is_direct = ir_is_constant(target) && !node->entry_offset;
     add_argument_moves(a, node);
-    if (!ir_is_constant(target))
+    if (!is_direct)
         add_move(a, CALL_TARGET, target);
     prepare_call(a);
-    if (ir_is_constant(target))
+    if (is_direct)
         asm_call(&e->as, (const void *)target->immediate);
     else
-        asm_op(&e->as, X_INDIRECT, 0, INDIRECT_CALL, in_register(CALL_TARGET));
+        asm_op(&e->as, X_INDIRECT, 0, INDIRECT_CALL, call_target(node));
     note_call_site(e, node->tag);
     if (node->use_count)
-        define_from_c(e, node, ir_is_float(node->type) ? XMM0 : RAX);
+        define_received(e, node, ir_is_float(node->type) ? XMM0 : RAX, !node->entry_offset);
 }
 
 static void emit_call_preserving(Emitter *e, const IrNode *node)
@@ -122,7 +123,7 @@ static void emit_switch(Emitter *e, const IrNode *node)
         if (i == 0)
             asm_op(&e->as, X_LEA, WIDE, SCRATCH, entry);
     }
-    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_JUMP, (Operand){OPERAND_MEMORY, SCRATCH, index, 3, 0});
+    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_JUMP, (Operand){OPERAND_MEMORY, SCRATCH, index, .scale = 3});
 }
 
 // The unconditional jump is the one that can vanish, so the conditional one goes to the block laid out later.
@@ -148,7 +149,8 @@ static void emit_node(Emitter *e, const IrNode *node)
 {
     switch (node->op) {
     case IR_PARAMETER:
-        define_from_c(e, node, argument_register(ir_is_float(node->type), (uint32_t)node->immediate));
+        define_received(e, node, argument_register(ir_is_float(node->type), (uint32_t)node->immediate),
+                        !e->allocator.fn->has_compiled_callers);
         break;
     case IR_SET: emit_set(e, node); break;
     case IR_SELECT: emit_select(e, node); break;
@@ -163,6 +165,8 @@ static void emit_node(Emitter *e, const IrNode *node)
     case IR_CALL_PRESERVING: emit_call_preserving(e, node); break;
     case IR_ALLOCATE: emit_allocate(e, node); break;
     case IR_BARRIER: emit_barrier(e, node); break;
+    case IR_POLL:
+    case IR_CHECK_STACK: emit_guard_check(e, node); break;
     case IR_KEEP_ALIVE:
     case IR_JUMP: break;
     case IR_BRANCH: emit_branch(e, node); break;
@@ -257,21 +261,21 @@ static void emit_frame(Emitter *e, RegisterSet saved, uint32_t frame_size)
 static MachineCode *new_machine_code(Guard *guard, const Emitter *e)
 {
     size_t size = sizeof(MachineCode) + e->exit_constants.count * sizeof(uint64_t) +
-                  e->exits.count * sizeof(CodeExit) + e->call_sites.count * sizeof(TaggedCall) +
+                  e->exits.count * sizeof(CodeExit) + e->as.sites.count * sizeof(TaggedCall) +
                   e->locations.count * sizeof(ValueLocation);
     MachineCode *code = guard_alloc(guard, size);
     *code = (MachineCode){
-        .table_size = size, .constants = (uint64_t *)(code + 1), .call_site_count = e->call_sites.count};
+        .table_size = size, .constants = (uint64_t *)(code + 1), .call_site_count = e->as.sites.count};
     code->exits = (CodeExit *)(code->constants + e->exit_constants.count);
     code->call_sites = (TaggedCall *)(code->exits + e->exits.count);
-    code->locations = (ValueLocation *)(code->call_sites + e->call_sites.count);
+    code->locations = (ValueLocation *)(code->call_sites + e->as.sites.count);
     for (uint32_t i = 0; i < e->exit_constants.count; i++)
         code->constants[i] = e->exit_constants.items[i];
     for (uint32_t i = 0; i < e->exits.count; i++)
         code->exits[i] = e->exits.items[i].exit;
-    for (uint32_t i = 0; i < e->call_sites.count; i++)
+    for (uint32_t i = 0; i < e->as.sites.count; i++)
         code->call_sites[i] =
-            (TaggedCall){asm_offset(&e->as, e->call_sites.items[i].point), e->call_sites.items[i].tag};
+            (TaggedCall){asm_offset(&e->as, e->as.sites.items[i].point), e->as.sites.items[i].tag};
     if (e->locations.count)
         memcpy(code->locations, e->locations.items, e->locations.count * sizeof(ValueLocation));
     return code;
@@ -289,15 +293,14 @@ static bool finish(Emitter *e)
         asm_call(as, e->space->exit_stub);
     }
     RegisterSet saved = e->allocator.used & CALLEE_SAVED;
-    size_t frame_size = ALIGN_UP(
-        (size_t)(CALLEE_SAVED_COUNT + (e->allocator.slots.count << e->allocator.fn->has_vectors)) * 8 +
-            e->allocator.fn->stack_area_size,
-        16);
-    if (frame_size > MAX_COMPILED_FRAME_SIZE || e->exit_constants.count > MAX_LOCATION_NUMBER)
+    const IrFunction *fn = e->allocator.fn;
+    uint32_t slots = e->allocator.slots.count, words = fn->has_vectors ? 2 * slots + 1 : slots;
+    size_t frame_size = ALIGN_UP((size_t)(CALLEE_SAVED_COUNT + words) * 8 + fn->stack_area_size, 16);
+    if (frame_size > (fn->checks_stack ? MAX_CHECKED_FRAME_SIZE : MAX_COMPILED_FRAME_SIZE) ||
+        e->exit_constants.count > MAX_LOCATION_NUMBER)
         return false;
     emit_frame(e, saved, (uint32_t)frame_size);
     e->layout = (CodeLayout){.size = asm_lay_out(as), .frame_size = (uint32_t)frame_size, .saved = saved};
-    const IrFunction *fn = e->allocator.fn;
     e->layout.heap = fn->allocates ? (struct Heap *)(fn->heap_base->immediate + fn->heap_offset) : NULL;
     e->layout.exit_offset = asm_offset(as, exits);
     return true;

@@ -4,18 +4,13 @@
 #include "codegen/allocator.h"
 #include "codegen/x64/assembler.h"
 
-// The rare part of an allocation, barrier or decoding, which is written after all blocks.
+// The rare part of an allocation, barrier, decoding or check of the guard, which is written after all blocks.
 typedef struct {
     const IrNode *node;
-    Label entry, resume;
+    Label entry, resume, exit;
     Register object;
     Operand value, slot;
 } SlowPath;
-
-typedef struct {
-    CodePoint point;
-    uint32_t tag;
-} PendingCallSite;
 
 typedef struct {
     CodeExit exit;
@@ -33,7 +28,6 @@ typedef struct Emitter {
     Assembler as;
     const CodeSpace *space;
     VECTOR(SlowPath) slow_paths;
-    VECTOR(PendingCallSite) call_sites;
     VECTOR(PendingExit) exits;
     VECTOR(ValueLocation) locations;
     VECTOR(uint64_t) exit_constants;
@@ -78,6 +72,8 @@ void emit_load(Emitter *e, const IrNode *node);
 void emit_store(Emitter *e, const IrNode *node);
 void emit_allocate(Emitter *e, const IrNode *node);
 void emit_barrier(Emitter *e, const IrNode *node);
+// IR_POLL or IR_CHECK_STACK.
+void emit_guard_check(Emitter *e, const IrNode *node);
 // Jumps to it on the condition. The caller binds `resume`.
 SlowPath *add_slow_path(Emitter *e, const IrNode *node, ConditionCode condition, Register object);
 void emit_slow_path(Emitter *e, const SlowPath *path);

@@ -1,4 +1,4 @@
-// memory.c: loads and stores, and the heap's allocation and write barrier.
+// memory.c: loads and stores, the heap's allocation and write barrier, and checks of the guard.
 #include "codegen/x64/emit.h"
 #include "heap/heap.h"
 
@@ -79,17 +79,36 @@ void emit_barrier(Emitter *e, const IrNode *node)
     asm_bind(&e->as, path->resume);
 }
 
+static Operand guard_field(Emitter *e, size_t offset)
+{
+    uintptr_t address = (uintptr_t)e->allocator.fn->guard + offset;
+    if (code_space_reaches(e->space, address))
+        return at_address((intptr_t)address);
+    asm_load_immediate(&e->as, SCRATCH, address);
+    return in_memory(SCRATCH, 0);
+}
+
+void emit_guard_check(Emitter *e, const IrNode *node)
+{
+    if (node->op == IR_POLL)
+        asm_alu_immediate(&e->as, X_CMP, 0, guard_field(e, offsetof(Guard, interrupts)), 0);
+    else
+        asm_op(&e->as, X_CMP, WIDE, RSP, guard_field(e, offsetof(Guard, stack_limit)));
+    SlowPath *path = add_slow_path(e, node, node->op == IR_POLL ? CC_NE : CC_B, NO_REGISTER);
+    path->exit = exit_label(e, node);
+    asm_bind(&e->as, path->resume);
+}
+
 void note_call_site(Emitter *e, uint32_t tag)
 {
     if (tag)
-        ARENA_PUSH(e->as.arena, &e->call_sites, (PendingCallSite){asm_here(&e->as), tag});
+        ARENA_PUSH(e->as.arena, &e->as.sites, (Site){asm_here(&e->as), tag});
 }
 
 void emit_preserving_call(Emitter *e, const void *target, uint32_t pushed, uint32_t tag)
 {
     if (code_space_reaches(e->space, (uintptr_t)target))
-        asm_op(&e->as, X_LEA, WIDE, SCRATCH,
-               (Operand){OPERAND_ABSOLUTE, NO_REGISTER, NO_REGISTER, 0, (intptr_t)target});
+        asm_op(&e->as, X_LEA, WIDE, SCRATCH, at_address((intptr_t)target));
     else
         asm_load_immediate(&e->as, SCRATCH, (uintptr_t)target);
     asm_call(&e->as, e->space->preserving_stub);
@@ -133,14 +152,31 @@ static void emit_slow_barrier(Emitter *e, const SlowPath *path)
     emit_preserving_call(e, heap_record_slot, 3, 0);
 }
 
+static void emit_slow_poll(Emitter *e, const SlowPath *path)
+{
+    const IrFunction *fn = e->allocator.fn;
+    asm_op(&e->as, X_INDIRECT, 0, INDIRECT_PUSH, asm_constant(&e->as, (uintptr_t)fn->guard));
+    emit_preserving_call(e, fn->handle_interrupts, 1, path->node->exit->id);
+    asm_op(&e->as, X_TEST_BYTE, BYTE_REGISTERS, SCRATCH, in_register(SCRATCH));
+    asm_jump(&e->as, CC_E, path->exit);
+}
+
 void emit_slow_path(Emitter *e, const SlowPath *path)
 {
     asm_bind(&e->as, path->entry);
-    if (path->node->op == IR_DECODE_NUMBER) {
+    switch (path->node->op) {
+    case IR_DECODE_NUMBER:
         asm_op(&e->as, X_XORPS, 0, path->object, in_register(path->object));
         asm_op(&e->as, PREFIX_F2 | X_INT_TO_FLOAT, 0, path->object, path->value);
-    } else {
-        (path->node->op == IR_ALLOCATE ? emit_slow_allocation : emit_slow_barrier)(e, path);
+        break;
+    case IR_CHECK_STACK:
+        // The frame may reach past the stack's end, so all but its saved registers is given back.
+        asm_op(&e->as, X_LEA, WIDE, RSP, in_memory(RBP, -(int32_t)ALIGN_UP(8 * CALLEE_SAVED_COUNT, 16)));
+        asm_jump(&e->as, CC_ALWAYS, path->exit);
+        return;
+    case IR_POLL: emit_slow_poll(e, path); break;
+    case IR_ALLOCATE: emit_slow_allocation(e, path); break;
+    default: emit_slow_barrier(e, path);
     }
     asm_jump(&e->as, CC_ALWAYS, path->resume);
 }

@@ -1,12 +1,13 @@
 // operands.c: turns values into operands, and moves them between registers and slots.
 #include "codegen/x64/emit.h"
 
+// The slots of vectors are aligned.
 static Operand operand_at(const Allocator *allocator, Location location)
 {
     uint32_t slot = location - REGISTER_COUNT;
     return is_register(location)
                ? in_register(location)
-               : in_memory(RBP, slot_offset(allocator->fn->has_vectors ? 2 * slot + 1 : slot));
+               : in_memory(RBP, slot_offset(allocator->fn->has_vectors ? 2 * slot + 2 : slot));
 }
 
 static bool is_float_register(Location location) { return location >= XMM0 && location <= XMM15; }
@@ -41,9 +42,24 @@ static uint64_t bits_of(const IrNode *constant)
                                                                 : (uint64_t)constant->immediate;
 }
 
+static void materialize_vector(Allocator *allocator, Location to, const uint64_t halves[2])
+{
+    Assembler *as = &((Emitter *)allocator)->as;
+    Register reg = is_register(to) ? to : FLOAT_SCRATCH;
+    if (halves[0] || halves[1])
+        asm_op(as, X_MOVAPS, 0, reg, asm_vector_constant(as, halves));
+    else
+        asm_op(as, X_XORPS, 0, reg, in_register(reg));
+    target_move(allocator, to, reg);
+}
+
 void target_materialize(Allocator *allocator, Location to, const IrNode *floating)
 {
     Assembler *as = &((Emitter *)allocator)->as;
+    if (floating->op == IR_VECTOR_CONSTANT) {
+        materialize_vector(allocator, to, floating->halves);
+        return;
+    }
     uint64_t bits = bits_of(floating);
     if (!is_register(to) && ir_is_constant(floating) && fits_int32((int64_t)bits)) {
         asm_with_immediate(as, X_STORE_IMMEDIATE, WIDE, 0, operand_at(allocator, to), (int64_t)bits, 4);
@@ -73,6 +89,8 @@ Operand use_operand(Emitter *e, const IrNode *node)
         return use_address(e, node, 0);
     if (ir_is_constant(node) && !is_in_register(&e->allocator, node))
         return asm_constant(&e->as, bits_of(node));
+    if (node->op == IR_VECTOR_CONSTANT && !is_in_register(&e->allocator, node))
+        return asm_vector_constant(&e->as, node->halves);
     return operand_at(&e->allocator, use_anywhere(&e->allocator, node));
 }
 
@@ -80,19 +98,23 @@ Operand use_address(Emitter *e, const IrNode *node, uint32_t base_input)
 {
     const IrNode *base = node->inputs[base_input];
     bool indexed = node->input_count > base_input + 1;
-    Operand address = {OPERAND_MEMORY, RSP, NO_REGISTER, node->scale, node->immediate};
-    if (base->op == IR_STACK_ADDRESS)
-        address.offset += base->immediate;
-    else if (!indexed && ir_is_constant(base) &&
-             code_space_reaches(e->space, (uintptr_t)base->immediate + (uintptr_t)node->immediate))
-        return (Operand){OPERAND_ABSOLUTE, NO_REGISTER, NO_REGISTER, 0, base->immediate + node->immediate};
-    else if (ir_is_constant(base) && fits_int32(base->immediate) &&
-             fits_int32(base->immediate + node->immediate))
-        address = (Operand){OPERAND_MEMORY, NO_REGISTER, NO_REGISTER, node->scale,
-                            base->immediate + node->immediate};
-    else
+    int64_t absolute = (int64_t)((uint64_t)base->immediate + (uint64_t)node->immediate);
+    Operand address = {OPERAND_MEMORY, RSP, NO_REGISTER, node->scale, .offset = node->immediate};
+    if (base->op == IR_STACK_ADDRESS) {
+        address.offset = absolute;
+    } else if (!indexed && ir_is_constant(base) && code_space_reaches(e->space, (uintptr_t)absolute)) {
+        address = at_address(absolute);
+    } else if (ir_is_constant(base) && fits_int32(absolute)) {
+        address.base = NO_REGISTER;
+        address.offset = absolute;
+    } else {
         address.base = use_register(&e->allocator, base);
-    if (indexed)
-        address.index = use_register(&e->allocator, node->inputs[base_input + 1]);
+    }
+    if (indexed) {
+        bool serves_as_base = address.base == NO_REGISTER && !address.scale;
+        *(serves_as_base ? &address.base : &address.index) =
+            use_register(&e->allocator, node->inputs[base_input + 1]);
+    }
+    address.tag = ir_may_fault(node) ? node->tag : 0;
     return address;
 }

@@ -22,21 +22,22 @@ static void transfer_registers(Assembler *as, RegisterSet set, int32_t stride, b
     }
 }
 
-// Called from a function's row of exits. It returns twice, so that returns stay paired with calls: first to
-// its own last instructions, and then to the function's caller.
+// Called from a function's row of exits, or by a fault. It returns twice, so that returns stay paired with
+// calls: first to its own last instructions, and then to the function's caller.
 static void write_exit_stub(Assembler *as, CodeSpace *space)
 {
-    enum { SIZE = offsetof(SavedRegisters, return_address) };
+    enum { SIZE = offsetof(SavedRegisters, frame_pointer) };
     Label leave = asm_new_label(as);
+    asm_stack_op(as, X_PUSH, RBP);
+    asm_op(as, X_LOAD, WIDE, RBP, in_register(RSP));
     asm_alu_immediate(as, X_SUB, WIDE, in_register(RSP), SIZE);
-    transfer_registers(as, INTEGER_REGISTERS | FLOAT_REGISTERS | REGISTER_BIT(RBP), 8, true);
+    transfer_registers(as, INTEGER_REGISTERS | FLOAT_REGISTERS, 8, true);
     asm_load_immediate(as, RDI, (uintptr_t)space);
     asm_op(as, X_LOAD, WIDE, RSI, in_register(RSP));
-    asm_stack_op(as, X_PUSH, RSI);
     asm_call(as, code_space_take_exit);
-    asm_stack_op(as, X_POP, RSI);
     transfer_registers(as, CALLEE_SAVED, 8, false);
-    asm_alu_immediate(as, X_ADD, WIDE, in_register(RSP), SIZE + 8);
+    asm_bytes(as, X_LEAVE, 1);
+    asm_stack_op(as, X_POP, SCRATCH);
     asm_op(as, X_INDIRECT, 0, INDIRECT_PUSH, asm_label_address(as, leave));
     asm_bytes(as, X_RET, 1);
     asm_bind(as, leave);

@@ -33,7 +33,7 @@ enum { CALLEE_SAVED_COUNT = 5, EXIT_STUB_SIZE = 5 };
 
 static inline Register argument_register(bool is_float, uint32_t index)
 {
-    static const uint8_t integers[] = {RDI, RSI, RDX, RCX, R8, R9};
+    static const uint8_t integers[] = {RDI, RSI, RDX, RCX, R8, R9, CALL_TARGET};
     ASSERT(index < (is_float ? 8 : ARRAY_LENGTH(integers)));
     return is_float ? XMM0 + index : integers[index];
 }
@@ -44,12 +44,12 @@ static inline int32_t slot_offset(uint32_t slot) { return -8 * (int32_t)(CALLEE_
 // What the exit stub pushes.
 typedef struct {
     uint64_t of[REGISTER_COUNT];
-    uintptr_t return_address;
+    uintptr_t frame_pointer, return_address;
 } SavedRegisters;
 
 static inline char *saved_frame_pointer(const SavedRegisters *registers)
 {
-    return (char *)registers->of[RBP];
+    return (char *)registers->frame_pointer;
 }
 
 struct CodeSpace;

@@ -1,39 +1,9 @@
 // vector.c: vector operations as SSE instructions, each an IR_MACHINE node.
-//
-// Operands are always in registers, since these instructions fault on memory that is not aligned.
-#include "codegen/vector.h"
+#include "codegen/x64/machine.h"
 
-#include "codegen/passes.h"
-#include "codegen/x64/emit.h"
-
-typedef enum {
-    FORM_IN_PLACE, // the first input is also the destination
-    FORM_UNARY,
-    FORM_EXTRACT, // the destination is the r/m operand
-} MachineForm;
-
-// An IR_MACHINE's immediate.
-typedef union {
-    struct {
-        uint32_t encoding;
-        uint8_t form, is_wide, has_byte, byte;
-    };
-    int64_t bits;
-} Instruction;
-
-#define P(opcode) (PREFIX_66 | 0x0F00 | (opcode))
-#define P38(opcode) (PREFIX_66 | 0x0F3800 | (opcode))
-#define P3A(opcode) (PREFIX_66 | 0x0F3A00 | (opcode))
 #define FLOATS(opcode) [LANES_F32] = 0x0F00 | (opcode), P(opcode)
 
-// clang-format off
-enum {
-    PAND = P(0xDB), PANDN = P(0xDF), POR = P(0xEB), PXOR = P(0xEF), PSHUFB = P38(0x00), PSHUFD = P(0x70),
-    PMULUDQ = P(0xF4), PMADDWD = P(0xF5), PMADDUBSW = P38(0x04), PMULHRSW = P38(0x0B), PMOVMSKB = P(0xD7),
-    SHUFPS = 0x0FC6, CVTTPS2DQ = PREFIX_F3 | 0x0F5B, CVTTPD2DQ = P(0xE6), POPCNT = PREFIX_F3 | 0x0FB8,
-};
 enum { COMPARE_EQ, COMPARE_LT, COMPARE_LE, COMPARE_UNORDERED, COMPARE_NE };
-// clang-format on
 
 // The operations that are one instruction, by lanes. Shifts take their count in a vector.
 static const uint32_t encodings[VECTOR_SELECT][LANES_F64 + 1] = {
@@ -72,99 +42,7 @@ static const uint32_t encodings[VECTOR_SELECT][LANES_F64 + 1] = {
 
 static const uint8_t lane_bits[] = {8, 16, 32, 64, 32, 64};
 
-void emit_machine_instruction(Emitter *e, const IrNode *node)
-{
-    Instruction instruction = {.bits = node->immediate};
-    Register source = use_register(&e->allocator, node->inputs[node->input_count - 1]);
-    Register result = instruction.form == FORM_IN_PLACE ? define_from(&e->allocator, node, node->inputs[0])
-                                                        : define_over_inputs(&e->allocator, node);
-    bool is_extract = instruction.form == FORM_EXTRACT;
-    asm_with_immediate(&e->as, instruction.encoding, instruction.is_wide ? WIDE : 0,
-                       is_extract ? source : result, in_register(is_extract ? result : source),
-                       instruction.byte, instruction.has_byte);
-}
-
-static IrNode *machine(IrFunction *fn, IrType type, Instruction instruction, IrNode *a, IrNode *b)
-{
-    IrNode *node = ir_new_node(fn, IR_MACHINE, type, b ? 2 : 1);
-    node->inputs[0] = a;
-    if (b)
-        node->inputs[1] = b;
-    node->immediate = instruction.bits;
-    if (fn->current)
-        ir_append(fn->current, node);
-    return node;
-}
-
-static IrNode *binary(IrFunction *fn, uint32_t encoding, IrNode *a, IrNode *b)
-{
-    return machine(fn, a->type, (Instruction){.encoding = encoding}, a, b);
-}
-
-static IrNode *binary_with(IrFunction *fn, uint32_t encoding, IrNode *a, IrNode *b, uint8_t byte)
-{
-    return machine(fn, a->type, (Instruction){.encoding = encoding, .has_byte = true, .byte = byte}, a, b);
-}
-
-static IrNode *unary(IrFunction *fn, IrType type, uint32_t encoding, IrNode *a)
-{
-    return machine(fn, type, (Instruction){.encoding = encoding, .form = FORM_UNARY}, a, NULL);
-}
-
-static IrNode *unary_with(IrFunction *fn, IrType type, uint32_t encoding, IrNode *a, uint8_t byte)
-{
-    return machine(fn, type,
-                   (Instruction){.encoding = encoding, .form = FORM_UNARY, .has_byte = true, .byte = byte}, a,
-                   NULL);
-}
-
 #define OP(name, lanes, a, b) ir_vector(fn, VECTOR_##name, lanes, a, b, NULL)
-
-IrNode *ir_popcount(IrFunction *fn, IrNode *integer)
-{
-    return machine(fn, integer->type,
-                   (Instruction){.encoding = POPCNT, .form = FORM_UNARY, .is_wide = integer->type == IR_I64},
-                   integer, NULL);
-}
-
-IrNode *ir_vector_from_integer(IrFunction *fn, IrNode *integer)
-{
-    return machine(
-        fn, IR_V128,
-        (Instruction){.encoding = X_MOVQ_TO_FLOAT, .form = FORM_UNARY, .is_wide = integer->type == IR_I64},
-        integer, NULL);
-}
-
-IrNode *ir_extract_lane(IrFunction *fn, Lanes lanes, IrNode *vector, uint32_t lane)
-{
-    if (lanes >= LANES_F32)
-        return unary_with(fn, lanes == LANES_F32 ? IR_F32 : IR_F64, PSHUFD, vector,
-                          lanes == LANES_F32 ? lane
-                          : lane             ? 0xEE
-                                             : 0x44);
-    Instruction instruction = {
-        {P3A(0x14 + MIN(lanes, LANES_I32)), FORM_EXTRACT, lanes == LANES_I64, true, (uint8_t)lane}};
-    return machine(fn, lanes == LANES_I64 ? IR_I64 : IR_I32, instruction, vector, NULL);
-}
-
-IrNode *ir_replace_lane(IrFunction *fn, Lanes lanes, IrNode *vector, uint32_t lane, IrNode *scalar)
-{
-    if (lanes >= LANES_F32)
-        scalar = ir_convert(fn, IR_BITCAST, lanes == LANES_F32 ? IR_I32 : IR_I64, scalar);
-    uint32_t encoding = lanes == LANES_I8 ? P3A(0x20) : lanes == LANES_I16 ? P(0xC4) : P3A(0x22);
-    return machine(fn, IR_V128,
-                   (Instruction){{encoding, FORM_IN_PLACE, scalar->type == IR_I64, true, (uint8_t)lane}},
-                   vector, scalar);
-}
-
-IrNode *ir_vector_constant(IrFunction *fn, uint64_t low, uint64_t high)
-{
-    IrNode *vector = ir_vector_from_integer(fn, ir_i64(fn, low));
-    if (high == 0)
-        return vector;
-    return high == low ? unary_with(fn, IR_V128, PSHUFD, vector, 0x44)
-                       : ir_replace_lane(fn, LANES_I64, vector, 1, ir_i64(fn, high));
-}
 
 // `bits` in every lane.
 static IrNode *filled(IrFunction *fn, Lanes lanes, uint64_t bits)
@@ -200,6 +78,8 @@ static IrNode *raw_max(IrFunction *fn, Lanes lanes, IrNode *a, IrNode *b)
 
 static IrNode *splat(IrFunction *fn, Lanes lanes, IrNode *scalar)
 {
+    if (ir_is_constant(scalar))
+        return filled(fn, lanes, (uint64_t)scalar->immediate & UINT64_MAX >> (64 - lane_bits[lanes]));
     IrNode *vector = lanes >= LANES_F32 ? scalar : ir_vector_from_integer(fn, scalar);
     if (lanes <= LANES_I16)
         return binary(fn, PSHUFB, vector, lanes == LANES_I8 ? zeros(fn) : filled(fn, lanes, 0x0100));
@@ -209,6 +89,12 @@ static IrNode *splat(IrFunction *fn, Lanes lanes, IrNode *scalar)
 static IrNode *shift(IrFunction *fn, VectorOp op, Lanes lanes, IrNode *a, IrNode *count)
 {
     count = ir_binary_immediate(fn, IR_AND, count, lane_bits[lanes] - 1);
+    if (encodings[op][lanes] && ir_is_constant(count)) {
+        uint8_t extension = op == VECTOR_SHL ? 6 : op == VECTOR_SHR_S ? 4 : 2;
+        Instruction instruction = {
+            {P(0x70 + lanes), FORM_SHIFT, extension, 0, true, (uint8_t)count->immediate}};
+        return ir_machine(fn, a->type, instruction, a, NULL);
+    }
     if (encodings[op][lanes])
         return binary(fn, encodings[op][lanes], a, ir_vector_from_integer(fn, count));
     if (op == VECTOR_SHR_S) {
@@ -252,10 +138,9 @@ static IrNode *float_extreme(IrFunction *fn, bool is_min, Lanes lanes, IrNode *a
            *other_way = (is_min ? raw_min : raw_max)(fn, lanes, b, a);
     IrNode *unordered = compare_floats(fn, lanes, COMPARE_UNORDERED, a, b);
     IrNode *merged = binary(fn, POR, binary(fn, is_min ? POR : PAND, one_way, other_way), unordered);
-    IrNode *count = ir_convert(fn, IR_BITCAST, IR_F64, ir_i64(fn, lanes == LANES_F32 ? 10 : 13));
-    return binary(
-        fn, PXOR, merged,
-        binary(fn, encodings[VECTOR_SHR_U][lanes == LANES_F32 ? LANES_I32 : LANES_I64], unordered, count));
+    IrNode *payload = lanes == LANES_F32 ? shift_by(fn, VECTOR_SHR_U, LANES_I32, unordered, 10)
+                                         : shift_by(fn, VECTOR_SHR_U, LANES_I64, unordered, 13);
+    return binary(fn, PXOR, merged, payload);
 }
 
 static IrNode *count_bits(IrFunction *fn, IrNode *a)
@@ -344,6 +229,24 @@ static IrNode *zero_lanes_are(IrFunction *fn, IrCondition condition, int32_t mas
         fn, ir_test_immediate(fn, condition, unary(fn, IR_I32, PMOVMSKB, OP(EQ, lanes, a, zeros(fn))), mask));
 }
 
+// An index past 15 gets its top bit set, which selects zero.
+static IrNode *swizzle(IrFunction *fn, IrNode *a, IrNode *indices)
+{
+    const uint64_t middle_bits = 0x7070707070707070;
+    bool is_ready =
+        indices->op == IR_VECTOR_CONSTANT && !((indices->halves[0] | indices->halves[1]) & middle_bits);
+    return binary(fn, PSHUFB, a,
+                  is_ready ? indices : OP(ADD_SAT_U, LANES_I8, indices, filled(fn, LANES_I8, 0x70)));
+}
+
+static IrNode *multiply_extended(IrFunction *fn, VectorOp extend, Lanes lanes, IrNode *a, IrNode *b)
+{
+    IrNode *left = ir_vector(fn, extend, lanes, a, NULL, NULL),
+           *right = ir_vector(fn, extend, lanes, b, NULL, NULL);
+    return lanes == LANES_I64 ? binary(fn, extend < VECTOR_EXTEND_LOW_U ? PMULDQ : PMULUDQ, left, right)
+                              : OP(MUL, lanes, left, right);
+}
+
 static IrNode *compose(IrFunction *fn, VectorOp op, Lanes lanes, IrNode *a, IrNode *b, IrNode *c)
 {
     enum { ROUND_QUIETLY = 8 };
@@ -380,13 +283,9 @@ static IrNode *compose(IrFunction *fn, VectorOp op, Lanes lanes, IrNode *a, IrNo
         return binary(fn, PXOR, product, OP(EQ, lanes, product, sign_bits(fn, lanes)));
     }
     case VECTOR_DOT: return binary(fn, PMADDUBSW, b, a);
-    // An index past 15 gets its top bit set, which selects zero.
-    case VECTOR_SWIZZLE: return binary(fn, PSHUFB, a, OP(ADD_SAT_U, lanes, b, filled(fn, lanes, 0x70)));
-    case VECTOR_EXTMUL_LOW_S ... VECTOR_EXTMUL_HIGH_U: {
-        VectorOp extend = VECTOR_EXTEND_LOW_S + (op - VECTOR_EXTMUL_LOW_S);
-        IrNode *left = ir_vector(fn, extend, lanes, a, NULL, NULL);
-        return OP(MUL, lanes, left, ir_vector(fn, extend, lanes, b, NULL, NULL));
-    }
+    case VECTOR_SWIZZLE: return swizzle(fn, a, b);
+    case VECTOR_EXTMUL_LOW_S ... VECTOR_EXTMUL_HIGH_U:
+        return multiply_extended(fn, VECTOR_EXTEND_LOW_S + (op - VECTOR_EXTMUL_LOW_S), lanes, a, b);
     case VECTOR_SELECT: return binary(fn, PXOR, binary(fn, PAND, binary(fn, PXOR, a, b), c), b);
     case VECTOR_MUL_ADD: return OP(ADD, lanes, OP(MUL, lanes, a, b), c);
     case VECTOR_NEGATED_MUL_ADD: return OP(SUB, lanes, c, OP(MUL, lanes, a, b));

@@ -19,6 +19,7 @@ class StackFrame
     int GetScriptId() const { return number(script_id); }
     bool IsConstructor() const { return number(is_constructor); }
     bool IsEval() const { return number(is_eval); }
+    bool IsWasm() const { return number(is_wasm); }
 
   private:
     friend class StackTrace;
@@ -31,6 +32,7 @@ class StackFrame
         script_id,
         is_constructor,
         is_eval,
+        is_wasm,
         field_count
     };
 
@@ -43,7 +45,8 @@ class StackFrame
                                         vt_number_new(iso, frame.position),
                                         vt_int32_new(iso, frame.script_id),
                                         vt_int32_new(iso, frame.is_constructor),
-                                        vt_int32_new(iso, frame.is_eval)};
+                                        vt_int32_new(iso, frame.is_eval),
+                                        vt_int32_new(iso, frame.is_wasm)};
         return internal::local(vt_array_new(iso, field_count, fields));
     }
 

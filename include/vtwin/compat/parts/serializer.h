@@ -1,7 +1,7 @@
 // serializer.h: structured serialization.
 #pragma once
 
-#include "buffer.h"
+#include "wasm.h"
 
 namespace v8
 {
@@ -36,6 +36,10 @@ class ValueSerializer
         virtual Maybe<uint32_t> GetSharedArrayBufferId(Isolate *isolate, Local<SharedArrayBuffer>)
         {
             return internal::refuse_clone(isolate, "#<SharedArrayBuffer>"), Nothing<uint32_t>();
+        }
+        virtual Maybe<uint32_t> GetWasmModuleTransferId(Isolate *isolate, Local<WasmModuleObject>)
+        {
+            return internal::refuse_clone(isolate, "#<Module>"), Nothing<uint32_t>();
         }
     };
 
@@ -99,6 +103,11 @@ class ValueSerializer
                 ->GetSharedArrayBufferId(wrap(iso), local(buffer))
                 .FromMaybe(0);
         };
+        options.wasm_module_id = [](vt_isolate *iso, vt_value module, void *data) {
+            return static_cast<Delegate *>(data)
+                ->GetWasmModuleTransferId(wrap(iso), local(module))
+                .FromMaybe(0);
+        };
         options.throw_clone_error = [](vt_isolate *, vt_value message, void *data) {
             static_cast<Delegate *>(data)->ThrowDataCloneError(local(message));
         };
@@ -117,6 +126,10 @@ class ValueDeserializer
         virtual ~Delegate() = default;
         virtual MaybeLocal<Object> ReadHostObject(Isolate *isolate) { return refuse(isolate); }
         virtual MaybeLocal<SharedArrayBuffer> GetSharedArrayBufferFromId(Isolate *isolate, uint32_t)
+        {
+            return refuse(isolate);
+        }
+        virtual MaybeLocal<WasmModuleObject> GetWasmModuleFromId(Isolate *isolate, uint32_t)
         {
             return refuse(isolate);
         }
@@ -184,6 +197,9 @@ class ValueDeserializer
         };
         options.shared_buffer_from_id = [](vt_isolate *iso, uint32_t id, void *data) {
             return raw(static_cast<Delegate *>(data)->GetSharedArrayBufferFromId(wrap(iso), id));
+        };
+        options.wasm_module_from_id = [](vt_isolate *iso, uint32_t id, void *data) {
+            return raw(static_cast<Delegate *>(data)->GetWasmModuleFromId(wrap(iso), id));
         };
         return options;
     }

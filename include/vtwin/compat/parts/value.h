@@ -50,6 +50,8 @@ class Value : public Data
     bool IsNativeError() const { return is(VT_ERROR); }
     bool IsRegExp() const { return is(VT_REGEXP); }
     bool IsPromise() const { return is(VT_PROMISE); }
+    bool IsWasmModuleObject() const { return is(VT_WASM_MODULE); }
+    bool IsWasmMemoryObject() const { return is(VT_WASM_MEMORY); }
     bool IsMap() const { return is(VT_MAP); }
     bool IsSet() const { return is(VT_SET); }
     bool IsMapIterator() const { return is(VT_MAP_ITERATOR); }

@@ -7,7 +7,7 @@ Reg gen_await(Generator *g, Reg value, Reg hint)
 {
     Reg top = register_top(g), promise = CALL_RUNTIME(g, NO_REG, Await, g->coroutine, value);
     Reg result = result_above(g, top, hint);
-    EMIT(g, Suspend, result, g->coroutine, promise);
+    EMIT(g, Suspend, result, g->coroutine, promise, top);
     return result;
 }
 
@@ -23,7 +23,7 @@ static void gen_suspend(Generator *g, Reg value, Reg received, LabelId resumed)
     LabelId returning = new_label(g);
     if (function_is(g, TRAIT_ASYNC))
         value = CALL_RUNTIME(g, received, AsyncYield, g->coroutine, value);
-    EMIT(g, Suspend, received, g->coroutine, value);
+    EMIT(g, Suspend, received, g->coroutine, value, register_top(g));
     EMIT(g, JumpIfResumedToReturn, g->coroutine, returning);
     EMIT(g, Jump, resumed);
     bind_label(g, returning);

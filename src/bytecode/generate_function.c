@@ -305,7 +305,8 @@ static void gen_body(Generator *g)
     gen_hoisted_functions(g, node->body_scope);
     if (function_is(g, TRAIT_GENERATOR)) {
         CALL_RUNTIME(g, g->coroutine, NewCoroutine, REG_CALLEE);
-        EMIT(g, Suspend, new_register(g), g->coroutine, g->coroutine);
+        Reg ignored = new_register(g);
+        EMIT(g, Suspend, ignored, g->coroutine, g->coroutine, register_top(g));
     }
     if (node->class)
         gen_field_initializer_body(g);

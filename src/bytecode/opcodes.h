@@ -256,9 +256,9 @@ enum { FLOW_PURE = 0, FLOW_THROWS = 1, FLOW_ENDS = 2, FLOW_RAISES = FLOW_THROWS 
     /* ForInPrepare takes null and undefined too. ForInNext gives the next key, or a hole at the end. */ \
     X(ForInPrepare,          THROWS, DEF, USE, NONE, NONE, NONE) \
     X(ForInNext,             THROWS, DEF, USE, NONE, NONE, NONE) \
-    /* coroutine, value: saves the registers and returns the value. Resuming gives the value sent, or */ \
-    /* throws it from here. vm/coroutine.h has the protocol. */ \
-    X(Suspend,               THROWS, DEF, USE, USE, NONE, NONE) \
+    /* coroutine, value, how many registers are in use: saves those and returns the value. Resuming gives */ \
+    /* the value sent, or throws it from here. vm/coroutine.h has the protocol. */ \
+    X(Suspend,               THROWS, DEF, USE, USE, U16, NONE) \
     X(JumpIfResumedToReturn, PURE,   USE, LABEL, NONE, NONE, NONE)
 // clang-format on
 

@@ -77,8 +77,11 @@ Value interpreter_enter(Isolate *iso, Value receiver, Args args)
 void suspend_frame(Isolate *iso, Frame *frame, Coroutine *coroutine)
 {
     ValueArray *saved = coroutine->registers;
-    uint32_t count = frame->code->register_count;
+    uint32_t count = operand_of(OP_Suspend, frame->pc, 3);
     memcpy(saved->items, frame->registers, count * sizeof(Value));
+    // The others hold temporaries of earlier statements, which would keep their objects alive.
+    for (uint32_t i = count; i < frame->code->register_count; i++)
+        saved->items[i] = VALUE_UNDEFINED;
     heap_barrier_range(&iso->heap, saved, saved->items, saved->items + count);
     coroutine->suspended_at = (uint32_t)(frame->pc - frame->code->bytecode);
     coroutine->is_suspended = true;

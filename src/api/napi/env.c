@@ -77,6 +77,7 @@ static bool wind_down(AddonGroup *group)
 static void env_close(napi_env env)
 {
     env_free_references(env);
+    VECTOR_FREE(&engine_of(env)->guard, &env->scopes);
     free(env->file_url);
     env->group = NULL;
     vt_persistent *handles[] = {env->exception, env->exports, env->context, env->self};
@@ -94,9 +95,7 @@ static void group_close(AddonGroup *group)
     group_free_work(group);
     for (napi_env env = group->envs; env; env = env->next)
         env_close(env);
-    ApiIsolate *api = api_of(group->isolate);
-    VECTOR_FREE(&api->engine.guard, &group->scopes);
-    AddonGroup **link = &api->addon_groups;
+    AddonGroup **link = &api_of(group->isolate)->addon_groups;
     while (*link != group)
         link = &(*link)->next;
     *link = group->next;

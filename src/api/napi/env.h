@@ -49,7 +49,8 @@ typedef struct Event {
 
 typedef struct {
     vt_scope scope;
-    vt_slot *escape; // the slot in the outer scope; null once it is filled, and in a plain scope
+    const CallOut *owner; // the innermost when it was opened
+    vt_slot *escape;      // the slot in the outer scope; null once it is filled, and in a plain scope
 } AddonScope;
 
 // The host's environment and those of the addons that were loaded through it.
@@ -58,7 +59,6 @@ typedef struct AddonGroup {
     vt_isolate *isolate;
     vt_napi_host host;
     napi_env envs; // the newest first
-    VECTOR(AddonScope) scopes;
     Link cleanup_hooks, works, threadsafe_functions;
     size_t busy_count;     // of queued work, and of thread-safe functions that hold the loop
     size_t cleanups_begun; // async cleanup hooks that have run and not yet finished
@@ -79,7 +79,8 @@ struct napi_env__ {
     vt_isolate *isolate;
     AddonGroup *group;        // null once that has been disposed of
     vt_persistent *exception; // null unless one is pending
-    Realm *realm;             // that of `context`
+    VECTOR(AddonScope) scopes;
+    Realm *realm; // that of `context`
     napi_extended_error_info last_error;
     int32_t version;
     vt_persistent *self, *context, *exports;
@@ -210,8 +211,8 @@ vt_value env_take_exception(napi_env env);
 // Tells the host of it as uncaught. The environment's context is current.
 void env_report_uncaught(napi_env env, vt_value exception);
 
-// scopes.c: closes the scopes that a callback has left open. `count` is how many there were before it.
-COLD void group_drop_scopes(AddonGroup *group, uint32_t count);
+// scopes.c: closes the scopes that a callback has left open.
+void env_drop_scopes(napi_env env, const CallOut *owner);
 
 // events.c. The first three are safe from any thread, for whoever has a reference.
 AddonGroup *group_retain(AddonGroup *group);

@@ -161,6 +161,9 @@ napi_status napi_fatal_exception(napi_env env, napi_value exception)
 {
     ENV_ENTER_SCRIPT(exception);
     env_report_uncaught(env, local(exception));
+    // The host may have answered by terminating the script.
+    if (vt_isolate_termination(isolate))
+        env_set_exception(env, NULL);
     return env_status(env, napi_ok);
 }
 

@@ -125,14 +125,14 @@ Turn turn_begin(napi_env env)
     vt_context_enter(env->isolate, (vt_context)env->context);
     env_status(env, napi_ok);
     env->group->calls_after_termination = 0;
-    return (Turn){vt_scope_open(env->isolate), env->group->scopes.count, env->group->callback_depth++};
+    return (Turn){vt_scope_open(env->isolate), env->scopes.count, env->group->callback_depth++};
 }
 
 void turn_end(napi_env env, Turn turn)
 {
     AddonGroup *group = env->group;
-    if (group->scopes.count != turn.scope_count)
-        group_drop_scopes(group, turn.scope_count);
+    while (env->scopes.count > turn.scope_count)
+        vt_scope_close(env->isolate, VECTOR_POP(&env->scopes).scope);
     group->callback_depth = turn.callback_depth;
     if (env->exception)
         env_report_uncaught(env, env_take_exception(env));

@@ -18,40 +18,40 @@ const ClassInfo AddonFunction_class = {.size = sizeof(AddonFunction),
                                        .gc.references = REFERENCES(AddonFunction, callable.realm, owner)};
 
 struct napi_callback_info__ {
-    Value receiver;
+    Value receiver; // converted to an object when it is asked for
     Args args;
-    void *data;
 };
 
-// After a callback that left an exception, or whose script is terminated.
-static COLD Value fail_callback(Isolate *iso, napi_env env, CallOut *call_out)
+// After a callback that left an exception, or while scopes are open.
+static NOINLINE Value end_callback_with_care(Isolate *iso, napi_env env, CallOut *call_out, Value result)
 {
     vt_value pending = env_take_exception(env);
     Value exception = pending ? (Value){pending->bits} : VALUE_HOLE;
+    env_drop_scopes(env, call_out);
+    TRY(call_out_end(iso, call_out, result));
+    if (is_hole(exception))
+        return result;
     env->group->calls_after_termination = 0;
-    TRY(call_out_end(iso, call_out, VALUE_UNDEFINED));
     TRY(poll_interrupts(iso));
-    return is_hole(exception) ? VALUE_UNDEFINED : throw_value(iso, exception);
+    return throw_value(iso, exception);
 }
 
 static ALWAYS_INLINE Value run_callback(Isolate *iso, const AddonFunction *function, Value receiver,
                                         Args args)
 {
     napi_env env = function->env;
-    AddonGroup *group = env->group;
-    if (UNLIKELY(!group))
+    if (UNLIKELY(!env->group))
         return throw_error(iso, ERROR_PLAIN, "The addon's environment has been disposed of");
-    struct napi_callback_info__ info = {receiver, args, function->data};
-    uint32_t scope_count = group->scopes.count;
+    struct napi_callback_info__ info = {receiver, args};
     CallOut call_out;
     call_out_begin(iso, &call_out);
     env_status(env, napi_ok);
-    napi_value result = function->callback(env, &info);
-    if (UNLIKELY(group->scopes.count != scope_count))
-        group_drop_scopes(group, scope_count);
-    if (UNLIKELY(env->exception || guard_should_stop(&iso->guard)))
-        return fail_callback(iso, env, &call_out);
-    return call_out_end(iso, &call_out, result ? value_of(result) : VALUE_UNDEFINED);
+    napi_value handle = function->callback(env, &info);
+    // An addon that throws may return a handle that it never set.
+    if (UNLIKELY((uintptr_t)env->exception | env->scopes.count))
+        return end_callback_with_care(iso, env, &call_out,
+                                      handle && !env->exception ? value_of(handle) : VALUE_UNDEFINED);
+    return call_out_end(iso, &call_out, handle ? value_of(handle) : VALUE_UNDEFINED);
 }
 
 // A class marks its instances, so that a method is never given another class's wrapped pointer.
@@ -67,15 +67,19 @@ static NOINLINE Value construct_instance(Isolate *iso, AddonFunction *function, 
 
 static Value enter_addon_function(Isolate *iso, Value receiver, Args args)
 {
-    AddonFunction *function = args_callee(args);
     if (UNLIKELY(!is_undefined(args_new_target(args))))
-        return construct_instance(iso, function, args);
-    if (!is_object(receiver))
-        receiver = is_nullish(receiver) ? from_cell(iso->realm->global) : TRY(to_object(iso, receiver));
-    if (function->owner && !same_bits(object_get_private(as_object(receiver), SYMBOL_KEY(addon_maker)),
-                                      from_cell(function->owner)))
+        return construct_instance(iso, args_callee(args), args);
+    return run_callback(iso, args_callee(args), receiver, args);
+}
+
+static Value enter_addon_method(Isolate *iso, Value receiver, Args args)
+{
+    const AddonFunction *method = args_callee(args);
+    Value maker =
+        is_object(receiver) ? object_get_private(as_object(receiver), SYMBOL_KEY(addon_maker)) : VALUE_HOLE;
+    if (!same_bits(maker, from_cell(method->owner)))
         return throw_type_error(iso, "Illegal invocation");
-    return run_callback(iso, function, receiver, args);
+    return run_callback(iso, method, receiver, args);
 }
 
 vt_value env_function_new(napi_env env, vt_value name, napi_callback callback, void *data, vt_value owner)
@@ -85,7 +89,7 @@ vt_value env_function_new(napi_env env, vt_value name, napi_callback callback, v
     AddonFunction *function = builtin_object_new(iso, CLASS_AddonFunction, INTRINSIC_FunctionPrototype);
     Object *object = &function->callable.object;
     object->cell.flags |= OBJECT_CALLABLE | OBJECT_CONSTRUCTOR;
-    function->callable.entry = enter_addon_function;
+    function->callable.entry = owner ? enter_addon_method : enter_addon_function;
     function->callable.realm = iso->realm;
     function->env = env;
     function->owner = owner ? UNWRAP_OBJECT(owner) : NULL;
@@ -163,6 +167,14 @@ napi_status napi_define_class(napi_env env, const char *name, size_t length, nap
     return env_give(env, constructor, result);
 }
 
+static NOINLINE napi_status convert_receiver(napi_env env, napi_callback_info info)
+{
+    API_ENTER(env->isolate);
+    info->receiver =
+        is_nullish(info->receiver) ? from_cell(env->realm->global) : to_object(iso, info->receiver);
+    return env_status(env, napi_ok);
+}
+
 napi_status napi_get_cb_info(napi_env env, napi_callback_info info, size_t *count, napi_value *arguments,
                              napi_value *receiver, void **data)
 {
@@ -171,9 +183,9 @@ napi_status napi_get_cb_info(napi_env env, napi_callback_info info, size_t *coun
     for (size_t i = 0, wanted = arguments ? *count : 0; i < wanted; i++)
         arguments[i] = vt_value_to_napi(i < args.count ? (vt_value)&args.items[i] : vt_undefined());
     SET_OPTIONAL(count, args.count);
+    SET_OPTIONAL(data, ((const AddonFunction *)args_callee(args))->data);
     SET_OPTIONAL(receiver, (napi_value)&info->receiver);
-    SET_OPTIONAL(data, info->data);
-    return env_status(env, napi_ok);
+    return receiver && !is_object(info->receiver) ? convert_receiver(env, info) : env_status(env, napi_ok);
 }
 
 napi_status napi_get_new_target(napi_env env, napi_callback_info info, napi_value *result)

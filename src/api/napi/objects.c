@@ -60,14 +60,27 @@ typedef struct {
 
 typedef enum { GET, SET, HAS, HAS_OWN, DELETE } Operation;
 
+// Addons fill arrays one element at a time.
+static Value set_element(Isolate *iso, Object *o, uint32_t index, Value value)
+{
+    Elements *e = o->elements;
+    if (object_class(o) != CLASS_Array || elements_have(e, ELEMENTS_GUARDED) ||
+        !prototypes_lack_elements(iso, o))
+        return object_set(iso, o, key_from_index(index), value, RETURN_FALSE);
+    return index == e->length ? array_append(iso, o, value) : create_index(iso, o, index, value);
+}
+
 static ALWAYS_INLINE Value operate(Isolate *iso, Operation operation, Object *o, AnyKey any, napi_value value)
 {
-    Key key = TRY_KEY(any.value  ? to_property_key(iso, value_of(any.value))
-                      : any.name ? api_key(iso, any.name)
-                                 : integer_to_key(iso, any.index));
+    Key key = TRY_KEY(any.value                      ? to_property_key(iso, value_of(any.value))
+                      : any.name                     ? api_key(iso, any.name)
+                      : any.index <= MAX_ARRAY_INDEX ? key_as_word(key_from_index(any.index))
+                                                     : integer_to_key(iso, any.index));
     switch (operation) {
     case GET: return key_is_index(key) ? get_index(iso, o, key_index(key)) : object_get(iso, o, key);
-    case SET: return object_set(iso, o, key, value_of(value), RETURN_FALSE);
+    case SET:
+        return key_is_index(key) ? set_element(iso, o, key_index(key), value_of(value))
+                                 : object_set(iso, o, key, value_of(value), RETURN_FALSE);
     case HAS: return object_has_property(iso, o, key);
     case HAS_OWN: return has_own_property(iso, o, key);
     case DELETE: return object_delete(iso, o, key, RETURN_FALSE);

@@ -1,35 +1,35 @@
-// scopes.c: handle scopes. An addon knows one by its depth in its group's stack of them.
+// scopes.c: handle scopes. An addon knows one by its depth in its environment's stack of them.
 #include "api/napi/env.h"
 
 static napi_status open_scope(napi_env env, bool is_escapable, void **result)
 {
     ENV_CHECK(result);
-    AddonGroup *group = env->group;
     vt_slot *escape = is_escapable ? (vt_slot *)vt_handle_new(env->isolate, *vt_undefined()) : NULL;
-    VECTOR_PUSH(&engine_of(env)->guard, &group->scopes, (AddonScope){vt_scope_open(env->isolate), escape});
-    *result = (void *)(uintptr_t)group->scopes.count;
+    VECTOR_PUSH(&engine_of(env)->guard, &env->scopes,
+                (AddonScope){vt_scope_open(env->isolate), api_of(env->isolate)->call_out, escape});
+    *result = (void *)(uintptr_t)env->scopes.count;
     return env_status(env, napi_ok);
 }
 
 // Null if it is not open.
 static AddonScope *find_scope(napi_env env, const void *depth)
 {
-    return (uintptr_t)depth <= env->group->scopes.count ? &env->group->scopes.items[(uintptr_t)depth - 1]
-                                                        : NULL;
+    return (uintptr_t)depth <= env->scopes.count ? &env->scopes.items[(uintptr_t)depth - 1] : NULL;
 }
 
-void group_drop_scopes(AddonGroup *group, uint32_t count)
+void env_drop_scopes(napi_env env, const CallOut *owner)
 {
-    while (group->scopes.count > count)
-        vt_scope_close(group->isolate, VECTOR_POP(&group->scopes).scope);
+    while (env->scopes.count > 0 && VECTOR_LAST(&env->scopes).owner == owner)
+        vt_scope_close(env->isolate, VECTOR_POP(&env->scopes).scope);
 }
 
 // Node counts scopes without telling them apart, and this closes the innermost likewise.
 static napi_status close_scope(napi_env env, const void *depth)
 {
     ENV_CHECK(depth);
-    REQUIRE(env->group->scopes.count > 0, napi_handle_scope_mismatch);
-    vt_scope_close(env->isolate, VECTOR_POP(&env->group->scopes).scope);
+    REQUIRE(env->scopes.count > 0 && VECTOR_LAST(&env->scopes).owner == api_of(env->isolate)->call_out,
+            napi_handle_scope_mismatch);
+    vt_scope_close(env->isolate, VECTOR_POP(&env->scopes).scope);
     return env_status(env, napi_ok);
 }
 

@@ -28,14 +28,24 @@ napi_status napi_get_global(napi_env env, napi_value *result)
     return env_give(env, vt_context_global(env->isolate, (vt_context)env->context), result);
 }
 
+// A handle takes memory too, so a loop that makes nothing else has to end with its script.
+static NOINLINE napi_status give_number_in_next_block(napi_env env, vt_slot number, napi_value *result)
+{
+    if (guard_should_stop(&engine_of(env)->guard))
+        REQUIRE_OK(env_refusal(env, false));
+    return env_give(env, vt_handle_new(env->isolate, number), result);
+}
+
 static ALWAYS_INLINE napi_status give_number(napi_env env, vt_slot number, napi_value *result)
 {
     ENV_CHECK(result);
-    // A handle takes memory too, so a loop that makes nothing else has to end with its script.
-    if (UNLIKELY(env->isolate->next_handle == env->isolate->handle_limit &&
-                 guard_should_stop(&engine_of(env)->guard)))
-        REQUIRE_OK(env_refusal(env, false));
-    return env_give(env, vt_handle_new(env->isolate, number), result);
+    vt_slot *slot = env->isolate->next_handle;
+    if (UNLIKELY(slot == env->isolate->handle_limit))
+        return give_number_in_next_block(env, number, result);
+    env->isolate->next_handle = slot + 1;
+    *slot = number;
+    *result = vt_value_to_napi(slot);
+    return env_status(env, napi_ok);
 }
 
 napi_status napi_create_double(napi_env env, double number, napi_value *result)

@@ -45,7 +45,7 @@ void os_time_zone_name(char name[ZONE_NAME_SIZE])
     const char *in_database = strstr(setting, folder);
     if (in_database)
         setting = in_database + strlen(folder);
-    snprintf(name, ZONE_NAME_SIZE, "%s", *setting && *setting != '/' ? setting : "UTC");
+    snprintf(name, ZONE_NAME_SIZE, "%.*s", ZONE_NAME_SIZE - 1, *setting && *setting != '/' ? setting : "UTC");
 }
 
 size_t os_read_time_zone(const char *name, uint8_t *buffer, size_t capacity)

@@ -25,7 +25,7 @@ Paths are relative to the suite's test/ folder, such as built-ins/Array/from. Th
 
 const COVERED_FOLDERS = ['harness', 'language', 'built-ins', 'annexB'];
 const EXCLUDED_FEATURES = new Set(
-  common.words(`Temporal ShadowRealm decorators source-phase-imports source-phase-imports-module-source
+  common.words(`ShadowRealm decorators source-phase-imports source-phase-imports-module-source
     import-defer export-defer import-text import-bytes immutable-arraybuffer nonextensible-applies-to-private
     await-dictionary error-stack-accessor Iterator.prototype.join tail-call-optimization IsHTMLDDA`),
 );
@@ -141,7 +141,7 @@ function selectNames(suite, lastFailures) {
     ? lastFailures.map(name => base + name).filter(file => starts.some(start => `${file}/`.startsWith(`${start}/`)))
     : starts.flatMap(common.listFiles);
   return files
-    .filter(file => file.endsWith('.js') && !file.includes('_FIXTURE') && !file.includes('/built-ins/Temporal/'))
+    .filter(file => file.endsWith('.js') && !file.includes('_FIXTURE'))
     .filter((_, index) => index % options.sample === 0)
     .map(file => file.slice(base.length));
 }

@@ -216,8 +216,10 @@ static void describe_view(Draft *draft, void *copy)
 // Its rules are looked up again, since they are those of the system that runs it.
 static void describe_zone(Draft *draft, void *copy)
 {
-    ((TimeZone *)copy)->history = NULL;
-    ((TimeZone *)copy)->next = NULL;
+    TimeZone *zone = copy;
+    zone->rules = VALUE_HOLE;
+    zone->next = NULL;
+    set_zone_period(zone, (ZonePeriod){0});
 }
 
 static void describe_moment(Draft *draft, void *copy)

@@ -9,6 +9,7 @@
 #include "builtins/date/text.h"
 #include "builtins/date/zone_rules.h"
 #include "builtins/intl/locale_methods.h"
+#include "builtins/temporal/temporal.h"
 
 // The variant of a getter or setter is its first DateField, perhaps with this.
 enum { UTC = 1 << 4, FIELD_MASK = UTC - 1 };
@@ -244,6 +245,11 @@ static Value date_to_json(Isolate *iso, Value receiver, Args args)
     return CALL(iso, TRY(get_property(iso, object, KEY(toISOString))), object);
 }
 
+static Value date_to_instant(Isolate *iso, Value receiver, Args args)
+{
+    return instant_from_epoch_ms(iso, THIS_DATE->time);
+}
+
 static Value date_to_primitive(Isolate *iso, Value receiver, Args args)
 {
     if (!is_object(receiver))
@@ -300,6 +306,7 @@ static const PropertySpec date_prototype_properties[] = {
     METHOD_VARIANT(ATOM_getYear, date_get_year, 0, DATE_YEAR),
     METHOD(ATOM_setYear, date_set_year, 1),
     METHOD(ATOM_toJSON, date_to_json, 1),
+    METHOD(ATOM_toTemporalInstant, date_to_instant, 0),
     METHOD_VARIANT(ATOM_toLocaleString, date_format, 0, FORMAT_LOCALE | FORMAT_DATE | FORMAT_TIME),
     METHOD_VARIANT(ATOM_toLocaleDateString, date_format, 0, FORMAT_LOCALE | FORMAT_DATE),
     METHOD_VARIANT(ATOM_toLocaleTimeString, date_format, 0, FORMAT_LOCALE | FORMAT_TIME),

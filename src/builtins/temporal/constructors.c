@@ -108,5 +108,5 @@ Value temporal_now(Isolate *iso, Value receiver, Args args)
 Value temporal_now_zone(Isolate *iso, Value receiver, Args args)
 {
     const TimeZone *zone = as_pointer(TRY(default_zone(iso)));
-    return from_cell(zone->primary);
+    return from_cell(zone->id);
 }

@@ -135,7 +135,7 @@ Value moment_transition(Isolate *iso, Value receiver, Args args)
     // Transitions fall on whole seconds.
     int64_t second = ns_to_seconds(moment_epoch_ns(&m)) + (!is_next && m.time % NS_PER_SECOND);
     Value transition = TRY(zone_transition(iso, m.zone, second, is_next));
-    if (is_null(transition) || as_number(transition) > MAX_TIME_VALUE / MS_PER_SECOND)
+    if (is_null(transition))
         return VALUE_NULL;
     TRY(set_epoch_ns(iso, &m, (Nanoseconds)(int64_t)as_number(transition) * NS_PER_SECOND));
     return moment_new(iso, &m);

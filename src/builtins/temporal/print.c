@@ -1,4 +1,5 @@
 // print.c: the methods that turn Temporal's objects into strings, and the one that refuses to give a number.
+#include "builtins/intl/locale_methods.h"
 #include "builtins/temporal/duration.h"
 #include "builtins/temporal/fields.h"
 #include "builtins/temporal/format.h"
@@ -76,7 +77,12 @@ Value temporal_to_json(Isolate *iso, Value receiver, Args args)
 
 Value temporal_to_locale(Isolate *iso, Value receiver, Args args)
 {
-    return temporal_to_json(iso, receiver, args);
+    if (callee_type(args) == TEMPORAL_Duration)
+        (void)THIS_DURATION;
+    else
+        (void)THIS_MOMENT;
+    Value localized = TRY(temporal_to_locale_string(iso, receiver, arg(args, 0), arg(args, 1)));
+    return is_hole(localized) ? temporal_to_json(iso, receiver, args) : localized;
 }
 
 Value temporal_value_of(Isolate *iso, Value receiver, Args args)

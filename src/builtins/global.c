@@ -1,4 +1,5 @@
 // global.c: the properties that a global object starts with. #sec-global-object
+#include "base/icu.h"
 #include "builtins/builtins.h"
 #include "codegen/code.h"
 #include "vm/host_object.h"
@@ -13,6 +14,14 @@ Value return_receiver(Isolate *iso, Value receiver, Args args) { return receiver
 
 static Value make_undefined(Isolate *iso) { return VALUE_UNDEFINED; }
 static Value current_global(Isolate *iso) { return from_cell(iso->realm->global); }
+
+#ifndef VT_NO_ICU
+// ICU is opened, or found missing, only when a script looks at this property.
+static Value make_intl(Isolate *iso)
+{
+    return icu_is_available() ? from_cell(intrinsic(iso, INTRINSIC_Intl)) : VALUE_HOLE;
+}
+#endif
 
 #define GLOBAL_AS(name, intrinsic) INTRINSIC_VALUE(ATOM_##name, INTRINSIC_##intrinsic, HIDDEN)
 #define GLOBAL(name) GLOBAL_AS(name, name)
@@ -44,6 +53,9 @@ static const PropertySpec properties[] = {
     COMPUTED(ATOM_globalThis, current_global, HIDDEN),
     GLOBAL_AS(JSON, Json),
     GLOBAL(Math),
+#ifndef VT_NO_ICU
+    COMPUTED(ATOM_Intl, make_intl, HIDDEN),
+#endif
     GLOBAL(ArrayBuffer),
     GLOBAL(Atomics),
     GLOBAL(Uint8Array),

@@ -104,18 +104,23 @@ static Text take_if(bool (*is_kind)(Text text), Text *rest)
     return is_kind(first_subtag(*rest)) ? take_subtag(rest) : ascii_text("");
 }
 
+bool take_variants(Text *rest, TagText *variants)
+{
+    *variants = (TagText){0};
+    for (Text variant; (variant = take_if(is_variant_subtag, rest)).length;) {
+        if (has_subtag(tag_text(variants), variant))
+            return false;
+        tag_append_subtags(variants, variant);
+    }
+    return true;
+}
+
 bool take_language_id(Text *rest, LanguageId *id)
 {
     SET_SUBTAG(id->language, take_if(is_language_subtag, rest));
     SET_SUBTAG(id->script, take_if(is_script_subtag, rest));
     SET_SUBTAG(id->region, take_if(is_region_subtag, rest));
-    id->variants = (TagText){0};
-    for (Text variant; (variant = take_if(is_variant_subtag, rest)).length;) {
-        if (has_subtag(tag_text(&id->variants), variant))
-            return false;
-        tag_append_subtags(&id->variants, variant);
-    }
-    return id->language[0];
+    return take_variants(rest, &id->variants) && id->language[0];
 }
 
 Text take_extension(Text *rest, char *singleton)

@@ -46,6 +46,8 @@ typedef struct {
 #define SET_SUBTAG(field, text) set_subtag(field, sizeof(field), text)
 void set_subtag(char *field, size_t size, Text subtag);
 
+// False if a variant is repeated.
+MUST_USE bool take_variants(Text *rest, TagText *variants);
 // Reads as much of `rest` as is a language identifier. False if none is, or if a variant is repeated.
 MUST_USE bool take_language_id(Text *rest, LanguageId *id);
 // #sec-iswellformedlanguagetag

@@ -1,4 +1,6 @@
 // absent.c: what takes this folder's place in a build without ICU.
+#ifdef VT_NO_ICU
+
 #include "builtins/intl/locale_methods.h"
 #include "vm/intrinsics.h"
 
@@ -17,3 +19,5 @@ Value temporal_to_locale_string(Isolate *iso, Value receiver, Value locales, Val
     return VALUE_HOLE;
 }
 Value default_locale(Isolate *iso) { return VALUE_HOLE; }
+
+#endif

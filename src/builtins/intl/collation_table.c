@@ -1,0 +1,140 @@
+// collation_table.c: derives the table from a collator, and compares with it.
+#include "builtins/intl/collation_table.h"
+
+#include <stdlib.h>
+
+// Marks each character that changes its weight, or that of another, by following it.
+static Value exclude_contractions(Isolate *iso, const UCollator *collator, bool *is_excluded)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    CLOSED(uset_close) USet *contractions = icu.uset_openEmpty();
+    if (!contractions)
+        return throw_icu_error(iso, U_MEMORY_ALLOCATION_ERROR);
+    icu.ucol_getContractionsAndExpansions(collator, contractions, NULL, true, &status);
+    for (int32_t i = 0, count = icu.uset_getItemCount(contractions); i < count && U_SUCCESS(status); i++) {
+        UChar units[64];
+        UChar32 first, last;
+        int32_t length =
+            icu.uset_getItem(contractions, i, &first, &last, units, ARRAY_LENGTH(units), &status);
+        for (int32_t j = 1; j < length && U_SUCCESS(status); j++)
+            if (units[j] < TABLE_CHARACTERS)
+                is_excluded[units[j]] = true;
+    }
+    return check_icu(iso, status);
+}
+
+// The weight must come first, before any accent.
+static bool has_one_primary(UCollationElements *elements, UChar c, UErrorCode *status)
+{
+    enum { CONTINUATION = 0xC0 }; // marks the rest of a weight that needs two elements
+    icu.ucol_setText(elements, &c, 1, status);
+    uint32_t element = (uint32_t)icu.ucol_next(elements, status);
+    if (element == (uint32_t)UCOL_NULLORDER || !(element >> 16))
+        return false;
+    while ((element = (uint32_t)icu.ucol_next(elements, status)) != (uint32_t)UCOL_NULLORDER)
+        if (element >> 16 && (element & CONTINUATION) != CONTINUATION)
+            return false;
+    return true;
+}
+
+static int compare_characters(const void *a, const void *b, void *collator)
+{
+    return icu.ucol_strcoll(collator, a, 1, b, 1);
+}
+
+// Gives their number. A collator that ignores punctuation makes it equal to nothing.
+static Value list_simple_characters(Isolate *iso, const UCollator *collator, UChar *characters)
+{
+    bool is_excluded[TABLE_CHARACTERS] = {0};
+    TRY(exclude_contractions(iso, collator, is_excluded));
+    UErrorCode status = U_ZERO_ERROR;
+    // A run of digits has one weight.
+    if (icu.ucol_getAttribute(collator, UCOL_NUMERIC_COLLATION, &status) == UCOL_ON)
+        memset(&is_excluded['0'], true, 10);
+    CLOSED(ucol_closeElements)
+    UCollationElements *elements = icu.ucol_openElements(collator, u"", 0, &status);
+    int32_t count = 0;
+    for (UChar c = 0; c < TABLE_CHARACTERS && U_SUCCESS(status); c++)
+        if (!is_excluded[c] && has_one_primary(elements, c, &status) &&
+            icu.ucol_strcoll(collator, &c, 1, u"", 0))
+            characters[count++] = c;
+    TRY(check_icu(iso, status));
+    return from_int(count);
+}
+
+// `field` is the offset of a member of Rank.
+static void assign_ranks(CollationTable *table, size_t field, UCollator *collator, const UChar *sorted,
+                         size_t count)
+{
+    uint16_t rank = 0;
+    for (size_t i = 0; i < count; i++) {
+        rank += !i || compare_characters(&sorted[i - 1], &sorted[i], collator);
+        *(uint16_t *)((char *)&table->ranks[sorted[i]] + field) = rank;
+    }
+}
+
+Value collation_table_new(Isolate *iso, UCollator *collator)
+{
+    CollationTable *table = (CollationTable *)bytes_try_new(iso, sizeof table->ranks);
+    if (!table)
+        return VALUE_EXCEPTION;
+    UChar sorted[TABLE_CHARACTERS];
+    size_t count = (size_t)as_int(TRY(list_simple_characters(iso, collator, sorted)));
+    qsort_r(sorted, count, sizeof *sorted, compare_characters, collator);
+    assign_ranks(table, offsetof(Rank, full), collator, sorted, count);
+    UErrorCode status = U_ZERO_ERROR;
+    CLOSED(ucol_close) UCollator *weaker = icu.ucol_clone(collator, &status);
+    icu.ucol_setAttribute(weaker, UCOL_CASE_LEVEL, UCOL_OFF, &status);
+    if (icu.ucol_getAttribute(collator, UCOL_STRENGTH, &status) > UCOL_SECONDARY)
+        icu.ucol_setAttribute(weaker, UCOL_STRENGTH, UCOL_SECONDARY, &status);
+    TRY(check_icu(iso, status));
+    assign_ranks(table, offsetof(Rank, accent), weaker, sorted, count);
+    icu.ucol_setAttribute(weaker, UCOL_STRENGTH, UCOL_PRIMARY, &status);
+    assign_ranks(table, offsetof(Rank, letter), weaker, sorted, count);
+    TRY(check_icu(iso, status));
+    return from_cell(table);
+}
+
+static ALWAYS_INLINE Rank rank_at(const CollationTable *table, Text text, uint32_t index)
+{
+    uint16_t c = text_at(text, index);
+    return c < TABLE_CHARACTERS ? table->ranks[c] : (Rank){0};
+}
+
+// Whether no contraction can reach past the character at `index`.
+static ALWAYS_INLINE bool stands_alone(const CollationTable *table, Text text, uint32_t index)
+{
+    return index + 1 == text.length || rank_at(table, text, index + 1).letter;
+}
+
+// A simple character never joins those before it, so a common prefix needs no look.
+static ALWAYS_INLINE int compare_by_ranks(const CollationTable *table, Text a, Text b)
+{
+    uint32_t i = 0, shorter = MIN(a.length, b.length);
+    while (i < shorter && text_at(a, i) == text_at(b, i))
+        i++;
+    int tie_breaker = 0;
+    bool accents_differ = false;
+    for (; i < shorter; i++) {
+        Rank x = rank_at(table, a, i), y = rank_at(table, b, i);
+        if (UNLIKELY(!x.letter || !y.letter))
+            return ORDER_UNKNOWN;
+        if (x.letter != y.letter)
+            return !stands_alone(table, a, i) || !stands_alone(table, b, i) ? ORDER_UNKNOWN
+                   : x.letter < y.letter                                    ? -1
+                                                                            : 1;
+        accents_differ |= x.accent != y.accent;
+        if (!tie_breaker)
+            tie_breaker = (x.full > y.full) - (x.full < y.full);
+    }
+    if (a.length != b.length)
+        return !rank_at(table, a.length > i ? a : b, i).letter ? ORDER_UNKNOWN : a.length > i ? 1 : -1;
+    return accents_differ ? ORDER_UNKNOWN : tie_breaker;
+}
+
+int collation_table_compare(const CollationTable *table, Text a, Text b)
+{
+    if (LIKELY(!a.is_wide && !b.is_wide))
+        return compare_by_ranks(table, text_latin1(a.chars, a.length), text_latin1(b.chars, b.length));
+    return compare_by_ranks(table, a, b);
+}

@@ -1,0 +1,48 @@
+// date_range.c: formats a range of dates, with ICU's interval patterns.
+#include "builtins/intl/date_layout.h"
+
+static Value find_range_resource(Isolate *iso, const DateLayout *layout, HourCycle cycle)
+{
+    // The identifier always has keywords already.
+    Value locale = TRY(format_string(iso, "%T;hours=%T", flat_text(layout->formatter->locale),
+                                     choice_text(HOUR_CYCLES, cycle)));
+    return find_resource(iso, ICU_DATE_RANGE_FORMAT, as_string(locale),
+                         TRY_TEXT(iso, skeleton_of_pattern(iso, flat_text(layout->pattern))), 0);
+}
+
+// ICU needs the zone only for its name.
+static Value calendar_at(Isolate *iso, const DateLayout *layout, ZonedTime when, int index)
+{
+    if (options_of_pattern(flat_text(layout->pattern)).components[COMPONENT_ZONE_NAME] == NO_CHOICE)
+        when = (ZonedTime){when.time + as_int(TRY(offset_of(iso, when))), NULL};
+    return find_icu_calendar(iso, layout->formatter->locale, when, index);
+}
+
+static bool has_two_dates(const Output *out)
+{
+    for (uint32_t i = 0; i < part_count(out); i++)
+        if (part_at(out, i).detail != PART_shared)
+            return true;
+    return false;
+}
+
+Value append_date_range(Output *out, DateLayout *layout, HourCycle cycle, const ZonedTime range[2])
+{
+    Isolate *iso = out->text.iso;
+    const UDateIntervalFormat *formatter =
+        TRY_HANDLE(iso, as_pointer(TRY(find_range_resource(iso, layout, cycle))));
+    const IcuResource *start = as_pointer(TRY(calendar_at(iso, layout, range[0], 0)));
+    const IcuResource *end = as_pointer(TRY(calendar_at(iso, layout, range[1], 1)));
+    UErrorCode status = U_ZERO_ERROR;
+    CLOSED(udtitvfmt_closeResult) UFormattedDateInterval *result = icu.udtitvfmt_openResult(&status);
+    icu.udtitvfmt_formatCalendarToResult(formatter, start->handle, end->handle, result, &status);
+    TRY(check_icu(iso, status));
+    Output both = output_new(iso, true);
+    out->detail = both.detail = PART_shared;
+    TRY(append_formatted(&both, icu.udtitvfmt_resultAsValue(result, &status), &(FieldContext){0}));
+    if (both.text.failed)
+        return output_finish(&both);
+    if (both.text.is_wide)
+        replace_narrow_spaces(both.text.chars, both.text.length);
+    return has_two_dates(&both) ? append_output(out, &both) : append_date(out, layout, range[0]);
+}

@@ -32,4 +32,6 @@ foreach(function guard_alloc guard_charge guard_try_calloc guard_try_charge heap
   target_link_options(faults_test PRIVATE LINKER:--wrap=${function})
 endforeach()
 
+target_link_libraries(containment_test PRIVATE vtwin_host vtwin_internals)
+
 include(cmake/FuzzTargets.cmake)

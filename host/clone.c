@@ -11,7 +11,7 @@ typedef struct {
 
 struct vt_parcel {
     uint8_t *bytes;
-    size_t size;
+    size_t size, transferred_size;
     Attachment *attachments; // transferred stores come first
     uint32_t transferred_count, attachment_count;
 };
@@ -128,6 +128,7 @@ static bool pack_into(vt_isolate *iso, vt_parcel *parcel, vt_value value, vt_val
     for (uint32_t i = 0; i < parcel->transferred_count; i++) {
         vt_value buffer = vt_object_get_index(iso, list, i);
         parcel->attachments[i].store = vt_buffer_store(iso, buffer);
+        parcel->transferred_size += vt_buffer_size(buffer);
         vt_buffer_detach(iso, buffer);
     }
     return true;
@@ -162,6 +163,14 @@ vt_value vt_host_unpack(vt_isolate *iso, vt_parcel *parcel)
     return vt_scope_escape(iso, scope, value);
 }
 
+size_t vt_parcel_size(const vt_parcel *parcel)
+{
+    // Its bytes have room to grow, and malloc has overheads.
+    enum { LEAST_ALLOCATED = 256 };
+    return LEAST_ALLOCATED + parcel->size + parcel->transferred_size +
+           parcel->attachment_count * sizeof(Attachment);
+}
+
 void vt_parcel_dispose(vt_parcel *parcel)
 {
     if (!parcel)
@@ -178,8 +187,11 @@ static void structured_clone(vt_call *call)
     vt_parcel *parcel = vt_host_require_argument(call, "value")
                             ? vt_host_pack(call->isolate, call->arguments, vt_call_argument(call, 1))
                             : NULL;
-    if (parcel)
-        vt_call_return(call, vt_host_unpack(call->isolate, parcel));
+    if (!parcel)
+        return;
+    vt_isolate_charge_memory(call->isolate, parcel->size);
+    vt_call_return(call, vt_host_unpack(call->isolate, parcel));
+    vt_isolate_refund_memory(call->isolate, parcel->size);
     vt_parcel_dispose(parcel);
 }
 

@@ -52,7 +52,7 @@ static bool finish_line(vt_isolate *iso, FILE *out, HostText *text, bool ok)
 {
     size_t indent = ok ? GROUP_INDENT * (size_t)read_state(iso, vt_null(), 0) : 0;
     if (indent) {
-        HostText indented = {.failed = text->failed};
+        HostText indented = {.iso = iso, .failed = text->failed};
         vt_text_repeat(&indented, " ", indent);
         vt_text_add_indented(&indented, text_span(text), indent);
         vt_text_free(text);
@@ -80,7 +80,7 @@ static bool add_arguments(const vt_call *call, FILE *out, HostText *text, uint32
 
 static bool write_arguments(const vt_call *call, FILE *out)
 {
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     return finish_line(call->isolate, out, &text, add_arguments(call, out, &text, 0));
 }
 
@@ -91,7 +91,7 @@ static void console_assert(vt_call *call)
 {
     if (vt_to_boolean(vt_call_argument(call, 0)))
         return;
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     text_add(&text, "Assertion failed");
     text_add(&text, call->argument_count < 2 ? "" : vt_is_string(&call->arguments[1]) ? ": " : " ");
     finish_line(call->isolate, stderr, &text, add_arguments(call, stderr, &text, 1));
@@ -101,7 +101,7 @@ static void console_assert(vt_call *call)
 static bool add_frames(vt_isolate *iso, HostText *text)
 {
     vt_value error = vt_host_error_new(iso, "");
-    HostText stack = {0};
+    HostText stack = {.iso = iso};
     bool ok = error && vt_text_add_value(iso, &stack, vt_object_get_named(iso, error, "stack"));
     const char *frames = span_find(text_span(&stack), span_of("\n"));
     if (frames)
@@ -112,7 +112,7 @@ static bool add_frames(vt_isolate *iso, HostText *text)
 
 static void console_trace(vt_call *call)
 {
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     text_add(&text, call->argument_count ? "Trace: " : "Trace");
     finish_line(call->isolate, stderr, &text,
                 add_arguments(call, stderr, &text, 0) && add_frames(call->isolate, &text));
@@ -147,14 +147,14 @@ static void console_dir(vt_call *call)
                                 colors == 1,
                                 hidden == 1,
                                 custom != 1};
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     finish_line(iso, stdout, &text, vt_inspect_value(iso, &text, vt_call_argument(call, 0), settings));
 }
 
 static void console_table(vt_call *call)
 {
     vt_value rows = vt_call_argument(call, 0), columns = vt_call_argument(call, 1);
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     if (!vt_is_undefined(columns) && vt_kind_of(columns) != VT_ARRAY)
         vt_throw_error(call->isolate, VT_TYPE_ERROR,
                        "The \"properties\" argument must be an instance of Array");
@@ -204,7 +204,7 @@ static bool find_labelled(const vt_call *call, const char *letter, Labelled *fou
 
 static void warn(vt_isolate *iso, const char *before, vt_value label, const char *after)
 {
-    HostText text = {0};
+    HostText text = {.iso = iso};
     vt_text_format(&text, "Warning: %s '", before);
     bool ok = vt_text_add_value(iso, &text, label);
     vt_text_format(&text, "' %s", after);
@@ -218,7 +218,7 @@ static void console_count(vt_call *call)
         return;
     double count = isnan(counter.value) ? 1 : counter.value + 1;
     write_state(call->isolate, counter.key, count);
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     bool ok = vt_text_add_value(call->isolate, &text, counter.label);
     vt_text_format(&text, ": %.0f", count);
     finish_line(call->isolate, stdout, &text, ok);
@@ -271,7 +271,7 @@ static void report_time(const vt_call *call, bool ends)
              ends ? "for console.timeEnd()" : "for console.timeLog()");
         return;
     }
-    HostText text = {0};
+    HostText text = {.iso = call->isolate};
     bool ok = vt_text_add_value(call->isolate, &text, timer.label);
     text_add(&text, ": ");
     add_duration(&text, vt_host_milliseconds() - timer.value);

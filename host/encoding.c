@@ -136,10 +136,25 @@ static void run_pass(Pass *pass, Charset charset)
 
 static bool is_ascii(Span bytes)
 {
-    unsigned char all = 0;
-    for (size_t i = 0; i < bytes.length; i++)
+    uint64_t all = 0, word;
+    size_t i = 0;
+    for (; i + sizeof word <= bytes.length; i += sizeof word) {
+        memcpy(&word, bytes.bytes + i, sizeof word);
+        all |= word;
+    }
+    for (; i < bytes.length; i++)
         all |= (unsigned char)bytes.bytes[i];
-    return all < 0x80;
+    return !(all & 0x8080808080808080);
+}
+
+// False after a termination too.
+static bool is_all_ascii(vt_isolate *iso, Span bytes)
+{
+    for (size_t done = 0; done < bytes.length; done += HOST_SLICE_SIZE)
+        if (!is_ascii((Span){bytes.bytes + done, slice_of(bytes.length - done)}) ||
+            vt_isolate_termination(iso))
+            return false;
+    return true;
 }
 
 static Span name_of(Charset charset) { return (Span){labels[charset], strcspn(labels[charset], " ")}; }
@@ -147,8 +162,14 @@ static Span name_of(Charset charset) { return (Span){labels[charset], strcspn(la
 // `units` has room for one more than there are bytes.
 static vt_value decode_into(vt_isolate *iso, Decoder *decoder, Span bytes, bool is_last, uint16_t *units)
 {
-    Pass pass = {(const uint8_t *)bytes.bytes, (const uint8_t *)bytes.bytes + bytes.length, units, false};
-    run_pass(&pass, decoder->charset);
+    const uint8_t *start = (const uint8_t *)bytes.bytes, *end = start + bytes.length;
+    Pass pass = {start, start, units, false};
+    while (pass.end < end) {
+        if (vt_isolate_termination(iso))
+            return NULL;
+        pass.end += slice_of((size_t)(end - pass.end));
+        run_pass(&pass, decoder->charset);
+    }
     if (is_last && pass.next < pass.end)
         replace(&pass, (size_t)(pass.end - pass.next));
     if (pass.met_error && decoder->is_fatal) {
@@ -168,11 +189,11 @@ static vt_value decode_into(vt_isolate *iso, Decoder *decoder, Span bytes, bool 
 static vt_value decode(vt_isolate *iso, Decoder *decoder, Span bytes, bool is_last)
 {
     if (!decoder->pending_count && (decoder->charset == UTF_8 || decoder->charset == WINDOWS_1252) &&
-        is_ascii(bytes)) {
+        is_all_ascii(iso, bytes)) {
         decoder->has_begun |= bytes.length > 0;
         return vt_string_from_latin1(iso, (const uint8_t *)bytes.bytes, bytes.length);
     }
-    HostText joined = {0}, units = {0};
+    HostText joined = {.iso = iso}, units = {.iso = iso};
     if (decoder->pending_count) {
         vt_text_add_span(&joined, (Span){(const char *)decoder->pending, decoder->pending_count});
         vt_text_add_span(&joined, bytes);
@@ -234,9 +255,11 @@ static void decoder_decode(vt_call *call)
 static bool find_charset(vt_isolate *iso, vt_value label, uint8_t *charset)
 {
     static const char spaces[] = " \t\n\f\r";
-    vt_utf8 text = vt_to_utf8(iso, label);
-    if (!text.bytes)
+    HostText text = {.iso = iso};
+    if (!vt_text_add_value(iso, &text, label) || !vt_text_terminate(&text)) {
+        vt_text_free(&text);
         return false;
+    }
     const char *word = text.bytes + strspn(text.bytes, spaces);
     size_t length = strcspn(word, spaces);
     bool is_one_word = word + length + strspn(word + length, spaces) == text.bytes + text.length,
@@ -245,8 +268,8 @@ static bool find_charset(vt_isolate *iso, vt_value label, uint8_t *charset)
         for (const char *known = labels[i]; *known; known += strcspn(known, " "), known += *known == ' ')
             found |= strcspn(known, " ") == length && strncasecmp(known, word, length) == 0;
     if (!found)
-        vt_throw_error(iso, VT_RANGE_ERROR, "The \"%s\" encoding is not supported", text.bytes);
-    vt_utf8_dispose(text);
+        vt_throw_error(iso, VT_RANGE_ERROR, "The \"%.200s\" encoding is not supported", text.bytes);
+    vt_text_free(&text);
     return found;
 }
 
@@ -287,6 +310,16 @@ static void decoder_ignore_bom(vt_call *call)
 static void construct_encoder(vt_call *call) { require_new(call); }
 static void encoder_encoding(vt_call *call) { vt_call_return(call, vt_string_new(call->isolate, "utf-8")); }
 
+// As many whole characters as fit. Returns the bytes written.
+static size_t write_utf8(vt_isolate *iso, vt_value string, uint8_t *out, size_t capacity, size_t *units_read)
+{
+    size_t written = 0, read = 1;
+    for (*units_read = 0; read && written < capacity && !vt_isolate_termination(iso); *units_read += read)
+        written += vt_string_write(iso, string, *units_read, VT_UTF8, out + written,
+                                   slice_of(capacity - written), &read);
+    return written;
+}
+
 static void encoder_encode(vt_call *call)
 {
     vt_isolate *iso = call->isolate;
@@ -295,8 +328,9 @@ static void encoder_encode(vt_call *call)
     size_t size = string ? vt_string_utf8_length(iso, string) : 0;
     vt_value buffer = string ? vt_buffer_new(iso, size) : NULL,
              array = buffer ? vt_view_new(iso, VT_UINT8_ARRAY, buffer, 0, size) : NULL;
+    size_t read;
     if (array)
-        vt_string_write(iso, string, 0, VT_UTF8, vt_view_describe(array).bytes, size, NULL);
+        write_utf8(iso, string, vt_view_describe(array).bytes, size, &read);
     vt_call_return(call, array);
 }
 
@@ -312,7 +346,7 @@ static void encoder_encode_into(vt_call *call)
         return;
     }
     vt_view_info view = vt_view_describe(array);
-    size_t read, written = vt_string_write(iso, string, 0, VT_UTF8, view.bytes, view.length, &read);
+    size_t read, written = write_utf8(iso, string, view.bytes, view.length, &read);
     vt_value result = vt_object_new(iso);
     if (vt_object_set_named(iso, result, "read", vt_number_new(iso, (double)read)) &&
         vt_object_set_named(iso, result, "written", vt_number_new(iso, (double)written)))

@@ -14,7 +14,7 @@ static bool has_scripted_to_string(vt_isolate *iso, vt_value object)
     bool is_scripted = false;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         vt_value method = vt_object_get(iso, object, keys[i]);
-        HostText source = {0};
+        HostText source = {.iso = iso};
         if (method && vt_is_callable(method) &&
             vt_text_add_value(iso, &source, vt_convert(iso, method, VT_TO_DESCRIPTION)))
             is_scripted |= !span_has(text_span(&source), "[native code]");
@@ -29,7 +29,7 @@ static bool add_json(vt_isolate *iso, HostText *out, vt_value value)
     vt_try_catch attempt;
     vt_try_begin(iso, &attempt);
     vt_value json = vt_json_stringify(iso, value), exception = vt_try_exception(iso, &attempt);
-    HostText reason = {0};
+    HostText reason = {.iso = iso};
     bool is_cycle = exception && vt_text_add_value(iso, &reason, exception) &&
                     span_has(text_span(&reason), "circular structure");
     vt_text_free(&reason);
@@ -82,10 +82,13 @@ static bool add_formatted(vt_isolate *iso, HostText *out, Span format, const vt_
                           const vt_slot *end, InspectSettings settings)
 {
     size_t written = 0;
-    for (size_t i = 0; i + 1 < format.length; i++) {
-        char specifier = format.bytes[i + 1];
-        if (format.bytes[i] != '%' ||
-            !(specifier == '%' || (specifier && strchr("sdifjoOc", specifier) && *next < end)))
+    const char *mark;
+    for (size_t i = 0; i + 1 < format.length && !out->failed &&
+                       (mark = memchr(format.bytes + i, '%', format.length - 1 - i));
+         i++) {
+        i = (size_t)(mark - format.bytes);
+        char specifier = mark[1];
+        if (!(specifier == '%' || (specifier && strchr("sdifjoOc", specifier) && *next < end)))
             continue;
         vt_text_add_span(out, (Span){format.bytes + written, i - written + (specifier == '%')});
         if (specifier != '%' && !add_specified(iso, out, specifier, (*next)++, settings))
@@ -104,7 +107,7 @@ bool vt_format_arguments(vt_isolate *iso, HostText *out, uint32_t count, const v
     const vt_slot *next = arguments, *end = arguments + count;
     bool ok = true;
     if (count > 1 && vt_is_string(next)) {
-        HostText format = {0};
+        HostText format = {.iso = iso};
         ok = vt_text_add_value(iso, &format, next++) && vt_text_check(iso, &format) &&
              add_formatted(iso, out, text_span(&format), &next, end, settings);
         vt_text_free(&format);

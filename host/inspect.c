@@ -172,7 +172,7 @@ static bool repeats_heading(Inspector *in, const Subject *s, vt_value key, vt_va
     if (s->kind != VT_ERROR || !value || !vt_is_string(value) || !vt_is_string(key) ||
         in->settings.shows_hidden)
         return false;
-    HostText name = {0}, text = {0};
+    HostText name = {.iso = in->iso}, text = {.iso = in->iso};
     vt_text_add_value(in->iso, &name, key);
     vt_text_add_value(in->iso, &text, value);
     bool repeats = span_is(text_span(&name), "stack") ||
@@ -198,7 +198,8 @@ static bool list_properties(Inspector *in, Subject *s)
     bool ok = true;
     for (uint32_t i = 0; ok && i < vt_array_length(s->keys); i++) {
         vt_scope scope = vt_scope_open(in->iso);
-        ok = list_property(in, s, vt_object_get_index(in->iso, s->keys, i));
+        ok = list_property(in, s, vt_object_get_index(in->iso, s->keys, i)) &&
+             vt_text_check(in->iso, entry_of(s));
         vt_scope_close(in->iso, scope);
     }
     return ok;
@@ -235,7 +236,8 @@ static bool list_elements(Inspector *in, Subject *s)
     vt_value indices = NULL;
     uint32_t position = 0;
     size_t index = 0;
-    while (index < s->size && list_count(&s->layout.entries) < in->settings.max_items) {
+    while (index < s->size && list_count(&s->layout.entries) < in->settings.max_items &&
+           !entry_of(s)->failed) {
         vt_property element;
         vt_maybe found =
             vt_object_get_own(in->iso, s->object, vt_number_new(in->iso, (double)index), &element);
@@ -261,7 +263,7 @@ static bool list_elements(Inspector *in, Subject *s)
 static bool list_items(Inspector *in, Subject *s)
 {
     uint32_t step = s->are_pairs ? 2 : 1, count = vt_array_length(s->items) / step, shown = 0;
-    for (; shown < count && shown < in->settings.max_items; shown++) {
+    for (; shown < count && shown < in->settings.max_items && !entry_of(s)->failed; shown++) {
         vt_value pair[] = {vt_object_get_index(in->iso, s->items, shown * step),
                            vt_object_get_index(in->iso, s->items, shown * step + step - 1)};
         if (!show_inner(in, s, s->are_pairs && s->kind != VT_MAP ? vt_array_new(in->iso, 2, pair) : pair[0]))
@@ -299,7 +301,7 @@ static bool list_bytes(Inspector *in, Subject *s)
         const uint8_t *bytes = vt_buffer_data(in->iso, s->object);
         add_styled(in, entry_of(s), STYLE_SPECIAL, span_of("[Uint8Contents]"));
         text_add(entry_of(s), ": <");
-        for (size_t i = 0; i < shown; i++)
+        for (size_t i = 0; i < shown && !entry_of(s)->failed; i++)
             vt_text_format(entry_of(s), i ? " %02x" : "%02x", bytes[i]);
         if (shown < size)
             vt_text_format(entry_of(s), " ... %zu more byte%s", size - shown, plural(size - shown));
@@ -402,7 +404,7 @@ static bool add_wrapper(Inspector *in, Subject *s)
 static bool open_error(Inspector *in, Subject *s)
 {
     vt_isolate *iso = in->iso;
-    HostText heading = {0};
+    HostText heading = {.iso = in->iso};
     bool ok = vt_add_error_base(iso, &heading, s->object, &s->names);
     vt_text_add_indented(&s->layout.base, text_span(&heading), in->indent);
     vt_text_free(&heading);
@@ -479,7 +481,7 @@ static void show_empty(Inspector *in, HostText *out, const Subject *s)
 
 static void show_name_only(Inspector *in, HostText *out, const Subject *s)
 {
-    HostText prefix = {0};
+    HostText prefix = {.iso = in->iso};
     vt_add_class_prefix(&prefix, &s->names, s->kind == VT_ARRAY ? "Array" : "Object", "");
     begin_style(in, out, STYLE_SPECIAL);
     vt_text_format(out, s->names.lacks_prototype ? "%.*s" : "[%.*s]", (int)prefix.length - !prefix.failed,
@@ -508,7 +510,7 @@ static bool show_opened(Inspector *in, HostText *out, Subject *s)
     s->layout.is_deep = in->latest_level - in->level >= MAX_LEVELS_ON_ONE_LINE;
     int number = cycle_number(in, s->object);
     if (number) {
-        HostText base = {0};
+        HostText base = {.iso = in->iso};
         begin_style(in, &base, STYLE_SPECIAL);
         vt_text_format(&base, "<ref *%d>", number);
         end_style(in, &base, STYLE_SPECIAL);
@@ -517,7 +519,8 @@ static bool show_opened(Inspector *in, HostText *out, Subject *s)
         vt_text_free(&s->layout.base);
         s->layout.base = base;
     }
-    vt_layout_write(out, &s->layout, in->indent, &in->settings);
+    if (!entry_of(s)->failed)
+        vt_layout_write(out, &s->layout, in->indent, &in->settings);
     return true;
 }
 
@@ -555,9 +558,14 @@ static bool show_object(Inspector *in, HostText *out, vt_value object)
         end_style(in, out, STYLE_SPECIAL);
         return true;
     }
-    Subject s = {.object = object, .kind = vt_kind_of(object)};
+    const HostText empty = {.iso = in->iso};
+    Subject s = {.object = object,
+                 .kind = vt_kind_of(object),
+                 .names = {.constructor = empty, .tag = empty},
+                 .layout = {.base = empty, .opening = empty, .entries = empty_list(in->iso)}};
     bool ok = show_subject(in, out, &s);
-    out->failed |= s.layout.entries.text.failed || s.layout.base.failed;
+    out->failed |= s.layout.entries.text.failed || s.layout.base.failed || s.layout.opening.failed ||
+                   s.names.constructor.failed || s.names.tag.failed;
     vt_text_free(&s.names.constructor);
     vt_text_free(&s.names.tag);
     vt_text_free(&s.layout.base);
@@ -602,7 +610,7 @@ static bool show(Inspector *in, HostText *out, vt_value value)
     } else if (ok && vt_is_object(shown) && vt_kind_of(shown) != VT_PROXY) {
         ok = show_object(in, out, shown);
     } else if (ok) {
-        HostText text = {0};
+        HostText text = {.iso = in->iso};
         ok = vt_text_add_value(in->iso, &text, shown);
         vt_text_add_indented(out, text_span(&text), in->indent);
         vt_text_free(&text);
@@ -634,7 +642,7 @@ bool vt_host_inspect_with(vt_isolate *iso, vt_value value, FILE *out, const vt_i
     settings.colors = options->colors;
     settings.depth = options->levels ? options->levels - 1 : settings.depth;
     settings.line_width = options->line_width ? options->line_width : settings.line_width;
-    HostText text = {0};
+    HostText text = {.iso = iso};
     bool ok = vt_inspect_value(iso, &text, value, settings);
     if (ok)
         fwrite(text_span(&text).bytes, 1, text.length, out);

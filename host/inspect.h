@@ -49,9 +49,3 @@ bool vt_add_function_base(vt_isolate *iso, HostText *out, vt_value function, con
 bool vt_add_error_base(vt_isolate *iso, HostText *out, vt_value error, const ClassNames *names);
 // Part of a string, in quotes and with escapes.
 void vt_add_quoted(HostText *out, vt_string_view text, size_t start, size_t end);
-
-static inline uint16_t view_unit(vt_string_view text, size_t index)
-{
-    return text.encoding == VT_UTF16 ? ((const uint16_t *)text.characters)[index]
-                                     : ((const uint8_t *)text.characters)[index];
-}

@@ -130,7 +130,7 @@ static bool add_class_base(vt_isolate *iso, HostText *out, vt_value class, Span 
     text_add(out, "[class ");
     vt_text_add_span(out, name.length ? name : span_of("(anonymous)"));
     add_tag(out, names, " ", "");
-    HostText parent_name = {0};
+    HostText parent_name = {.iso = iso};
     vt_value parent = vt_object_get_prototype(iso, class);
     bool ok = parent && (vt_is_null(parent) || add_string_property(iso, &parent_name, parent, "name"));
     text_add(out, names->lacks_prototype ? " extends [null prototype]"
@@ -160,7 +160,7 @@ static void add_plain_function_base(HostText *out, unsigned traits, Span name, c
 
 bool vt_add_function_base(vt_isolate *iso, HostText *out, vt_value function, const ClassNames *names)
 {
-    HostText name = {0};
+    HostText name = {.iso = iso};
     unsigned traits = vt_function_traits(function);
     bool ok = add_string_property(iso, &name, function, "name");
     if (ok && traits & VT_FUNCTION_IS_CLASS)
@@ -192,7 +192,7 @@ static Span add_subclass_name(HostText *out, Span stack, Span name, Span constru
 
 bool vt_add_error_base(vt_isolate *iso, HostText *out, vt_value error, const ClassNames *names)
 {
-    HostText stack = {0}, name = {0}, message = {0};
+    HostText stack = {.iso = iso}, name = {.iso = iso}, message = {.iso = iso};
     bool ok = add_string_property(iso, &stack, error, "stack") &&
               add_string_property(iso, &name, error, "name") &&
               add_string_property(iso, &message, error, "message");

@@ -1,7 +1,7 @@
 // report.c: writes an uncaught exception for a person to read.
 #include <string.h>
 
-#include "host/support.h"
+#include "host/text.h"
 
 // Minified code has very long lines, of which only the part around the column is shown.
 enum { EXCERPT_BYTES_BEFORE = 100, EXCERPT_BYTES_AFTER = 60 };
@@ -58,32 +58,31 @@ static void write_location(vt_isolate *iso, vt_message message)
 
 // `stack` starts with the name and message that the error had when it was made. Those that it has now are
 // written instead, if they differ.
-static void write_stack(vt_isolate *iso, vt_value error, vt_utf8 heading)
+static void write_stack(vt_isolate *iso, vt_value error, Span heading)
 {
     vt_value stack = vt_object_get_named(iso, error, "stack");
-    if (!stack || !vt_is_string(stack))
-        return;
-    vt_utf8 text = vt_to_utf8(iso, stack);
-    if (!text.bytes)
-        return;
-    size_t skipped = strncmp(text.bytes, heading.bytes, heading.length) == 0 ? strlen(heading.bytes) : 0;
-    const char *frames = strstr(text.bytes + skipped, "\n    at ");
-    if (frames)
-        fputs(frames, stderr);
-    vt_utf8_dispose(text);
+    HostText text = {.iso = iso};
+    if (stack && vt_is_string(stack) && vt_text_add_value(iso, &text, stack) && vt_text_terminate(&text)) {
+        bool has_heading =
+            text.length >= heading.length && span_equals((Span){text.bytes, heading.length}, heading);
+        const char *frames = strstr(text.bytes + (has_heading ? heading.length : 0), "\n    at ");
+        if (frames)
+            fputs(frames, stderr);
+    }
+    vt_text_free(&text);
 }
 
 static void write_exception(vt_isolate *iso, vt_value exception)
 {
-    vt_utf8 heading = vt_to_utf8(iso, exception);
-    if (heading.bytes && strcmp(heading.bytes, "[object Object]") != 0) {
-        fwrite(heading.bytes, 1, heading.length, stderr);
+    HostText heading = {.iso = iso};
+    if (vt_text_add_value(iso, &heading, exception) && !span_is(text_span(&heading), "[object Object]")) {
+        fwrite(text_span(&heading).bytes, 1, heading.length, stderr);
         if (vt_is_object(exception))
-            write_stack(iso, exception, heading);
+            write_stack(iso, exception, text_span(&heading));
     } else {
         vt_host_inspect(iso, exception, stderr);
     }
-    vt_utf8_dispose(heading);
+    vt_text_free(&heading);
 }
 
 void vt_host_report_exception(vt_isolate *iso, vt_value exception, vt_message message)

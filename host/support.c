@@ -3,11 +3,15 @@
 
 bool vt_host_write(vt_isolate *iso, vt_value value, FILE *out)
 {
-    vt_utf8 text = vt_to_utf8(iso, value);
-    if (!text.bytes)
+    vt_value string = vt_is_string(value) ? value : vt_to_string(iso, value);
+    if (!string)
         return false;
-    fwrite(text.bytes, 1, text.length, out);
-    vt_utf8_dispose(text);
+    char bytes[4096];
+    for (size_t done = 0, length = vt_string_length(string), read; done < length; done += read) {
+        fwrite(bytes, 1, vt_string_write(iso, string, done, VT_UTF8, bytes, sizeof bytes, &read), out);
+        if (!read || (done && vt_isolate_termination(iso)))
+            return false;
+    }
     return true;
 }
 

@@ -6,6 +6,11 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// Long passes look for a termination after this many bytes or units. A multiple of three, for base64.
+enum { HOST_SLICE_SIZE = 3 << 16, MAX_UTF8_PER_UNIT = 3 };
+
+static inline size_t slice_of(size_t size) { return size < HOST_SLICE_SIZE ? size : HOST_SLICE_SIZE; }
+
 // Writes `String(value)`. Throws.
 bool vt_host_write(vt_isolate *iso, vt_value value, FILE *out);
 // Defines a writable, configurable property that is not enumerable. Throws, as it does if `value` is empty

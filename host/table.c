@@ -55,7 +55,7 @@ static bool fill_from_collection(Table *table, vt_value collection)
     for (uint32_t i = 0; ok && i < vt_array_length(items); i++) {
         vt_scope scope = vt_scope_open(iso);
         ok = ((are_pairs && i % 2) || add_label(table, vt_number_new(iso, i >> are_pairs))) &&
-             add_cell(table, vt_object_get_index(iso, items, i));
+             add_cell(table, vt_object_get_index(iso, items, i)) && vt_text_check(iso, &table->cells.text);
         vt_scope_close(iso, scope);
     }
     return ok;
@@ -124,7 +124,7 @@ static bool fill_from_rows(Table *table, vt_value rows, vt_value chosen)
 static void draw_rule(HostText *out, const Table *table, const size_t *widths, const char *left,
                       const char *middle, const char *right)
 {
-    for (size_t column = 0; column < table->column_count; column++) {
+    for (size_t column = 0; column < table->column_count && !out->failed; column++) {
         text_add(out, column ? middle : left);
         vt_text_repeat(out, "─", widths[column] + 2);
     }
@@ -153,14 +153,14 @@ static void draw(HostText *out, const Table *table, size_t *widths)
 
 bool vt_format_table(vt_isolate *iso, HostText *out, vt_value rows, vt_value columns)
 {
-    Table table = {.iso = iso};
+    Table table = {.iso = iso, .cells = empty_list(iso)};
     vt_kind kind = vt_kind_of(rows);
     bool is_collection =
         kind == VT_MAP || kind == VT_SET || kind == VT_MAP_ITERATOR || kind == VT_SET_ITERATOR;
     bool ok = is_collection ? fill_from_collection(&table, rows) : fill_from_rows(&table, rows, columns);
     size_t *widths = ok ? calloc(table.column_count, sizeof(size_t)) : NULL;
     out->failed |= !widths || table.cells.text.failed;
-    if (widths)
+    if (!out->failed)
         draw(out, &table, widths);
     free(widths);
     vt_list_free(&table.cells);

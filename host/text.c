@@ -4,28 +4,43 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-// The isolate's limit does not count this memory, so it has one of its own.
+// Lengths must fit the int of "%.*s".
 #define MAX_TEXT_SIZE ((size_t)1 << 30)
+
+static bool resize(HostText *text, size_t capacity)
+{
+    size_t added = capacity - text->capacity;
+    if (!vt_isolate_try_charge_memory(text->iso, added))
+        return false;
+    char *bytes = realloc(text->bytes, capacity);
+    if (!bytes) {
+        vt_isolate_refund_memory(text->iso, added);
+        return false;
+    }
+    text->bytes = bytes;
+    text->capacity = capacity;
+    return true;
+}
 
 bool vt_text_reserve(HostText *text, size_t extra)
 {
-    if (text->failed || extra < text->capacity - text->length)
-        return !text->failed;
-    size_t capacity = text->length + extra + text->length / 2 + 120;
-    char *bytes = extra < MAX_TEXT_SIZE - text->length ? realloc(text->bytes, capacity) : NULL;
-    text->failed = !bytes;
-    if (bytes) {
-        text->bytes = bytes;
-        text->capacity = capacity;
-    }
-    return bytes;
+    if (text->failed)
+        return false;
+    size_t needed = text->length + extra + 1;
+    if (extra >= MAX_TEXT_SIZE - text->length ||
+        (needed / HOST_SLICE_SIZE != text->length / HOST_SLICE_SIZE && vt_isolate_termination(text->iso)))
+        text->failed = true;
+    else if (needed > text->capacity)
+        text->failed = !resize(text, needed + text->length / 4 + 120);
+    return !text->failed;
 }
 
 void vt_text_add_span(HostText *text, Span span)
 {
-    if (span.length && vt_text_reserve(text, span.length)) {
-        memcpy(text->bytes + text->length, span.bytes, span.length);
-        text->length += span.length;
+    for (size_t done = 0, size; (size = slice_of(span.length - done)) && vt_text_reserve(text, size);
+         done += size) {
+        memcpy(text->bytes + text->length, span.bytes + done, size);
+        text->length += size;
     }
 }
 
@@ -43,13 +58,13 @@ void vt_text_format(HostText *text, const char *format, ...)
 
 void vt_text_repeat(HostText *text, const char *part, size_t count)
 {
-    while (count--)
+    while (count-- && !text->failed)
         text_add(text, part);
 }
 
 void vt_text_add_indented(HostText *text, Span span, size_t indent)
 {
-    for (const char *end; indent && (end = memchr(span.bytes, '\n', span.length));) {
+    for (const char *end; indent && !text->failed && (end = memchr(span.bytes, '\n', span.length));) {
         size_t length = (size_t)(end + 1 - span.bytes);
         vt_text_add_span(text, (Span){span.bytes, length});
         vt_text_repeat(text, " ", indent);
@@ -64,17 +79,30 @@ bool vt_text_add_value(vt_isolate *iso, HostText *text, vt_value value)
         value = vt_to_string(iso, value);
     if (!value)
         return false;
-    size_t length = vt_string_length(value),
-           room = length < 1024 ? length * 3 : vt_string_utf8_length(iso, value);
-    if (vt_text_reserve(text, room))
-        text->length += vt_string_write(iso, value, 0, VT_UTF8, text->bytes + text->length, room, NULL);
+    for (size_t done = 0, length = vt_string_length(value), read; done < length; done += read) {
+        size_t room = slice_of((length - done) * MAX_UTF8_PER_UNIT);
+        if (!vt_text_reserve(text, room))
+            break;
+        text->length += vt_string_write(iso, value, done, VT_UTF8, text->bytes + text->length, room, &read);
+        if (!read)
+            return false;
+    }
     return true;
+}
+
+bool vt_text_terminate(HostText *text)
+{
+    if (vt_text_reserve(text, 0))
+        text->bytes[text->length] = '\0';
+    return vt_text_check(text->iso, text);
 }
 
 void vt_text_free(HostText *text)
 {
+    if (text->capacity)
+        vt_isolate_refund_memory(text->iso, text->capacity);
     free(text->bytes);
-    *text = (HostText){0};
+    *text = (HostText){.iso = text->iso};
 }
 
 bool vt_text_check(vt_isolate *iso, const HostText *text)

@@ -1,6 +1,7 @@
 // text.h: growing UTF-8 text, and lists of it.
 //
-// Zeroed ones are empty. Running out of memory is remembered in `failed`, and later appends do nothing.
+// `(HostText){.iso = iso}` is empty. Its memory counts towards that isolate's limit, so growing may collect.
+// Running out of memory, or a termination, is remembered in `failed`, and later appends do nothing.
 #pragma once
 
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "host/support.h"
 
 typedef struct {
+    vt_isolate *iso;
     char *bytes;
     size_t length, capacity;
     bool failed;
@@ -35,6 +37,12 @@ static inline const char *span_find(Span span, Span part)
 }
 static inline bool span_has(Span span, const char *part) { return span_find(span, span_of(part)); }
 
+static inline uint16_t view_unit(vt_string_view text, size_t index)
+{
+    return text.encoding == VT_UTF16 ? ((const uint16_t *)text.characters)[index]
+                                     : ((const uint8_t *)text.characters)[index];
+}
+
 // Room for `extra` more bytes.
 bool vt_text_reserve(HostText *text, size_t extra);
 void vt_text_add_span(HostText *text, Span span);
@@ -45,6 +53,8 @@ void vt_text_repeat(HostText *text, const char *part, size_t count);
 void vt_text_add_indented(HostText *text, Span span, size_t indent);
 // `String(value)`. Throws, as it does if `value` is empty because making it threw.
 bool vt_text_add_value(vt_isolate *iso, HostText *text, vt_value value);
+// Makes `bytes` a C string. Throws if the text has failed.
+bool vt_text_terminate(HostText *text);
 void vt_text_free(HostText *text);
 // Throws if the text has failed.
 bool vt_text_check(vt_isolate *iso, const HostText *text);
@@ -58,6 +68,7 @@ typedef struct {
     HostText text, ends;
 } TextList;
 
+static inline TextList empty_list(vt_isolate *iso) { return (TextList){{.iso = iso}, {.iso = iso}}; }
 static inline size_t list_count(const TextList *list) { return list->ends.length / sizeof(size_t); }
 void vt_list_end_item(TextList *list);
 Span vt_list_item(const TextList *list, size_t index);

@@ -40,12 +40,8 @@ static vt_value load_script(vt_isolate *iso, const char *path) { return source_r
 
 static vt_value with_path(vt_isolate *iso, vt_value argument, vt_value (*action)(vt_isolate *, const char *))
 {
-    vt_utf8 path = vt_to_utf8(iso, argument);
-    vt_value result = NULL;
-    if (path.bytes && strlen(path.bytes) != path.length)
-        vt_throw_error(iso, VT_TYPE_ERROR, "A path cannot contain a null character");
-    else if (path.bytes)
-        result = action(iso, path.bytes);
+    vt_utf8 path = path_from(iso, argument);
+    vt_value result = path.bytes ? action(iso, path.bytes) : NULL;
     vt_utf8_dispose(path);
     return result;
 }

@@ -63,6 +63,12 @@ void loop_wake(Shell *shell)
         eventfd_write(loop->wake_event, 1);
 }
 
+bool loop_set_deadline(Shell *shell, uint32_t milliseconds)
+{
+    shell->deadline = loop_now() + milliseconds;
+    return vt_isolate_set_deadline(shell->iso, milliseconds);
+}
+
 static void watch_input(Loop *loop)
 {
     if (!loop->watches_input) {
@@ -86,6 +92,9 @@ static bool sleep_for(Shell *shell, double milliseconds, bool wants_input)
         return false;
     }
     fflush(stdout);
+    // Past the deadline, the termination is about to come.
+    if (shell->deadline)
+        milliseconds = fmin(milliseconds, fmax(shell->deadline - loop_now(), 1));
     uv_update_time(&loop->uv);
     if (isfinite(milliseconds))
         uv_timer_start(&loop->alarm, on_alarm, milliseconds > 0 ? (uint64_t)ceil(milliseconds) : 0, 0);

@@ -6,8 +6,8 @@
 static bool run_all(Shell *shell)
 {
     const Options *options = shell->options;
-    if (options->timeout_milliseconds && !deadline_start(shell, options->timeout_milliseconds)) {
-        perror("vtwin: cannot set the time limit");
+    if (options->timeout_milliseconds && !loop_set_deadline(shell, options->timeout_milliseconds)) {
+        fputs("vtwin: cannot start a thread for the time limit\n", stderr);
         return false;
     }
     for (size_t i = 0; i < options->input_count; i++) {
@@ -22,7 +22,6 @@ ExitCode shell_explain_failure(const Shell *shell)
     fflush(stdout);
     switch (shell->has_failed ? VT_NOT_TERMINATED : vt_isolate_termination(shell->iso)) {
     case VT_TERMINATED_BY_DEADLINE:
-    case VT_TERMINATED_BY_HOST:
         fprintf(stderr, "vtwin: the time limit of %u ms was exceeded\n",
                 shell->options->timeout_milliseconds);
         return EXIT_TIME_LIMIT;
@@ -36,7 +35,8 @@ ExitCode shell_explain_failure(const Shell *shell)
 int main(int argc, char **argv)
 {
     Options options = options_parse(argc, argv);
-    options.engine.allow_threads = !options.is_single_threaded;
+    options.engine.allow_threads = true;
+    options.engine.compile_in_place = options.is_single_threaded;
     options.engine.allow_guard_pages = !options.checks_wasm_bounds;
     Shell shell = {.options = &options, .platform = vt_platform_new(&options.engine)};
     if (!shell.platform)
@@ -44,8 +44,7 @@ int main(int argc, char **argv)
     ExitCode code = shell_open(&shell) && run_all(&shell) ? EXIT_OK : shell_explain_failure(&shell);
 
     // A run that checks the heap also checks that it can be freed, unless other threads still use it.
-    if (!options.engine.verify_heap || shell.agents || options.timeout_milliseconds ||
-        options.is_interactive) {
+    if (!options.engine.verify_heap || shell.agents || options.is_interactive) {
         if (code == EXIT_OK)
             addons_end_process(&shell);
         shell_exit((int)code);

@@ -108,7 +108,8 @@ static vt_module resolve_against(vt_isolate *iso, vt_value specifier, vt_value a
     vt_maybe is_json = wants_json(iso, attributes);
     if (is_json == VT_THROWN)
         return NULL;
-    vt_utf8 wanted = vt_to_utf8(iso, specifier), referrer = vt_to_utf8(iso, referrer_name);
+    vt_utf8 wanted = path_from(iso, specifier),
+            referrer = wanted.bytes ? vt_to_utf8(iso, referrer_name) : wanted;
     char path[PATH_MAX];
     bool found = wanted.bytes && referrer.bytes && resolve_specifier(iso, wanted.bytes, referrer.bytes, path);
     vt_module module = found ? load_module(iso, path, is_json) : NULL;

@@ -1,8 +1,7 @@
 // repl.c: reads entries from the terminal, runs them and shows their values.
 //
 // Ctrl-C terminates whatever runs. The isolate then resumes with its state, so no failure ends the session.
-#include <pthread.h>
-#include <semaphore.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,30 +17,21 @@ typedef struct {
     bool has_colour;
 } Repl;
 
-// Terminating an isolate is no call for a signal handler, so a thread does it.
-static sem_t interrupt_requests;
-static _Atomic bool was_interrupted;
+// For the signal handler.
+static Shell *interruptible_shell;
 
-static void request_interrupt(int number) { sem_post(&interrupt_requests); }
-
-static void *serve_interrupts(void *argument)
+static void interrupt(int number)
 {
-    for (Shell *shell = argument;;) {
-        if (sem_wait(&interrupt_requests) == 0) {
-            was_interrupted = true;
-            vt_isolate_terminate(shell->iso);
-            loop_wake(shell);
-        }
-    }
-    return NULL;
+    int saved_errno = errno;
+    vt_isolate_terminate(interruptible_shell->iso);
+    loop_wake(interruptible_shell);
+    errno = saved_errno;
 }
 
 static void catch_interrupts(Shell *shell)
 {
-    pthread_t thread;
-    if (sem_init(&interrupt_requests, 0, 0) == 0 &&
-        pthread_create(&thread, NULL, serve_interrupts, shell) == 0)
-        sigaction(SIGINT, &(struct sigaction){.sa_handler = request_interrupt, .sa_flags = SA_RESTART}, NULL);
+    interruptible_shell = shell;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
 // Makes the isolate usable again. False if the time limit has passed, which nothing undoes.
@@ -51,10 +41,9 @@ static bool recover(Shell *shell, const char *interruption_notice)
     shell->has_failed = false;
     if (reason == VT_NOT_TERMINATED)
         return true;
-    if (reason != VT_TERMINATED_BY_HEAP_LIMIT && !was_interrupted)
+    if (reason == VT_TERMINATED_BY_DEADLINE)
         return false;
     puts(reason == VT_TERMINATED_BY_HEAP_LIMIT ? "The heap limit was exceeded" : interruption_notice);
-    was_interrupted = false;
     vt_isolate_resume(shell->iso);
     return true;
 }

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     struct Message *first, *last;
     _Atomic size_t count;
+    size_t bytes; // that the messages hold
     size_t busy_workers;
 } Mailbox;
 
@@ -48,6 +49,7 @@ typedef struct {
     struct Worker *workers;    // those that it has started, as a list
     struct Loop *_Atomic loop; // null until it first sleeps
     napi_env addons;           // null until it loads one
+    double deadline;           // as loop_now() counts; zero if there is none
     Timers timers;
     Realms realms;
     Mailbox mailbox;
@@ -88,6 +90,8 @@ bool array_append(vt_isolate *iso, vt_value array, vt_value value);
 bool loop_run(Shell *shell, vt_value promise);
 // Likewise, until standard input is readable.
 bool loop_run_until_input(Shell *shell);
+// Terminates the isolate after a time, and ends any sleep then. False if the system refuses.
+bool loop_set_deadline(Shell *shell, uint32_t milliseconds);
 // Makes the loop look for work. Safe from any thread.
 void loop_wake(Shell *shell);
 // In milliseconds.
@@ -149,6 +153,8 @@ bool resolve_specifier(vt_isolate *iso, const char *specifier, const char *impor
 bool globals_install(Shell *shell);
 
 // sources.c
+// `String(value)`, unless that can be no path. `bytes` is null if it threw.
+vt_utf8 path_from(vt_isolate *iso, vt_value value);
 // The text of a source file, without its byte-order mark. `bytes` is null if that threw.
 vt_utf8 source_read(vt_isolate *iso, const char *path);
 vt_value source_read_string(vt_isolate *iso, const char *path);
@@ -167,7 +173,3 @@ vt_value test262_install(Shell *shell);
 
 // agents.c
 bool agents_install(Shell *shell, vt_value test262);
-
-// deadline.c
-// Terminates the isolate after a time. False if the system refuses the timer.
-bool deadline_start(Shell *shell, uint32_t milliseconds);

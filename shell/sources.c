@@ -9,6 +9,19 @@ static bool starts_with(vt_utf8 text, const char *prefix)
     return strncmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
+vt_utf8 path_from(vt_isolate *iso, vt_value value)
+{
+    vt_value string = vt_convert(iso, value, VT_TO_STRING);
+    bool is_long = string && vt_string_length(string) >= PATH_MAX;
+    vt_utf8 path = string && !is_long ? vt_to_utf8(iso, string) : (vt_utf8){0};
+    if (!is_long && (!path.bytes || strlen(path.bytes) == path.length))
+        return path;
+    vt_utf8_dispose(path);
+    vt_throw_error(iso, VT_TYPE_ERROR,
+                   is_long ? "The path is too long" : "A path cannot contain a null character");
+    return (vt_utf8){0};
+}
+
 vt_utf8 source_read(vt_isolate *iso, const char *path)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";

@@ -6,11 +6,14 @@
 // - A worker is busy from when it is started or sent a message until it and its own workers have nothing to
 //   do. So an isolate with an empty mailbox and no busy worker hears nothing more, unless from its parent.
 #include <stdlib.h>
+#include <string.h>
 
 #include "shell/workers.h"
 
 // The engine takes up to half of it.
 enum { WORKER_STACK_SIZE = 8 << 20 };
+// What a worker counts towards its parent's heap limit, for its thread and an isolate that holds little.
+enum { WORKER_BYTES = 1 << 20 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -26,6 +29,11 @@ static bool set_busy(Worker *worker, bool is_busy)
     return *count == 0;
 }
 
+static size_t message_size(const Message *message)
+{
+    return sizeof(*message) + (message->parcel ? vt_parcel_size(message->parcel) : 0);
+}
+
 static bool enqueue(Shell *receiver, Message contents)
 {
     Message *message = allocated(malloc(sizeof(*message)));
@@ -33,6 +41,7 @@ static bool enqueue(Shell *receiver, Message contents)
     Mailbox *mailbox = &receiver->mailbox;
     *(mailbox->first ? &mailbox->last->next : &mailbox->first) = message;
     mailbox->last = message;
+    mailbox->bytes += message_size(message);
     return mailbox->count++ == 0;
 }
 
@@ -78,6 +87,14 @@ void worker_terminate(Worker *worker)
 
 size_t workers_message_count(Shell *shell) { return shell->mailbox.count; }
 
+size_t mailbox_bytes(Shell *shell)
+{
+    pthread_mutex_lock(&lock);
+    size_t bytes = shell->mailbox.bytes;
+    pthread_mutex_unlock(&lock);
+    return bytes;
+}
+
 Message *mailbox_take(Shell *shell)
 {
     pthread_mutex_lock(&lock);
@@ -85,6 +102,7 @@ Message *mailbox_take(Shell *shell)
     if (message) {
         shell->mailbox.first = message->next;
         shell->mailbox.count--;
+        shell->mailbox.bytes -= message_size(message);
     }
     pthread_mutex_unlock(&lock);
     return message;
@@ -151,6 +169,7 @@ Worker *worker_start(Shell *parent, Input input)
         free(worker);
         return NULL;
     }
+    vt_isolate_charge_memory(parent->iso, WORKER_BYTES + strlen(input.text));
     worker->next_sibling = parent->workers;
     return parent->workers = worker;
 }
@@ -164,6 +183,7 @@ void worker_dispose(Worker *worker)
         link = &(*link)->next_sibling;
     *link = worker->next_sibling;
     vt_persistent_dispose(worker->parent->iso, worker->object);
+    vt_isolate_refund_memory(worker->parent->iso, WORKER_BYTES + strlen(worker->input.text));
     free((char *)worker->input.text);
     free(worker);
 }

@@ -7,14 +7,22 @@
 // Null once the worker's thread has ended.
 static Worker *worker_of(vt_call *call) { return vt_object_get_pointer(call->receiver, 0); }
 
-static vt_parcel *pack_arguments(vt_call *call)
+// Messages that wait are in no isolate's heap, so they are held to a share of its limit.
+enum { MAILBOX_DIVISOR = 2 };
+
+// `receiver` may be null.
+static vt_parcel *pack_arguments(vt_call *call, Shell *receiver)
 {
+    if (receiver && mailbox_bytes(receiver) > vt_isolate_statistics(call->isolate).limit / MAILBOX_DIVISOR) {
+        vt_throw_error(call->isolate, VT_RANGE_ERROR, "Too many messages are waiting to be received");
+        return NULL;
+    }
     return vt_host_pack(call->isolate, vt_call_argument(call, 0), vt_call_argument(call, 1));
 }
 
 static void post_to_worker(vt_call *call)
 {
-    vt_parcel *parcel = pack_arguments(call);
+    vt_parcel *parcel = pack_arguments(call, worker_of(call) ? &worker_of(call)->shell : NULL);
     if (parcel && worker_of(call))
         worker_send_down(worker_of(call), parcel);
     else
@@ -32,7 +40,7 @@ static void terminate_worker(vt_call *call)
 
 static void post_to_parent(vt_call *call)
 {
-    vt_parcel *parcel = pack_arguments(call);
+    vt_parcel *parcel = pack_arguments(call, shell_of(call->isolate)->worker->parent);
     if (parcel)
         worker_send_up(shell_of(call->isolate)->worker, MESSAGE_DATA, parcel);
 }

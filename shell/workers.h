@@ -37,6 +37,7 @@ void worker_send_down(Worker *worker, vt_parcel *parcel);
 void worker_send_up(Worker *worker, MessageKind kind, vt_parcel *parcel);
 // Safe from the worker's own thread too.
 void worker_terminate(Worker *worker);
+size_t mailbox_bytes(Shell *shell);
 // Null if there is none.
 Message *mailbox_take(Shell *shell);
 void message_dispose(Message *message);

@@ -30,6 +30,8 @@ typedef struct vt_parcel vt_parcel;
 VT_API vt_parcel *vt_host_pack(vt_isolate *iso, vt_value value, vt_value transfers);
 // The value, in the current context. Once for each parcel. Throws.
 VT_API vt_value vt_host_unpack(vt_isolate *iso, vt_parcel *parcel);
+// The bytes that it holds, with those of transferred buffers.
+VT_API size_t vt_parcel_size(const vt_parcel *parcel);
 // Null is ignored.
 VT_API void vt_parcel_dispose(vt_parcel *parcel);
 

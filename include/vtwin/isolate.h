@@ -16,6 +16,7 @@ typedef struct vt_platform vt_platform;
 typedef struct {
     bool jitless;           // interpret everything, and map no executable memory
     bool allow_threads;     // compile on a background thread, which starts when a function first gets hot
+    bool compile_in_place;  // with allow_threads: use a thread only for deadlines
     bool allow_guard_pages; // catch SIGSEGV in place of WebAssembly bounds checks, passing on other faults
     bool has_jit_threshold; // use the next field, not the engine's own choice
     uint32_t jit_threshold; // the work that a function does before it is compiled; zero compiles at once

@@ -33,7 +33,9 @@ VT_API int64_t vt_isolate_adjust_external_memory(vt_isolate *iso, int64_t change
 // Counts memory that the host holds at a script's request, such as a pending timer's, towards the limit.
 // Crossing it terminates the script.
 VT_API void vt_isolate_charge_memory(vt_isolate *iso, size_t size);
-// Takes back such a charge.
+// The same, but gives false and counts nothing if it does not fit. May collect.
+VT_API bool vt_isolate_try_charge_memory(vt_isolate *iso, size_t size);
+// Takes back either charge.
 VT_API void vt_isolate_refund_memory(vt_isolate *iso, size_t size);
 
 // The two callbacks below run inside the allocator. They may read statistics, dispose of persistent handles

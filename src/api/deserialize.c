@@ -9,6 +9,7 @@
 #include "vm/array_buffer.h"
 #include "vm/bigint_layout.h"
 #include "vm/collection.h"
+#include "vm/long_pass.h"
 #include "wasm/runtime.h"
 
 enum { END_OF_DATA = -1 };
@@ -117,7 +118,7 @@ static Value read_text(Reader *r, int tag)
     EXPECT(size % 2 == 0);
     void *chars;
     Value string = TRY(string_allocate(r->iso, size / 2, true, &chars));
-    memcpy(chars, bytes, size);
+    TRY(copy_memory(r->iso, chars, bytes, size));
     return string;
 }
 
@@ -214,7 +215,7 @@ static Value read_buffer(Reader *r, bool is_resizable)
     const void *bytes = READ_BYTES(size);
     ArrayBuffer *buffer = builtin_object_new(r->iso, CLASS_ArrayBuffer, INTRINSIC_ArrayBufferPrototype);
     TRY(array_buffer_allocate(r->iso, buffer, size, max_size));
-    memcpy(buffer->data, bytes, size);
+    TRY(copy_memory(r->iso, buffer->data, bytes, size));
     return from_cell(buffer);
 }
 

@@ -58,6 +58,12 @@ void vt_isolate_charge_memory(vt_isolate *isolate, size_t size)
     guard_charge(&api_of(isolate)->engine.guard, size);
 }
 
+bool vt_isolate_try_charge_memory(vt_isolate *isolate, size_t size)
+{
+    API_ENTER(isolate);
+    return guard_try_charge(&iso->guard, size);
+}
+
 void vt_isolate_refund_memory(vt_isolate *isolate, size_t size)
 {
     Guard *guard = &api_of(isolate)->engine.guard;

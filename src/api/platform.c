@@ -35,7 +35,8 @@ vt_platform *vt_platform_new(const vt_platform_options *options)
         return NULL;
     api_init_process();
     *platform = (vt_platform){.options = options ? *options : (vt_platform_options){0}, .references = 1};
-    platform->worker = platform->options.allow_threads ? worker_new() : NULL;
+    platform->worker =
+        platform->options.allow_threads && !platform->options.compile_in_place ? worker_new() : NULL;
     return platform;
 }
 

@@ -7,6 +7,7 @@
 #include "vm/array_buffer.h"
 #include "vm/bigint.h"
 #include "vm/collection.h"
+#include "vm/long_pass.h"
 #include "vm/own_properties.h"
 #include "vm/regexp_object.h"
 #include "wasm/runtime.h"
@@ -50,10 +51,12 @@ static ALWAYS_INLINE bool reserve(Writer *w, size_t extra)
 
 static void write_bytes(Writer *w, const void *bytes, size_t size)
 {
-    if (size && reserve(w, size)) {
-        memcpy(w->bytes + w->size, bytes, size);
+    if (!size || !reserve(w, size))
+        return;
+    if (copy_in_slices(&w->iso->guard, w->bytes + w->size, bytes, size))
         w->size += size;
-    }
+    else
+        w->refused_size = size;
 }
 
 static void write_tag(Writer *w, uint8_t tag)
@@ -182,9 +185,11 @@ static Value write_collection(Writer *w, KeyedCollection *collection, WireTag ta
 {
     ValueList words = {0};
     CollectionCursor cursor = {.collection = collection};
-    for (const Value *entry; (entry = cursor_next(&cursor));)
+    for (const Value *entry; (entry = cursor_next(&cursor));) {
+        TRY(poll_if_long(w->iso, words.count));
         for (uint32_t i = 0; i < cursor.table->entry_words; i++)
             TRY(value_list_push(w->iso, &words, entry[i]));
+    }
     write_tag(w, tag);
     for (uint32_t i = 0; i < words.count; i++)
         TRY(write_value(w, value_list_at(&words, i)));

@@ -10,7 +10,11 @@ bool generator_must_stop(Generator *g)
     if (UNLIKELY(guard_stack_exhausted(guard) || guard_should_stop(guard)))
         compile_error_set(&g->parse->error, guard_should_stop(guard) ? COMPILE_STOPPED : COMPILE_TOO_DEEP, 0,
                           0, "", NULL);
-    return g->parse->error.status != COMPILE_OK;
+    if (LIKELY(g->parse->error.status == COMPILE_OK))
+        return false;
+    // The loops that are still under way then emit nothing, and so need no more memory.
+    g->out.is_reachable = false;
+    return true;
 }
 
 // Closures

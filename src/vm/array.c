@@ -1,6 +1,7 @@
 // array.c: making arrays, and their `length` property.
 #include "base/limits.h"
 #include "base/slices.h"
+#include "vm/long_pass.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
 
@@ -46,6 +47,7 @@ Value array_from_values(Isolate *iso, Args values)
     Elements *e = as_object(array)->elements;
     uint8_t kinds = 0;
     for (uint32_t i = 0; i < values.count; i++) {
+        TRY(poll_at(iso, i));
         Value v = values.items[i];
         kinds |= is_hole(v) ? ELEMENTS_HOLEY : elements_kind_of(v);
         e->items[i] = v;

@@ -4,6 +4,7 @@
 #include "base/decimal.h"
 #include "base/hash.h"
 #include "vm/bigint_layout.h"
+#include "vm/long_pass.h"
 
 // A result's size is known only to within this many limbs before it is computed.
 enum { SPARE_LIMBS = 4 };
@@ -338,6 +339,7 @@ Value bigint_binary(Isolate *iso, BinaryOperator op, const BigInt *left, const B
         (bigint_length(left) | bigint_length(right)) <= 1 ? apply_to_small(iso, op, left, right) : NULL;
     if (small)
         return from_cell(small);
+    TRY(poll_if_long(iso, (size_t)bigint_length(left) + bigint_length(right)));
     switch (op) {
     case OPERATOR_ADD:
     case OPERATOR_SUBTRACT: return add(iso, left, right, op == OPERATOR_SUBTRACT);

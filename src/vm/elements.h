@@ -70,6 +70,8 @@ static ALWAYS_INLINE Value dense_element_or_hole(const Object *o, uint64_t index
 // empty_elements is shared and read-only, so call this before writing a length or flags. Can fail, and
 // throws "Invalid array length" past MAX_DENSE_ELEMENTS.
 Value elements_reserve(Isolate *iso, Object *o, uint64_t capacity);
+// Appends items [start, start + count) of `from`, for which `to` has room. Fails only on termination.
+Value elements_append_items(Isolate *iso, Elements *to, const Elements *from, uint32_t start, uint32_t count);
 // Removes the first `count` <= min(length, capacity) items of unguarded elements, in time proportional to
 // `count`.
 void elements_drop_front(Isolate *iso, Object *o, uint32_t count);

@@ -1,6 +1,7 @@
 // iteration.c: the iterator protocol, with short cuts for arrays and for the builtin iterators.
 #include "vm/iteration.h"
 
+#include "vm/long_pass.h"
 #include "vm/realm.h"
 
 bool is_plain_array(Isolate *iso, Value v)
@@ -137,17 +138,13 @@ static Value append_plain_array(Isolate *iso, const Object *source, Object *arra
         return VALUE_UNDEFINED;
     TRY(elements_reserve(iso, array, (uint64_t)start + count));
     Elements *to = array->elements;
-    uint8_t kinds = source->elements->cell.flags;
-    if (kinds & ELEMENTS_HOLEY) {
-        for (uint32_t i = 0; i < count; i++) {
-            Value element = dense_element_or_hole(source, i);
-            elements_store(iso, to, start + i, is_hole(element) ? VALUE_UNDEFINED : element);
-        }
-    } else {
-        memcpy(to->items + start, source->elements->items, count * sizeof(Value));
-        elements_copied(iso, to, start, start + count, kinds);
+    if (!elements_have(source->elements, ELEMENTS_HOLEY))
+        return elements_append_items(iso, to, source->elements, 0, count);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(poll_at(iso, i));
+        Value element = dense_element_or_hole(source, i);
+        elements_store(iso, to, to->length++, is_hole(element) ? VALUE_UNDEFINED : element);
     }
-    to->length = start + count;
     return VALUE_UNDEFINED;
 }
 

@@ -8,6 +8,7 @@
 // - A rope has at least MIN_SHARED_LENGTH characters, neither half is empty, and it is wide if a half is.
 // - Concatenation may flatten its left operand unknown to compiled code, so flattening twice is harmless.
 // - A rope's `cell.subkind` counts the ropes down its left side, up to LONG_CHAIN.
+#include "vm/long_pass.h"
 #include "vm/string_layout.h"
 
 enum {
@@ -55,35 +56,45 @@ static Buffer *buffer_try_new(Isolate *iso, size_t size, bool room_before, bool 
     return buffer;
 }
 
-static ALWAYS_INLINE void write_part(const String *s, char *to, bool to_wide)
+static ALWAYS_INLINE bool write_part(const Guard *guard, const String *s, char *to, bool to_wide)
 {
     if (!string_is_flat(s))
-        string_write(s, to, to_wide);
-    else if (s->chars != to)
-        text_copy(to, to_wide, flat_text(s));
+        return string_write(guard, s, to, to_wide);
+    return s->chars == to || copy_text_in_slices(guard, to, to_wide, flat_text(s));
 }
 
 // Only the shorter half is written by a call, so calls nest less deeply than a length has bits.
-void string_write(const String *s, void *destination, bool to_wide)
+bool string_write(const Guard *guard, const String *s, void *destination, bool to_wide)
 {
     char *to = destination;
     while (!string_is_flat(s)) {
+        if (UNLIKELY(string_length(s) > SLICE_LENGTH) && guard_should_stop(guard))
+            return false;
         size_t left_size = (size_t)string_length(s->left) << to_wide;
-        if (s->left == s->right) {
-            write_part(s->left, to, to_wide);
-            memcpy(to + left_size, to, left_size);
-            return;
-        }
+        if (s->left == s->right)
+            return write_part(guard, s->left, to, to_wide) &&
+                   copy_in_slices(guard, to + left_size, to, left_size);
         if (string_length(s->left) < string_length(s->right)) {
-            write_part(s->left, to, to_wide);
+            if (!write_part(guard, s->left, to, to_wide))
+                return false;
             to += left_size;
             s = s->right;
         } else {
-            write_part(s->right, to + left_size, to_wide);
+            if (!write_part(guard, s->right, to + left_size, to_wide))
+                return false;
             s = s->left;
         }
     }
-    write_part(s, to, to_wide);
+    return write_part(guard, s, to, to_wide);
+}
+
+// For at most MAX_PIECE_TO_COPY characters.
+static ALWAYS_INLINE void write_short_part(Isolate *iso, const String *s, char *to, bool to_wide)
+{
+    if (LIKELY(string_is_flat(s)))
+        text_copy(to, to_wide, flat_text(s));
+    else
+        CHECK(string_write(&iso->guard, s, to, to_wide));
 }
 
 // The leaf that holds more than half of the rope, or null. Counts the characters before it.
@@ -114,7 +125,7 @@ static bool claim_room(Buffer *buffer, const String *leaf, size_t before, size_t
 
 static Value flatten_into(Isolate *iso, String *rope, Buffer *buffer, char *to)
 {
-    string_write(rope, to, string_is_wide(rope));
+    TRY(terminate_unless(iso, string_write(&iso->guard, rope, to, string_is_wide(rope))));
     become_slice(iso, rope, buffer, (Text){{to}, string_length(rope), string_is_wide(rope)});
     return from_cell(rope);
 }
@@ -182,7 +193,7 @@ static ALWAYS_INLINE Value append_in_buffer(Isolate *iso, Buffer *buffer, uint32
     buffer->end = end + ((size_t)string_length(right) << is_wide);
     String *s = slice_new(
         iso, buffer, (Text){{end - ((size_t)length << is_wide)}, length + string_length(right), is_wide});
-    write_part(right, end, is_wide);
+    write_short_part(iso, right, end, is_wide);
     return from_cell(s);
 }
 
@@ -193,9 +204,9 @@ static NOINLINE Value move_and_append(Isolate *iso, String *left, String *right)
         return rope_new(iso, left, right);
     if (string_is_flat(left)) {
         buffer_of(left)->cell.flags = 0; // so that appending to `left` again does not copy it again
-        memcpy(buffer->start, left->chars, size_of(left));
+        TRY(copy_memory(iso, buffer->start, left->chars, size_of(left)));
     } else {
-        flatten_into(iso, left, buffer, buffer->start);
+        TRY(flatten_into(iso, left, buffer, buffer->start));
     }
     return append_in_buffer(iso, buffer, string_length(left), string_is_wide(left), right);
 }
@@ -256,7 +267,7 @@ Value string_concat_all(Isolate *iso, Args strings)
     }
     char *to = (char *)flat->chars;
     for (uint32_t i = 0; i < strings.count; i++) {
-        write_part(as_string(strings.items[i]), to, is_wide);
+        write_short_part(iso, as_string(strings.items[i]), to, is_wide);
         to += (size_t)string_length(as_string(strings.items[i])) << is_wide;
     }
     return from_cell(flat);

@@ -144,8 +144,9 @@ Value string_concat_all(Isolate *iso, Args strings);
 Value string_slice(Isolate *iso, String *s, uint32_t start, uint32_t end);
 // True or false.
 Value string_equals(Isolate *iso, String *a, String *b);
-// Writes all the characters, of a rope too. The destination is wide if the string is.
-void string_write(const String *s, void *to, bool to_wide);
+// Writes all the characters, of a rope too. The destination is wide if the string is. False if the guard has
+// cut a long string short.
+MUST_USE bool string_write(const Guard *guard, const String *s, void *to, bool to_wide);
 uint32_t string_compute_hash(String *s);
 // Of a flat string.
 static inline uint32_t string_hash(String *s) { return s->hash ? s->hash : string_compute_hash(s); }

@@ -4,11 +4,14 @@
 
 #include "base/number_text.h"
 #include "unicode/unicode.h"
+#include "vm/long_pass.h"
 #include "vm/string_layout.h"
 
 enum { FIRST_CAPACITY = HEAP_MAX_INLINE_SIZE - sizeof(String) };
 
-// A `refused_size` of zero stands for a string that is too long.
+// A `refused_size` of zero stands for a string that is too long, and this one for a termination.
+enum { STOPPED = 1 };
+
 static bool fail(StringBuilder *builder, size_t refused_size)
 {
     builder->failed = true;
@@ -38,7 +41,8 @@ bool builder_reserve(StringBuilder *builder, size_t extra, bool wide)
     String *storage = flat_string_try_new(builder->iso, capacity, wide);
     if (!storage)
         return fail(builder, flat_string_size(capacity, wide));
-    text_copy((void *)storage->chars, wide, built_text(builder));
+    if (!copy_text_in_slices(&builder->iso->guard, (void *)storage->chars, wide, built_text(builder)))
+        return fail(builder, STOPPED);
     builder->storage = &storage->cell;
     builder->chars = (void *)storage->chars;
     builder->capacity = capacity;
@@ -60,8 +64,8 @@ static ALWAYS_INLINE void *extend(StringBuilder *builder, uint32_t count, bool w
 void builder_append_text(StringBuilder *builder, Text text)
 {
     void *place = extend(builder, text.length, text.is_wide && !builder->is_wide && !text_fits_latin1(text));
-    if (place)
-        text_copy(place, builder->is_wide, text);
+    if (place && !copy_text_in_slices(&builder->iso->guard, place, builder->is_wide, text))
+        fail(builder, STOPPED);
 }
 
 void builder_append_string(StringBuilder *builder, String *s)
@@ -71,8 +75,8 @@ void builder_append_string(StringBuilder *builder, String *s)
         return;
     }
     void *place = extend(builder, string_length(s), string_is_wide(s));
-    if (place)
-        string_write(s, place, builder->is_wide);
+    if (place && !string_write(&builder->iso->guard, s, place, builder->is_wide))
+        fail(builder, STOPPED);
 }
 
 void builder_append_ascii(StringBuilder *builder, const char *ascii)
@@ -93,6 +97,12 @@ void builder_append_number(StringBuilder *builder, double number)
 {
     char digits[NUMBER_TEXT_SIZE];
     builder_append_text(builder, text_latin1(digits, format_number(number, digits)));
+}
+
+void builder_poll(StringBuilder *builder)
+{
+    if (guard_should_stop(&builder->iso->guard))
+        fail(builder, STOPPED);
 }
 
 Value builder_finish(StringBuilder *builder)

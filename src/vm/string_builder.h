@@ -35,4 +35,6 @@ void builder_append_ascii(StringBuilder *builder, const char *ascii);
 // Takes ropes too.
 void builder_append_string(StringBuilder *builder, String *s);
 void builder_append_number(StringBuilder *builder, double number);
+// Fails the builder if the script must stop.
+void builder_poll(StringBuilder *builder);
 Value builder_finish(StringBuilder *builder);

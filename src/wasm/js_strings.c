@@ -3,6 +3,7 @@
 //
 // A builtin is an ordinary function, whose arguments have the types of its signature.
 #include "unicode/unicode.h"
+#include "vm/long_pass.h"
 #include "vm/operators.h"
 #include "wasm/js_api.h"
 
@@ -40,7 +41,7 @@ static Value into_char_code_array(Isolate *iso, Value receiver, Args args)
     const String *string = STRING_ARGUMENT(0);
     uint32_t start = index_argument(args, 2);
     WasmObject *array = as_pointer(TRY(check_array_range(iso, args.items[1], start, string_length(string))));
-    string_write(string, (uint16_t *)array->data + start, true);
+    TRY(terminate_unless(iso, string_write(&iso->guard, string, (uint16_t *)array->data + start, true)));
     return from_int((int32_t)string_length(string));
 }
 

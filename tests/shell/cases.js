@@ -240,6 +240,16 @@ module.exports = [
     stderr: /Uncaught Error: late/,
   },
   { name: 'the time limit reaches a sleeping loop', command: `vtwin --timeout=50 -e 'setTimeout(print, 1e6)'`, status: 124, stderr: /time limit/ },
+  { name: 'the time limit without other threads', command: `vtwin --single-threaded --timeout=50 -e 'for (;;);'`, status: 124, stderr: /time limit/ },
+  { name: 'workers count towards the heap limit', command: `vtwin --max-heap-size=8 -e 'for (;;) new Worker("", {type: "string"})'`, status: 125, stderr: /heap limit/ },
+  {
+    name: 'messages that wait are bounded',
+    command: `vtwin --max-heap-size=8 -e 'w = new Worker("Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)", {type: "string"}); for (;;) w.postMessage(1)'`,
+    status: 1,
+    stderr: /RangeError: Too many messages/,
+  },
+  { name: 'an endless file', command: `vtwin --max-heap-size=8 -e 'read("/dev/zero")'`, status: 1, stderr: /File too large/ },
+  { name: 'a huge path', command: `vtwin -e 'read("x".repeat(1e8))'`, status: 1, stderr: /path is too long/ },
   {
     name: 'timers count towards the heap limit',
     command: `vtwin --max-heap-size=8 -e 'for (;;) setTimeout(print, 1e6)'`,

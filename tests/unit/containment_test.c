@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "script_host.h"
+#include "vtwin/host.h"
 
 enum {
     KB = 1024,
@@ -52,6 +53,14 @@ static bool prints_figures;
 static const Runaway *runaway;
 static vt_platform *platform;
 static vt_isolate *iso;
+
+static void open_host(size_t heap_limit)
+{
+    iso = open_isolate(platform, heap_limit);
+    vt_host_install_console(iso);
+    vt_host_install_encoding(iso);
+    vt_host_install_structured_clone(iso);
+}
 
 static bool report(bool passed, double figure, const char *unit, const char *outcome)
 {
@@ -103,7 +112,7 @@ static void terminate_now(int signal)
 static bool stops_in_time(void)
 {
     char source[400];
-    iso = open_isolate(platform, 0);
+    open_host(0);
     snprintf(source, sizeof source, "N = %s; %s; 'ready'", input_size, runaway->setup);
     Outcome outcome = run_script(iso, source);
     if (strcmp(outcome.text, "ready"))
@@ -134,7 +143,7 @@ static bool ran_out_of_memory(Outcome outcome)
 static bool stays_within_limit(void)
 {
     char source[400];
-    iso = open_isolate(platform, HOG_LIMIT_MB * MB);
+    open_host(HOG_LIMIT_MB * MB);
     snprintf(source, sizeof source, HOG_SOURCE, runaway->body);
     Outcome outcome = run_script(iso, source);
     struct rusage usage;
@@ -146,17 +155,25 @@ static bool stays_within_limit(void)
                   outcome.text);
 }
 
+static void limit_address_space(size_t room)
+{
+    size_t pages = 0;
+    FILE *statm = fopen("/proc/self/statm", "r");
+    if (!statm || fscanf(statm, "%zu", &pages) != 1)
+        abort();
+    rlim_t limit = pages * (size_t)getpagesize() + room;
+    setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
+}
+
+static size_t address_room;
+
 // The system refuses long before the heap limit is reached.
 static bool survives_refusal(void)
 {
     char source[400];
-    iso = open_isolate(platform, 0);
+    open_host(0);
     bool works = !strcmp(run_script(iso, "let n = 0; while (n < 9999) n++; n").text, "9999");
-    size_t pages = 0;
-    FILE *statm = fopen("/proc/self/statm", "r");
-    works &= fscanf(statm, "%zu", &pages) == 1;
-    rlim_t limit = pages * (size_t)getpagesize() + 16 * MB;
-    setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
+    limit_address_space(address_room);
     snprintf(source, sizeof source, HOG_SOURCE, runaway->body);
     Outcome outcome = run_script(iso, source);
     works &= ran_out_of_memory(outcome);
@@ -174,7 +191,7 @@ static bool overflowed_well;
 
 static void overflow(void)
 {
-    iso = open_isolate(platform, 0);
+    open_host(0);
     vt_object_set_named(iso, vt_context_global(iso, vt_context_current(iso)), "reenter",
                         vt_function_new(iso, "reenter", 1, reenter, NULL));
     Outcome outcome = run_script(iso, runaway->body);
@@ -224,7 +241,15 @@ static void hogs_stay_within_the_limit(void **unused) { check_in_processes(hogs,
 
 static void hogs_survive_a_refusal_by_the_system(void **unused)
 {
+    // These grow memory that cannot be refused to more than the reserve holds at first.
+    static const Runaway large_requests[] = {{"eval('\"\\\\n' + 'x'.repeat(1e8) + '\"')", NULL},
+                                             {"a.push(eval('//' + 'x'.repeat(3e8)))", NULL},
+                                             {"'\\ufdfa'.repeat(1e7).normalize('NFKD')", NULL},
+                                             {0}};
+    address_room = 16 * MB;
     check_in_processes(hogs, survives_refusal);
+    address_room = 400 * MB;
+    check_in_processes(large_requests, survives_refusal);
 }
 
 static void recursions_throw_on_any_stack(void **unused)

@@ -41,6 +41,12 @@ static const char *const pieces[] = {
     "function add(p, q) { return {x: p.x + q.x} } let p = {x: 0};"
     "for (let i = 0; i < 3000; i++) p = add(p, i == 2500 ? {y: 0, x: 0.5} : {x: i}); return p.x + new "
     "Date(0).toISOString()",
+    // What a pass that was cut short leaves behind stays in `kept` for the next run.
+    "const k = globalThis.kept ||= {s: 'ab\\u0394'.repeat(4e4) + '\\n', a: [], set: new Set}; k.a.length = "
+    "11e4;"
+    "for (let i = 0; i < 2100; i += 700) k.set = k.set.union(new Set(new Int32Array(i).keys()));"
+    "return k.s.lastIndexOf('b') + JSON.parse(JSON.stringify(k.s.padEnd(3e5))).length + k.set.size +"
+    "[...k.a.fill(2)].concat(k.a).lastIndexOf(2) + eval(`/*${k.s}*/'${k.s.trim()}\\\\n'`).length",
 };
 
 typedef enum { REFUSE_MEMORY, TERMINATE_AT_ALLOCATION, TERMINATE_AT_POLL } Fault;
@@ -80,9 +86,15 @@ WRAP(void *, guard_try_calloc, Guard *of, size_t size)
 {
     return refuses(of) ? NULL : __real_guard_try_calloc(of, size);
 }
+// A termination comes after the allocation, and so meets the pass that fills the cell.
 WRAP(void *, heap_try_alloc_slow, Heap *heap, size_t size)
 {
-    return refuses(heap->guard) ? NULL : __real_heap_try_alloc_slow(heap, size);
+    if (fault == REFUSE_MEMORY && refuses(heap->guard))
+        return NULL;
+    void *cell = __real_heap_try_alloc_slow(heap, size);
+    if (fault != REFUSE_MEMORY)
+        note_request(heap->guard);
+    return cell;
 }
 WRAP(void *, heap_alloc_slow, Heap *heap, size_t size)
 {

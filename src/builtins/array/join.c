@@ -1,6 +1,7 @@
 // join.c: join and toLocaleString. An object that is being joined already gives the empty string.
 #include "base/text_search.h"
 #include "builtins/array/methods.h"
+#include "vm/long_pass.h"
 
 // A record; ROOT_join_stack is the innermost.
 typedef struct Joining {
@@ -29,13 +30,12 @@ static void note_joining(Isolate *iso, Object *o)
     iso->roots[ROOT_join_stack] = from_cell(joining);
 }
 
-static ALWAYS_INLINE char *write_piece(char *out, bool is_wide, const String *piece)
+static ALWAYS_INLINE Value write_piece(Isolate *iso, char **out, bool is_wide, const String *piece)
 {
-    if (string_is_flat(piece))
-        text_copy(out, is_wide, flat_text(piece));
-    else
-        string_write(piece, out, is_wide);
-    return out + ((size_t)string_length(piece) << is_wide);
+    char *to = *out;
+    *out += (size_t)string_length(piece) << is_wide;
+    return string_is_flat(piece) ? copy_text(iso, to, is_wide, flat_text(piece))
+                                 : terminate_unless(iso, string_write(&iso->guard, piece, to, is_wide));
 }
 
 // Writes the result in one piece if all items are strings. Gives a hole otherwise.
@@ -44,6 +44,7 @@ static Value join_strings(Isolate *iso, const Value *items, uint32_t count, Stri
     size_t length = (size_t)string_length(separator) * (count - 1);
     uint8_t flags = separator->cell.flags;
     for (uint32_t i = 0; i < count; i++) {
+        TRY(poll_at(iso, i));
         if (is_hole(items[i]) || !is_string(items[i]))
             return VALUE_HOLE;
         length += string_length(as_string(items[i]));
@@ -56,9 +57,10 @@ static Value join_strings(Isolate *iso, const Value *items, uint32_t count, Stri
     Value result = TRY(string_allocate(iso, length, is_wide, &chars));
     char *out = chars;
     for (uint32_t i = 0; i < count; i++) {
+        TRY(poll_if_long(iso, length + count));
         if (i)
-            out = write_piece(out, is_wide, separator);
-        out = write_piece(out, is_wide, as_string(items[i]));
+            TRY(write_piece(iso, &out, is_wide, separator));
+        TRY(write_piece(iso, &out, is_wide, as_string(items[i])));
     }
     return result;
 }

@@ -143,11 +143,8 @@ Value copy_elements(Isolate *iso, Sequence *from, uint64_t start, uint64_t count
         to != from->object && can_append_items(to, to_index, count)) {
         if (to_index + count > to->elements->capacity)
             TRY(elements_reserve(iso, to, to_index + count));
-        Elements *source = from->object->elements, *target = to->elements;
-        memcpy(target->items + to_index, source->items + start, count * sizeof(Value));
-        target->length += (uint32_t)count;
-        elements_copied(iso, target, (uint32_t)to_index, target->length, source->cell.flags);
-        return VALUE_UNDEFINED;
+        return elements_append_items(iso, to->elements, from->object->elements, (uint32_t)start,
+                                     (uint32_t)count);
     }
     Value v;
     for (uint64_t k = start; !is_hole(v = TRY(sequence_next(iso, from, &k, end))); k++)

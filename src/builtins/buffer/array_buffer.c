@@ -5,6 +5,7 @@
 #include "vm/wasm_bridge.h"
 
 #include "builtins/builtins.h"
+#include "vm/long_pass.h"
 
 static bool is_shared_variant(Args args) { return callee_variant(args) == CLASS_SharedArrayBuffer; }
 static const char *class_name(Args args)
@@ -113,8 +114,10 @@ static Value buffer_slice(Isolate *iso, Value receiver, Args args)
     TRY(require_attached(iso, buffer, args));
     length = array_buffer_length(buffer);
     end = MIN(end, length);
-    if (start < end)
-        memmove(target->data, buffer->data + start, end - start);
+    FOR_EACH_SLICE(first, last, end - MIN(start, end), &iso->guard)
+        memmove(target->data + first, buffer->data + start + first, last - first);
+    KEEP_ALIVE(buffer);
+    TRY(poll_if_long(iso, length));
     return from_cell(target);
 }
 
@@ -155,7 +158,7 @@ static Value copy_and_detach(Isolate *iso, Value receiver, Args args, bool stays
     if (!buffer->is_resizable && length == buffer->byte_length)
         return from_cell(array_buffer_move(iso, buffer));
     ArrayBuffer *copy = as_pointer(TRY(array_buffer_new(iso, length)));
-    memcpy(copy->data, buffer->data, MIN(length, buffer->byte_length));
+    TRY(copy_memory(iso, copy->data, buffer->data, MIN(length, buffer->byte_length)));
     array_buffer_detach(iso, buffer);
     return from_cell(copy);
 }

@@ -93,7 +93,7 @@ static uint32_t copy_dense_escapes(StringBuilder *out, Text text, uint32_t i)
     if (text.is_wide || out->is_wide || out->failed || i >= text.length)
         return i;
     const uint8_t *from = text.latin1 + i,
-                  *end = from + MIN(text.length - 1 - i, out->capacity - out->length);
+                  *end = from + MIN(MIN(text.length - 1 - i, out->capacity - out->length), SLICE_LENGTH);
     uint8_t *start = out->chars, *to = start + out->length;
     for (uint32_t run = 0; from < end && run < THIN_RUN; run++) {
         uint8_t c = *from;
@@ -123,7 +123,7 @@ static NOINLINE Value parse_string_with_escapes(Parser *p, Text text)
         } else if (c == '\\') {
             builder_append_unit(&builder, (uint16_t)as_int(TRY(parse_unicode_escape(p->iso, text, i))));
             i += UNICODE_ESCAPE_LENGTH;
-        } else if (is_surrogate(c)) {
+        } else if (c >= ' ' && c != END_OF_TEXT) {
             builder_append_unit(&builder, (uint16_t)c);
             i++;
         } else {

@@ -79,11 +79,13 @@ static NOINLINE void write_with_escapes(StringBuilder *out, Text text)
     builder_append_unit(out, '"');
     for (uint32_t i = 0; (i = json_copy_plain(out, text, i)) < text.length && !out->failed;) {
         uint32_t c = text_code_point_at(text, i);
-        if (c > 0xFFFF)
-            builder_append_code_point(out, c);
-        else
+        if (json_needs_escape(c) || is_surrogate(c))
             write_escape(out, (uint16_t)c);
+        else
+            builder_append_code_point(out, c);
         i += utf16_width(c);
+        if (UNLIKELY(text.length > SLICE_LENGTH))
+            builder_poll(out);
     }
     builder_append_unit(out, '"');
 }
@@ -96,7 +98,7 @@ static ALWAYS_INLINE bool is_plain_text(Text text)
 static ALWAYS_INLINE void write_quoted(StringBuilder *out, Text text, bool is_plain)
 {
     char *to = narrow_room(out, text.length + 2);
-    if (to && (is_plain || is_plain_text(text))) {
+    if (to && text.length <= SLICE_LENGTH && (is_plain || is_plain_text(text))) {
         to[0] = to[text.length + 1] = '"';
         copy_bytes(to + 1, text.chars, text.length);
         out->length += text.length + 2;

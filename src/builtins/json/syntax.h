@@ -1,6 +1,7 @@
 // syntax.h: what JSON's parser and writer both know of strings, and the parser's errors.
 #pragma once
 
+#include "base/slices.h"
 #include "unicode/unicode.h"
 #include "vm/error.h"
 #include "vm/string_builder.h"
@@ -45,8 +46,10 @@ static ALWAYS_INLINE uint32_t json_skip_plain(Text text, uint32_t i)
 }
 
 // The same, and appends what it skips. Runs between escapes are short, so it copies whole words as it looks.
+// It also stops after a slice, so that the caller can poll.
 static ALWAYS_INLINE uint32_t json_copy_plain(StringBuilder *out, Text text, uint32_t i)
 {
+    text.length = MIN(text.length, i + SLICE_LENGTH);
     if (!text.is_wide && !out->is_wide) {
         uint64_t word;
         while (i + sizeof word <= text.length && out->length + sizeof word <= out->capacity) {

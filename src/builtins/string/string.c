@@ -3,6 +3,7 @@
 
 #include "base/text_search.h"
 #include "unicode/unicode.h"
+#include "vm/long_pass.h"
 
 Value throw_nullish_string_receiver(Isolate *iso, Args args)
 {
@@ -181,20 +182,21 @@ static Value string_trim(Isolate *iso, Value receiver, Args args)
     uint32_t start = 0, end = text.length;
     while (callee_variant(args) & AT_START && start < end &&
            unicode_is_space_or_line_terminator(text_at(text, start)))
-        start++;
+        TRY(poll_at(iso, start++));
     while (callee_variant(args) & AT_END && start < end &&
            unicode_is_space_or_line_terminator(text_at(text, end - 1)))
-        end--;
+        TRY(poll_at(iso, text.length - end--));
     return string_slice(iso, string, start, end);
 }
 
 // Writes `length` units of the non-empty `filler`, over and over.
-static void fill_with_text(uint8_t *out, bool is_wide, size_t length, Text filler)
+static Value fill_with_text(Isolate *iso, uint8_t *out, bool is_wide, size_t length, Text filler)
 {
     filler = text_slice(filler, 0, (uint32_t)MIN(filler.length, length));
-    text_copy(out, is_wide, filler);
+    TRY(copy_text(iso, out, is_wide, filler));
     for (size_t size = length << is_wide, done = (size_t)filler.length << is_wide; done < size; done *= 2)
-        copy_bytes(out + done, out, MIN(done, size - done));
+        TRY(copy_memory(iso, out + done, out, MIN(done, size - done)));
+    return VALUE_UNDEFINED;
 }
 
 // #sec-stringpaddingbuiltinsimpl
@@ -213,8 +215,8 @@ static Value string_pad(Isolate *iso, Value receiver, Args args)
     size_t padding = (uint32_t)length - text.length;
     uint8_t *out;
     Value result = TRY(string_allocate(iso, (size_t)length, is_wide, (void **)&out));
-    text_copy(out + (at_start ? padding << is_wide : 0), is_wide, text);
-    fill_with_text(out + (at_start ? 0 : (size_t)text.length << is_wide), is_wide, padding, filler);
+    TRY(copy_text(iso, out + (at_start ? padding << is_wide : 0), is_wide, text));
+    TRY(fill_with_text(iso, out + (at_start ? 0 : (size_t)text.length << is_wide), is_wide, padding, filler));
     return result;
 }
 
@@ -233,7 +235,7 @@ static Value repeat_string(Isolate *iso, String *string, uint32_t count)
     }
     uint8_t *out;
     Value result = TRY(string_allocate(iso, count * text.length, text.is_wide, (void **)&out));
-    fill_with_text(out, text.is_wide, count * text.length, text);
+    TRY(fill_with_text(iso, out, text.is_wide, count * text.length, text));
     return result;
 }
 
@@ -280,9 +282,11 @@ static Value string_create_html(Isolate *iso, Value receiver, Args args)
         builder_append_unit(&out, ' ');
         builder_append_ascii(&out, attribute);
         builder_append_ascii(&out, "=\"");
-        for (uint32_t i = 0; i < value.length && !out.failed; i++)
+        for (uint32_t i = 0; i < value.length && !out.failed; i++) {
+            TRY(poll_at(iso, i));
             builder_append_text(&out, text_at(value, i) == '"' ? text_latin1("&quot;", 6)
                                                                : text_slice(value, i, i + 1));
+        }
         builder_append_unit(&out, '"');
     }
     builder_append_unit(&out, '>');

@@ -6,6 +6,7 @@
 #include "builtins/string/methods.h"
 #include "unicode/collate.h"
 #include "unicode/utf.h"
+#include "vm/long_pass.h"
 
 enum { RECENT_MAPPINGS = 64 };
 
@@ -23,7 +24,7 @@ static Value change_ascii_case(Isolate *iso, String *string, uint8_t first)
     Text text = flat_text(string);
     uint32_t i = 0;
     while (i < text.length && (uint8_t)(text.latin1[i] - first) >= 26)
-        i++;
+        TRY(poll_at(iso, i++));
     if (i == text.length)
         return from_cell(string);
     if (text.length == 1)
@@ -32,6 +33,7 @@ static Value change_ascii_case(Isolate *iso, String *string, uint8_t first)
     Value result = TRY(string_allocate(iso, text.length, false, (void **)&out));
     uint64_t word;
     for (i = 0; i + sizeof word <= text.length; i += sizeof word) {
+        TRY(poll_at(iso, i / sizeof word));
         memcpy(&word, text.latin1 + i, sizeof word);
         word ^= letter_bits(word, first);
         memcpy(out + i, &word, sizeof word);
@@ -59,6 +61,7 @@ Value string_change_case(Isolate *iso, Value receiver, Args args)
     for (uint32_t i = 0, c; i < text.length && !out.failed; i += utf16_width(c)) {
         c = text_code_point_at(text, i);
         if (c < 0x80) {
+            TRY(poll_at(iso, i));
             builder_append_unit(&out, (uint16_t)(c ^ letter_bits(c, first)));
             continue;
         }
@@ -104,7 +107,7 @@ Value string_normalize(Isolate *iso, Value receiver, Args args)
     CodePoints normalized = {0};
     StringBuilder out = {.iso = iso};
     if (unicode_normalize(&iso->guard, flat_text(string), form, &normalized))
-        for (uint32_t i = 0; i < normalized.count && !out.failed; i++)
+        for (uint32_t i = 0; i < normalized.count && !out.failed && !pass_should_stop(&iso->guard, i); i++)
             builder_append_code_point(&out, normalized.items[i]);
     VECTOR_FREE(&iso->guard, &normalized);
     TRY(poll_interrupts(iso));
@@ -132,20 +135,22 @@ Value string_locale_compare(Isolate *iso, Value receiver, Args args)
     return from_int(order);
 }
 
-// The length if there is none.
-static uint32_t find_lone_surrogate(Text text, uint32_t from)
+// Gives the length if there is none.
+static Value find_lone_surrogate(Isolate *iso, Text text, uint32_t from)
 {
-    for (uint32_t i = from, c; text.is_wide && i < text.length; i += utf16_width(c))
+    for (uint32_t i = from, c; text.is_wide && i < text.length; i += utf16_width(c)) {
+        TRY(poll_at(iso, i / 2));
         if (is_surrogate(c = text_code_point_at(text, i)))
-            return i;
-    return text.length;
+            return from_int((int32_t)i);
+    }
+    return from_int((int32_t)text.length);
 }
 
 // #sec-string.prototype.iswellformed
 Value string_is_well_formed(Isolate *iso, Value receiver, Args args)
 {
     Text text = flat_text(THIS_STRING());
-    return from_bool(find_lone_surrogate(text, 0) == text.length);
+    return from_bool(TRY_INDEX(find_lone_surrogate(iso, text, 0)) == text.length);
 }
 
 // #sec-string.prototype.towellformed
@@ -153,13 +158,13 @@ Value string_to_well_formed(Isolate *iso, Value receiver, Args args)
 {
     String *string = THIS_STRING();
     Text text = flat_text(string);
-    uint32_t lone = find_lone_surrogate(text, 0);
+    uint32_t lone = TRY_INDEX(find_lone_surrogate(iso, text, 0));
     if (lone == text.length)
         return from_cell(string);
     uint16_t *out;
     Value result = TRY(string_allocate(iso, text.length, true, (void **)&out));
-    text_copy(out, true, text);
-    for (; lone < text.length; lone = find_lone_surrogate(text, lone + 1))
+    TRY(copy_text(iso, out, true, text));
+    for (; lone < text.length; lone = TRY_INDEX(find_lone_surrogate(iso, text, lone + 1)))
         out[lone] = REPLACEMENT_CHARACTER;
     return result;
 }

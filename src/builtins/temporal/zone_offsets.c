@@ -2,6 +2,7 @@
 //
 // Every question is answered by moving the zone's period. Most fall in the period of the one before.
 #include "base/icu.h"
+#include "base/text_search.h"
 #include "builtins/temporal/zone.h"
 #include "vm/error.h"
 
@@ -24,7 +25,7 @@ static bool ask_icu(const TimeZone *zone, int64_t second, ZonePeriod *period)
     if (!icu_is_available())
         return false;
     UChar name[MAX_ZONE_NAME_LENGTH];
-    string_write(zone->primary, name, true);
+    text_copy(name, true, flat_text(zone->primary));
     UErrorCode status = U_ZERO_ERROR;
     UCalendar *calendar =
         icu.ucal_open(name, (int32_t)string_length(zone->primary), "und", UCAL_GREGORIAN, &status);
@@ -50,7 +51,7 @@ static int64_t period_end(const TimeZone *zone) { return (int64_t)as_double(zone
 static COLD Value load_rules(Isolate *iso, TimeZone *zone)
 {
     char name[ZONE_NAME_SIZE] = "";
-    string_write(zone->primary, name, false);
+    text_copy(name, false, flat_text(zone->primary));
     Value rules = TRY(zone_rules_load(iso, name));
     STORE(iso, zone, rules, is_hole(rules) ? VALUE_NULL : rules);
     return VALUE_UNDEFINED;

@@ -39,7 +39,7 @@ test-shell: all ## the shell's contract, the examples and the libraries' exports
 	@tools/need-packages test
 	tools/test-shell.js
 
-test-scripts: all ## the script tests: interpreted, compiled at once, and under GC stress
+test-scripts: all ## the script tests: interpreted, compiled at once, under GC stress, and from a snapshot
 	@tools/need-packages test
 	tools/test-scripts.js
 
@@ -68,9 +68,10 @@ test-wasm: all ## the WebAssembly suite, if ../shared has it
 test-sanitized: node_modules ## the script tests with assertions, ASan and UBSan, in build-sanitize/
 	@tools/need-packages build test
 	cmake -B build-sanitize -DCMAKE_BUILD_TYPE=Debug -DVTWIN_SANITIZE=ON
-	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test embedding_test faults_test
+	cmake --build build-sanitize -j $(JOBS) --target vtwin_shell api_test embedding_test faults_test snapshot_test
 	build-sanitize/tests/api_test
 	build-sanitize/tests/embedding_test
+	build-sanitize/tests/snapshot_test
 	build-sanitize/tests/faults_test 20
 	tools/test-napi.js --shell=build-sanitize/vtwin default worker limit
 	tools/test262.js --shell=build-sanitize/vtwin --one-mode --sample=101

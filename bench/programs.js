@@ -125,14 +125,16 @@ const PROGRAMS = [
  * @param {string} stem its path under workloads/, with no extension
  * @param {string} modules the node_modules folder
  * @param {boolean} hidesNode
+ * @param {'iife' | 'esm'} format the second leaves its declarations at the top level
  */
-function readWorkload(stem, modules, hidesNode = false) {
+function readWorkload(stem, modules, hidesNode = false, format = 'iife') {
   const file = path.join(__dirname, 'workloads', stem);
   if (fs.existsSync(`${file}.js`)) return fs.readFileSync(`${file}.js`, 'utf8');
   return require(path.resolve(modules, 'esbuild')).buildSync({
     stdin: { contents: fs.readFileSync(`${file}.mjs`, 'utf8'), resolveDir: path.resolve(modules) },
     absWorkingDir: path.resolve(modules),
     bundle: true,
+    format,
     // Packages must take their path for browsers on Node too.
     define: { 'process.env.NODE_ENV': '"production"', ...(hidesNode && { process: 'undefined', 'globalThis.process': 'undefined' }) },
     external: ['node:*', 'fs', 'path', 'crypto'],
@@ -155,13 +157,14 @@ function compileKernel(name, output) {
 }
 
 /**
- * The whole source of a program. With `isFixed`, one of Octane's does a set amount of work, not a set time's.
+ * The sources of a program, of which the last is its workload. With `isFixed`, one of Octane's does a set amount of work, not a set time's.
  * @param {Program} program
  * @param {string} modules the node_modules folder
  * @param {string} output a folder for what has to be built
  * @param {boolean} isFixed
+ * @param {'iife' | 'esm'} [format] as for readWorkload
  */
-function assemble({ name, group, scripts = [], texts = [], binaries = [] }, modules, output, isFixed) {
+function assembleParts({ name, group, scripts = [], texts = [], binaries = [] }, modules, output, isFixed, format) {
   /** @param {string} file */
   const input = file => fs.readFileSync(path.join(modules, file), 'utf8');
   const named = Object.fromEntries(texts.map(file => [path.basename(file), input(file)]));
@@ -169,8 +172,25 @@ function assemble({ name, group, scripts = [], texts = [], binaries = [] }, modu
   const isKernel = name.startsWith('c-');
   if (isKernel) paths['kernel.wasm'] = compileKernel(name, output);
   const data = `var FIXED_WORK = ${isFixed}, TEXTS = ${JSON.stringify(named)}, BINARIES = ${JSON.stringify(paths)};`;
-  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${isKernel ? 'kernel' : name}`, modules, binaries.length > 0);
-  return [data, readWorkload('prelude', modules), ...scripts.map(input), workload].join('\n;\n');
+  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${isKernel ? 'kernel' : name}`, modules, binaries.length > 0, format);
+  return [data, readWorkload('prelude', modules), ...scripts.map(input), workload];
 }
 
-module.exports = { GROUPS, PROGRAMS, assemble };
+/** @type {(program: Program, modules: string, output: string, isFixed: boolean) => string} */
+const assemble = (...args) => assembleParts(...args).join('\n;\n');
+
+/**
+ * Two scripts: one that loads the program's libraries, and one that does its work.
+ * @param {Program} program
+ * @param {string} modules
+ * @param {string} output
+ */
+function assembleInTwo(program, modules, output) {
+  const parts = assembleParts(program, modules, output, true, 'esm');
+  const workload = parts.pop() ?? '';
+  // In a bundle, the workload's own code follows this comment.
+  const start = Math.max(workload.lastIndexOf('// <stdin>'), 0);
+  return [[...parts, workload.slice(0, start)].join('\n;\n'), workload.slice(start)];
+}
+
+module.exports = { GROUPS, PROGRAMS, assemble, assembleInTwo };

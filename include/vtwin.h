@@ -35,6 +35,7 @@
 #include "vtwin/promises.h"
 #include "vtwin/scripts.h"
 #include "vtwin/serialize.h"
+#include "vtwin/snapshots.h"
 #include "vtwin/strings.h"
 #include "vtwin/tasks.h"
 #include "vtwin/templates.h"

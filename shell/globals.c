@@ -85,6 +85,15 @@ static vt_value script_arguments(vt_isolate *iso, char **words)
     return array;
 }
 
+static bool define_arguments(const Shell *shell)
+{
+    vt_isolate *iso = shell->iso;
+    // test262 expects that the global scope has no `arguments`.
+    char **words = shell->options->script_arguments;
+    return (shell->options->test262 && !words[0]) ||
+           vt_host_define(iso, vt_host_global(iso), "arguments", script_arguments(iso, words));
+}
+
 bool globals_install(Shell *shell)
 {
     static const vt_method functions[] = {
@@ -101,8 +110,15 @@ bool globals_install(Shell *shell)
         return false;
     if (!timers_install(iso) || !workers_install(shell) || !realms_install(iso))
         return false;
-    // test262 expects that the global scope has no `arguments`.
-    char **words = shell->options->script_arguments;
-    return (shell->options->test262 && !words[0]) ||
-           vt_host_define(iso, global, "arguments", script_arguments(iso, words));
+    return define_arguments(shell);
+}
+
+bool globals_renew(Shell *shell)
+{
+    // A script may have made `arguments` its own, or frozen the global object.
+    vt_try_catch ignored;
+    vt_try_begin(shell->iso, &ignored);
+    define_arguments(shell);
+    vt_try_end(shell->iso, &ignored);
+    return vt_host_restart_performance(shell->iso);
 }

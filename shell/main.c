@@ -14,7 +14,9 @@ static bool run_all(Shell *shell)
         if (!shell_run_input(shell, options->inputs[i]))
             return false;
     }
-    return options->is_interactive ? repl_run(shell) : loop_run(shell, NULL);
+    if (!(options->is_interactive ? repl_run(shell) : loop_run(shell, NULL)))
+        return false;
+    return !options->snapshot_to_make || snapshot_make(shell, options->snapshot_to_make);
 }
 
 ExitCode shell_explain_failure(const Shell *shell)

@@ -45,16 +45,39 @@ static vt_module find_loaded(vt_isolate *iso, char *path, bool is_json)
     return NULL;
 }
 
-static void remember(vt_isolate *iso, const char *path, bool is_json, vt_module module)
+static void remember(vt_isolate *iso, vt_context context, const char *path, bool is_json, vt_module module)
 {
     LoadedModule *loaded = allocated(malloc(sizeof(*loaded)));
-    *loaded =
-        (LoadedModule){allocated(strdup(path)), is_json, vt_persistent_new(iso, vt_context_current(iso)),
-                       vt_persistent_new(iso, module), NULL};
+    *loaded = (LoadedModule){allocated(strdup(path)), is_json, vt_persistent_new(iso, context),
+                             vt_persistent_new(iso, module), NULL};
     LoadedModule **first = allocated(tsearch(loaded, &shell_of(iso)->modules, compare_paths));
     if (*first != loaded) {
         loaded->next = (*first)->next;
         (*first)->next = loaded;
+    }
+}
+
+static void save_file(const void *node, VISIT visit, void *state)
+{
+    vt_isolate *iso = ((SavedState *)state)->shell->iso;
+    if (visit != leaf && visit != postorder)
+        return;
+    for (const LoadedModule *loaded = *(LoadedModule *const *)node; loaded; loaded = loaded->next) {
+        saved_state_put(state, vt_persistent_get(iso, loaded->context));
+        saved_state_put(state, vt_persistent_get(iso, loaded->module));
+    }
+}
+
+void modules_save(SavedState *state) { twalk_r(state->shell->modules, save_file, state); }
+
+void modules_restore(SavedState *state)
+{
+    vt_isolate *iso = state->shell->iso;
+    for (vt_context context; (context = saved_state_take(state));) {
+        vt_module module = saved_state_take(state);
+        vt_utf8 path = vt_to_utf8(iso, vt_module_name(iso, module));
+        remember(iso, context, allocated(path.bytes), !vt_module_script(iso, module), module);
+        vt_utf8_dispose(path);
     }
 }
 
@@ -78,7 +101,7 @@ static vt_module load_module(vt_isolate *iso, char *real_path, bool is_json)
         return module;
     module = compile_file(iso, real_path, is_json);
     if (module)
-        remember(iso, real_path, is_json, module);
+        remember(iso, vt_context_current(iso), real_path, is_json, module);
     return module;
 }
 

@@ -44,6 +44,8 @@ static const Flag flags[] = {
     NUMBER("--max-heap-size", "MB", heap_megabytes, "stop past MB megabytes, with exit code 125"),
     TEXT("--locale", "TAG", locale, "use this locale in place of the system's, such as de-CH"),
     TEXT("--time-zone", "NAME", time_zone, "use this time zone in place of the system's, such as Asia/Tokyo"),
+    TEXT("--make-snapshot", "FILE", snapshot_to_make, "save the heap in FILE once all has run"),
+    TEXT("--snapshot", "FILE", snapshot, "start from the heap that FILE has"),
     SWITCH("--jitless", engine.jitless, "use the interpreter only"),
     SWITCH("--single-threaded", is_single_threaded, "compile on the main thread"),
     SWITCH("--no-guard-pages", checks_wasm_bounds, "check WebAssembly's memory accesses in its code"),

@@ -24,6 +24,7 @@ typedef struct {
     bool test262, help, version;
     uint32_t timeout_milliseconds, heap_megabytes; // zero for none
     const char *locale, *time_zone;                // null for the system's
+    const char *snapshot, *snapshot_to_make;       // paths, or null
     Input *inputs;                                 // in malloc memory
     size_t input_count;
     char **script_arguments; // ends with null

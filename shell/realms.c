@@ -7,7 +7,7 @@ static size_t add_realm(Shell *shell, vt_context context)
 {
     Realms *realms = &shell->realms;
     realms->contexts = make_room(realms->contexts, realms->count, &realms->capacity, sizeof(vt_persistent *));
-    realms->contexts[realms->count] = vt_persistent_new(shell->iso, context);
+    realms->contexts[realms->count] = context ? vt_persistent_new(shell->iso, context) : NULL;
     return realms->count++;
 }
 
@@ -108,4 +108,31 @@ bool realms_install(vt_isolate *iso)
         {"eval", 2, realm_eval},       {"dispose", 1, realm_dispose},
     };
     return vt_host_define_object(iso, vt_host_global(iso), "Realm", COUNT_OF(methods), methods, NULL);
+}
+
+void realms_save(SavedState *state)
+{
+    vt_isolate *iso = state->shell->iso;
+    const Realms *realms = &state->shell->realms;
+    saved_state_put(state, vt_number_new(iso, (double)realms->count));
+    for (size_t i = 0; i < realms->count; i++)
+        saved_state_put(state,
+                        realms->contexts[i] ? vt_persistent_get(iso, realms->contexts[i]) : vt_undefined());
+}
+
+bool realms_restore(SavedState *state)
+{
+    Shell *shell = state->shell;
+    bool ok = true;
+    for (size_t left = (size_t)vt_number_value(saved_state_take(state)); left && ok; left--) {
+        const void *saved = saved_state_take(state);
+        vt_context context = vt_is_undefined(saved) ? NULL : saved;
+        add_realm(shell, context);
+        if (context) {
+            vt_context_enter(shell->iso, context);
+            ok = globals_renew(shell);
+            vt_context_exit(shell->iso);
+        }
+    }
+    return ok;
 }

@@ -90,9 +90,12 @@ bool shell_open(Shell *shell)
         vt_isolate_on_rejection(iso, on_rejection);
     modules_install(shell);
     shell->scope = vt_scope_open(iso);
-    shell->context = vt_context_new(iso);
+    const char *snapshot = shell->worker || shell->agent ? NULL : shell->options->snapshot;
+    vt_context restored = snapshot ? snapshot_context(iso, snapshot) : NULL;
+    shell->context = restored ? restored : vt_context_new(iso);
     vt_context_enter(iso, shell->context);
-    return globals_install(shell) && (!shell->options->test262 || test262_install(shell));
+    return (snapshot ? restored && snapshot_resume(shell) : globals_install(shell)) &&
+           (!shell->options->test262 || test262_install(shell));
 }
 
 // Top-level await that nothing can end any more is a failure too.

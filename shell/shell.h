@@ -57,6 +57,14 @@ typedef struct {
 
 static inline Shell *shell_of(vt_isolate *iso) { return vt_isolate_get_data(iso, 0); }
 
+// The handles that go along with the context in a snapshot. They are taken in the order in which they were
+// put.
+typedef struct {
+    Shell *shell;
+    const void **handles;
+    size_t count, capacity;
+} SavedState;
+
 // shell.c
 // Makes the isolate, and enters a scope and a context. Set `options` and `platform` first.
 bool shell_open(Shell *shell);
@@ -140,6 +148,8 @@ void workers_dispose(Shell *shell);
 bool realms_install(vt_isolate *iso);
 // A context with the shell's globals. With `shares_access`, it and the current one can reach each other's.
 vt_context shell_realm_new(Shell *shell, bool shares_access);
+void realms_save(SavedState *state);
+bool realms_restore(SavedState *state);
 
 // repl.c
 // False if the time limit ended it.
@@ -151,6 +161,8 @@ bool resolve_specifier(vt_isolate *iso, const char *specifier, const char *impor
 
 // globals.c
 bool globals_install(Shell *shell);
+// Replaces what belongs to one run, in a context from a snapshot.
+bool globals_renew(Shell *shell);
 
 // sources.c
 // `String(value)`, unless that can be no path. `bytes` is null if it threw.
@@ -166,6 +178,18 @@ void modules_install(Shell *shell);
 // Returns the promise of the module's evaluation.
 vt_value modules_run_file(vt_isolate *iso, const char *path);
 void modules_dispose(Shell *shell);
+// They come last among the saved handles.
+void modules_save(SavedState *state);
+void modules_restore(SavedState *state);
+
+// snapshots.c. These report their own failures.
+bool snapshot_make(Shell *shell, const char *path);
+vt_context snapshot_context(vt_isolate *iso, const char *path);
+// Takes back the shell's state, once that context is entered.
+bool snapshot_resume(Shell *shell);
+void saved_state_put(SavedState *state, const void *handle);
+// Empty past the last.
+const void *saved_state_take(SavedState *state);
 
 // test262.c
 // Adds $262 to the current context, and returns it.

@@ -42,9 +42,9 @@ typedef struct {
     void *data;
 } vt_saved_field;
 
-// When saving, `run` may call vt_saved_field_write(). If it does not, the pointer must be among the
-// references. When restoring, it is called for each field that was written, which holds a null pointer until
-// it sets it. It may throw then.
+// When saving, `run` changes nothing in the heap, and may call vt_saved_field_write(). If it does not, the
+// pointer must be among the references. When restoring, it is called for each field that was written, which
+// holds a null pointer until it sets it. It may throw then.
 typedef struct {
     void (*run)(vt_saved_field *field);
     void *data;

@@ -53,7 +53,7 @@ static void write_bytes(Stream *s, const void *bytes, size_t size)
     s->out.count += (uint32_t)size;
 }
 
-static uint32_t number(Stream *s, uint32_t value)
+static NOINLINE uint32_t any_number(Stream *s, uint32_t value)
 {
     if (!s->is_reading) {
         uint8_t bytes[MAX_VARINT_BYTES];
@@ -67,6 +67,12 @@ static uint32_t number(Stream *s, uint32_t value)
             return value;
     }
     return 0;
+}
+
+static ALWAYS_INLINE uint32_t number(Stream *s, uint32_t value)
+{
+    bool reads_one_byte = s->is_reading && !s->has_failed && s->in < s->end && *s->in < 0x80;
+    return reads_one_byte ? *s->in++ : any_number(s, value);
 }
 
 static uint32_t number_to(Stream *s, uint32_t value, uint32_t highest)

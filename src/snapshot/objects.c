@@ -148,8 +148,6 @@ void describe_shape(Draft *draft, void *copy)
     Shape *shape = copy;
     shape->enumerable_names = NULL;
     shape->added_hash = 0;
-    shape->cell.flags &= ~SHAPE_CACHED;
-    shape->absence_cached = false;
     if (!writer_has_cell(draft->writer, shape->table))
         draft_reference(draft, &shape->table, table_treatment(draft->writer, shape));
     draft_reference(draft, &shape->info, &prototype_info);

@@ -17,6 +17,8 @@ bool writer_may_go_on(Writer *w)
 {
     if (guard_should_stop(&w->iso->guard))
         snapshot_fail(w->error, SNAPSHOT_UNSAVABLE, "The isolate is terminating");
+    if (guard_should_stop(&w->account))
+        snapshot_fail(w->error, SNAPSHOT_UNSAVABLE, "There is not enough memory to save");
     return !has_failed(w);
 }
 

@@ -97,6 +97,7 @@ static Shape *begin_change(Isolate *iso, Object *o, Key key, bool only_adds)
     object_make_dictionary(iso, o);
     if (only_adds ? o->shape->absence_cached : shape_has(o->shape, SHAPE_CACHED))
         leave_cached_shape(iso, o);
+    shape_own_table(iso, o->shape);
     o->shape->enumerable_names = NULL;
     notify_dependents(o, key);
     return o->shape;
@@ -240,7 +241,7 @@ void object_write(Isolate *iso, Object *o, uint32_t slot, Value value)
         if (is_constructor_prototype_key(o, key))
             ((Function *)o)->instance_shape = NULL;
         else
-            table_flags(o->shape->table)[slot] &= ~PROPERTY_WATCHED;
+            table_flags(shape_own_table(iso, o->shape))[slot] &= ~PROPERTY_WATCHED;
     }
     object_store_slot(iso, o, slot, value);
 }

@@ -136,7 +136,7 @@ static void fill_lazy_property(Isolate *iso, Object *o, Atom key, Value value)
     if (flags & PROPERTY_BINDING)
         value = from_cell(binding_new(iso, value, flags & WRITABLE ? 0 : BINDING_READ_ONLY));
     object_store_slot(iso, o, (uint32_t)slot, value);
-    table_flags(o->shape->table)[slot] = flags & ~PROPERTY_LAZY;
+    table_flags(shape_own_table(iso, o->shape))[slot] = flags & ~PROPERTY_LAZY;
 }
 
 // A function and its aliases are made together, before a script can change any of them.

@@ -339,6 +339,43 @@ module.exports = [
     command: 'vtwin --verify-heap a.js',
     stdout: 'false 2\nTypeError\nTypeError\nTypeError\n',
   },
+  {
+    name: 'a snapshot is made, used and extended',
+    files: { 'a.mjs': 'globalThis.seen = [...globalThis.arguments]; setTimeout(() => seen.push("timer")); print("once")' },
+    command: `vtwin a.mjs --make-snapshot=s -- x && vtwin --snapshot=s --make-snapshot=s a.mjs -e 'seen.push(...arguments)' -- y &&
+      vtwin --snapshot=s --verify-heap -p 'seen.join() + arguments.length' && ls`,
+    stdout: 'once\nx,timer,y0\na.mjs\ns\n',
+  },
+  {
+    name: 'each run from a snapshot has its own random numbers',
+    command: `vtwin -e 'Math.random()' --make-snapshot=s && for i in 1 2; do vtwin --snapshot=s -p 'Math.random()'; done | uniq | wc -l`,
+    stdout: '2\n',
+  },
+  {
+    name: 'a failed save leaves the old snapshot whole',
+    files: { 'a.js': 'var app = [{ memory: new WebAssembly.Memory({ initial: 1 }) }]' },
+    command: `vtwin -e 'var old = 1' --make-snapshot=s; vtwin a.js --make-snapshot=s; echo $?; vtwin -e 'throw 1' --make-snapshot=s 2>&-;
+      (trap '' XFSZ; ulimit -f 1; vtwin -e 1 --make-snapshot=s); vtwin -e 1 --make-snapshot=.; vtwin --snapshot=s -p old; ls`,
+    stdout: '1\n1\na.js\ns\n',
+    stderr: /^.*'s': Cannot save an object of class WasmMemory, at globalThis\.app\[0\]\.memory\n.*File too large\n.*Is a directory\n$/,
+  },
+  {
+    name: 'a snapshot that is missing, cut short or no snapshot is refused',
+    command: `vtwin -e 1 --make-snapshot=s; head -c 1000 s >cut; : >empty; for file in missing cut empty; do vtwin --snapshot=$file -p 1; done`,
+    status: 1,
+    stderr: /'missing': No such file.*\n.*'cut': The snapshot is truncated\n.*'empty': It is not a snapshot\n$/,
+  },
+  {
+    name: 'a snapshot past the heap limit',
+    command: `vtwin -e 'var data = new ArrayBuffer(9e6)' --make-snapshot=s; vtwin --max-heap-size=8 --snapshot=s -p 1`,
+    status: 125,
+    stderr: /heap limit/,
+  },
+  {
+    name: 'the snapshot example',
+    command: '"$BUILD/examples/snapshot_requests"',
+    stdout: '{"path":"/first","prime":17,"visits":1,"server":"example"}\n{"path":"/second","prime":19,"visits":1,"server":"example"}\n',
+  },
   { name: 'the REPL, through a terminal', command: 'node "$ROOT/tests/shell/repl.js"' },
   { name: '-i without a terminal', command: 'vtwin -i </dev/null', status: 2, stderr: /needs a terminal/ },
   {

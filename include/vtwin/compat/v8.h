@@ -8,4 +8,5 @@
 #include "parts/isolate.h"
 #include "parts/persistent.h"
 #include "parts/serializer.h"
+#include "parts/snapshot.h"
 #include "parts/template.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "object.h"
+#include "startup_data.h"
 #include "state.h"
 
 namespace v8
@@ -22,14 +23,40 @@ class Context : public Data
         vt_isolate *iso_;
     };
 
-    // There are no extensions.
+    // There are no extensions, no reuse of a global object, and no microtask queues but the isolate's. An
+    // isolate that has a snapshot starts from its default context.
     static Local<Context> New(Isolate *isolate, std::nullptr_t = nullptr,
-                              MaybeLocal<ObjectTemplate> global = {})
+                              MaybeLocal<ObjectTemplate> global = {}, MaybeLocal<Value> reused = {},
+                              DeserializeInternalFieldsCallback of_objects = {}, std::nullptr_t = nullptr,
+                              DeserializeContextDataCallback of_contexts = {})
     {
         vt_isolate *iso = internal::raw(isolate);
-        return internal::local(global.IsEmpty()
-                                   ? vt_context_new(iso)
-                                   : vt_context_new_from_template(iso, internal::raw<vt_template>(global)));
+        vt_template blueprint = internal::raw<vt_template>(global);
+        internal::require(reused.IsEmpty(), "Context::New", "a global object cannot be reused");
+        if (!internal::state_of(iso).snapshot)
+            return internal::local(blueprint ? vt_context_new_from_template(iso, blueprint)
+                                             : vt_context_new(iso));
+        vt_context made = restore(iso, 0, {of_objects, of_contexts});
+        return internal::local(
+            !made || !blueprint || vt_context_apply_template(iso, made, blueprint) ? made : nullptr);
+    }
+
+    static MaybeLocal<Context> FromSnapshot(Isolate *isolate, size_t index,
+                                            DeserializeInternalFieldsCallback of_objects = {},
+                                            std::nullptr_t = nullptr, MaybeLocal<Value> reused = {},
+                                            std::nullptr_t = nullptr,
+                                            DeserializeContextDataCallback of_contexts = {})
+    {
+        vt_isolate *iso = internal::raw(isolate);
+        vt_snapshot *snapshot = internal::state_of(iso).snapshot;
+        internal::require(reused.IsEmpty(), "Context::FromSnapshot", "a global object cannot be reused");
+        bool exists = snapshot && index < vt_snapshot_context_count(snapshot) - 1;
+        return internal::local(exists ? restore(iso, index + 1, {of_objects, of_contexts}) : nullptr);
+    }
+
+    template <class T> MaybeLocal<T> GetDataFromSnapshotOnce(size_t index)
+    {
+        return internal::local(vt_context_take_saved_handle(internal::current(), context(), index));
     }
 
     void Enter() { vt_context_enter(internal::current(), context()); }
@@ -76,6 +103,13 @@ class Context : public Data
 
   private:
     vt_context context() const { return internal::self<vt_context>(this); }
+
+    static vt_context restore(vt_isolate *iso, size_t index,
+                              internal::FieldCallbacks<internal::FieldRestorer> restorers)
+    {
+        vt_field_callback callback = restorers.combined();
+        return vt_context_from_snapshot(iso, internal::state_of(iso).snapshot, index, &callback);
+    }
 };
 
 // V8 declares these in src/debug/interface-types.h.

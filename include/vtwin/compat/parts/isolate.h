@@ -11,6 +11,20 @@
 namespace v8
 {
 
+namespace internal
+{
+
+// The callbacks of this header, then those of a list that ends with zero.
+inline std::vector<const void *> list_references(const intptr_t *external_references)
+{
+    std::vector<const void *> all{reinterpret_cast<const void *>(evaluate_synthetic_module)};
+    for (const intptr_t *next = external_references; next && *next; next++)
+        all.push_back(reinterpret_cast<const void *>(*next));
+    return all;
+}
+
+} // namespace internal
+
 // There is one limit, on all of an isolate's memory: the sum of the two generations.
 class ResourceConstraints
 {
@@ -52,6 +66,8 @@ class Isolate
     struct CreateParams {
         ResourceConstraints constraints;
         ArrayBuffer::Allocator *array_buffer_allocator = nullptr;
+        const StartupData *snapshot_blob = nullptr; // it must outlive the isolate
+        const intptr_t *external_references = nullptr;
         bool allow_atomics_wait = true;
     };
 
@@ -75,25 +91,51 @@ class Isolate
 
     static Isolate *New(const CreateParams &params)
     {
+        Isolate *isolate = Allocate();
+        return Initialize(isolate, params), isolate;
+    }
+
+    static Isolate *Allocate()
+    {
         internal::require(internal::process.engine, "Isolate::New",
                           "call V8::InitializePlatform() and V8::Initialize() first");
-        vt_isolate_options options = options_for(params);
-        vt_isolate *iso = vt_isolate_new(internal::process.engine, &options);
+        vt_isolate *iso = vt_isolate_new(internal::process.engine, nullptr);
         internal::require(iso, "Isolate::New", "there is no memory for it");
-        auto *fresh = new internal::IsolateState;
-        fresh->allocator = options.allocator;
-        iso->binding = fresh;
+        iso->binding = new internal::IsolateState;
         vt_isolate_set_job_policy(iso, VT_JOBS_AUTOMATIC);
         vt_isolate_on_uncaught(iso, report_uncaught);
         vt_isolate_on_console(iso, internal::serve_console);
         return internal::wrap(iso);
     }
 
+    static void Initialize(Isolate *isolate, const CreateParams &params)
+    {
+        vt_isolate_options options = options_for(params);
+        vt_isolate_configure(isolate->iso(), &options);
+        isolate->state().allocator = options.allocator;
+        if (params.snapshot_blob && params.snapshot_blob->raw_size)
+            isolate->state().snapshot = load_snapshot(params);
+    }
+
     void Dispose()
     {
-        void *binding = iso()->binding;
+        auto *binding = static_cast<internal::IsolateState *>(iso()->binding);
         vt_isolate_dispose(iso());
-        delete static_cast<internal::IsolateState *>(binding);
+        if (binding)
+            vt_snapshot_dispose(binding->snapshot);
+        delete binding;
+    }
+
+    template <class T> MaybeLocal<T> GetDataFromSnapshotOnce(size_t index)
+    {
+        std::vector<bool> &is_taken = state().is_snapshot_data_taken;
+        const void *data =
+            state().snapshot ? vt_snapshot_shared_handle(iso(), state().snapshot, index) : nullptr;
+        if (!data || (index < is_taken.size() && is_taken[index]))
+            return {};
+        is_taken.resize(std::max(is_taken.size(), index + 1));
+        is_taken[index] = true;
+        return internal::local(data);
     }
 
     static Isolate *GetCurrent() { return internal::wrap(internal::current_isolate); }
@@ -307,6 +349,19 @@ class Isolate
                 },
                 params.array_buffer_allocator};
         return options;
+    }
+
+    // As in V8, a blob that does not fit ends the process: StartupData::IsValid() tells beforehand.
+    static vt_snapshot *load_snapshot(const CreateParams &params)
+    {
+        std::vector<const void *> list = internal::list_references(params.external_references);
+        vt_references references{list.data(), list.size(), nullptr};
+        vt_snapshot_error error;
+        vt_snapshot *snapshot = vt_snapshot_load(
+            params.snapshot_blob->data, static_cast<size_t>(std::max(params.snapshot_blob->raw_size, 0)),
+            &references, &error);
+        internal::require(snapshot, "Isolate::New", error.message);
+        return snapshot;
     }
 
     void add_listener(internal::CollectionListener listener)

@@ -24,6 +24,12 @@ inline Local<FixedArray> list_attributes(vt_isolate *iso, vt_value attributes, v
     return local(keys ? vt_array_new(iso, items.size(), items.data()) : nullptr);
 }
 
+inline void evaluate_synthetic_module(vt_isolate *iso, vt_module module, void *steps)
+{
+    reinterpret_cast<MaybeLocal<Value> (*)(Local<Context>, Local<Module>)>(steps)(
+        local(vt_context_current(iso)), local(module));
+}
+
 } // namespace internal
 
 // A FixedArray of these three.
@@ -55,13 +61,9 @@ class Module : public Data
                                                const MemorySpan<const Local<String>> &export_names,
                                                SyntheticModuleEvaluationSteps steps)
     {
-        auto evaluate = [](vt_isolate *iso, vt_module evaluated, void *data) {
-            reinterpret_cast<SyntheticModuleEvaluationSteps>(data)(internal::local(vt_context_current(iso)),
-                                                                   internal::local(evaluated));
-        };
         return internal::local(vt_module_new_deferred(
             internal::raw(isolate), internal::raw(name), internal::raw_list(export_names.data()),
-            export_names.size(), evaluate, reinterpret_cast<void *>(steps)));
+            export_names.size(), internal::evaluate_synthetic_module, reinterpret_cast<void *>(steps)));
     }
 
     [[nodiscard]] Maybe<bool> SetSyntheticModuleExport(Isolate *isolate, Local<String> name,

@@ -68,6 +68,8 @@ struct IsolateState {
     HostInitializeImportMetaObjectCallback on_import_meta = nullptr;
     ResolveModuleCallback resolve = nullptr; // of the innermost InstantiateModule()
     debug::ConsoleDelegate *console = nullptr;
+    vt_snapshot *snapshot = nullptr;
+    std::vector<bool> is_snapshot_data_taken;
 };
 
 inline IsolateState &state_of(vt_isolate *iso)

@@ -4,6 +4,9 @@
 const SIZES = [10, 10000, 100000];
 const BATCH_MILLISECONDS = 3;
 const BATCHES = 5;
+// The largest size runs until the heap has stopped growing: a virtual machine may take milliseconds to supply
+// a fresh page, which says nothing of how the job scales.
+const SETTLING_MILLISECONDS = 150;
 const rows = new Map();
 
 // `job(input, n)` is timed, and returns something short to compare with V8's. `prepare(n)` is not timed,
@@ -39,7 +42,10 @@ async function measureRow(name) {
     let count = 1;
     let best;
     while ((best = await timeBatch(job, input, n, count)) < BATCH_MILLISECONDS) count *= 2;
-    for (let batch = 1; batch < BATCHES; batch++) best = Math.min(best, await timeBatch(job, input, n, count));
+    const end = n === SIZES.at(-1) ? performance.now() + SETTLING_MILLISECONDS : 0;
+    for (let batch = 1; batch < BATCHES || performance.now() < end; batch++) {
+      best = Math.min(best, await timeBatch(job, input, n, count));
+    }
     costs.push((best * 1e6) / count / n);
   }
   console.log(JSON.stringify({ costs, results }));

@@ -250,7 +250,7 @@ enum { FLOW_PURE = 0, FLOW_THROWS = 1, FLOW_ENDS = 2, FLOW_RAISES = FLOW_THROWS 
     /* The first instruction of every handler, and reached in no other way. */ \
     X(Catch,                 PURE,   DEF, NONE, NONE, NONE, NONE) \
     /* Calls [Symbol.iterator] and checks the result. GetProperty then reads `next`. */ \
-    X(GetIterator,           THROWS, DEF, USE, NONE, NONE, NONE) \
+    X(GetIterator,           THROWS, DEF, USE, KEYED, NONE, NONE) \
     /* iterator, next: the next value, or a hole at the end */ \
     X(IteratorStep,          THROWS, DEF, USE, USE, NONE, NONE) \
     /* ForInPrepare takes null and undefined too. ForInNext gives the next key, or a hole at the end. */ \

@@ -132,8 +132,9 @@ Value slow_get_iterator(Isolate *iso, CodeUnit *pc, Value a)
         return from_cell(array_iterator_new(iso, as_object(a), ITERATE_VALUES));
     }
     add_feedback(pc, STEPPED_OTHER);
-    Value iterator = is_nullish(a) ? VALUE_HOLE : try_get_iterator_object(iso, a);
-    return is_hole(iterator) ? throw_bad_operand(iso, a, "iterable") : iterator;
+    PropertyCache *cache = operand_data(OP_GetIterator, pc, 2);
+    Value method = is_nullish(a) ? a : TRY(cached_get(iso, cache, a, SYMBOL_KEY(iterator), a));
+    return is_callable(method) ? call_iterator_method(iso, a, method) : throw_bad_operand(iso, a, "iterable");
 }
 
 static uint8_t feedback_for_step(Value v, Value next)

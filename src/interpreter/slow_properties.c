@@ -93,7 +93,8 @@ static NOINLINE Value get_any_element(Isolate *iso, CodeUnit *pc, Value a, Value
     if (key_is_index(key)) {
         uint8_t seen = feedback_for_index(iso, cache, a, b);
         add_feedback(pc, seen);
-        if (seen == ACCESSED_MISSING)
+        if (seen == ACCESSED_MISSING || (seen == (ACCESSED_STRING | ACCESSED_MISSING) &&
+                                         assumption_holds(iso, ASSUME_NO_INHERITED_ELEMENTS)))
             return VALUE_UNDEFINED;
         return is_object(a) ? get_index(iso, as_object(a), key_index(key)) : get_property(iso, a, key);
     }
@@ -107,8 +108,19 @@ static NOINLINE Value get_any_element(Isolate *iso, CodeUnit *pc, Value a, Value
 Value slow_get_element(Isolate *iso, CodeUnit *pc, Value a, Value b)
 {
     const PropertyCache *cache = operand_data(OP_GetElement, pc, 3);
-    int32_t slot = is_name(b) ? find_directly(cache, a, key_from_word(b), 0, PROPERTY_INDIRECT) : NOT_FOUND;
-    return slot != NOT_FOUND ? object_slot(as_object(a), (uint32_t)slot) : get_any_element(iso, pc, a, b);
+    if (!is_name(b))
+        return get_any_element(iso, pc, a, b);
+    int32_t slot = find_directly(cache, a, key_from_word(b), 0, PROPERTY_INDIRECT);
+    if (slot != NOT_FOUND)
+        return object_slot(as_object(a), (uint32_t)slot);
+    // What is inherited or absent is often in the shared table.
+    const CacheEntry *entry =
+        cache->first.state & CACHE_MEGAMORPHIC && is_cell(a)
+            ? find_megamorphic_entry(iso->megamorphic_cache->loads, shape_word(a), key_from_word(b))
+            : NULL;
+    return entry && entry->handler == GET_CONSTANT && watchpoint_holds(entry->watchpoint)
+               ? entry->target
+               : get_any_element(iso, pc, a, b);
 }
 
 static Value set_by_index(Isolate *iso, CodeUnit *pc, Value base, Value written, Key key, Value value)

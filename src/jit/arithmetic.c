@@ -172,6 +172,15 @@ static Term *build_remainder(Graph *g, IrNode *left, IrNode *right)
     return double_term(g, expect_double(g, meet(g, &done)));
 }
 
+Term *build_power(Graph *g, IrNode *base, IrNode *exponent)
+{
+    if (ir_is_constant(base) && ir_is_constant(exponent))
+        return double_term(g, ir_f64(&g->fn, number_power(ir_f64_value(base), ir_f64_value(exponent))));
+    if (ir_is_constant(exponent) && ir_f64_value(exponent) == 2)
+        return double_term(g, ir_binary(&g->fn, IR_MUL, base, base));
+    return double_term(g, call_helper(g, number_power, IR_F64, 0, NODES(base, exponent)));
+}
+
 static Term *build_double(Graph *g, Operation o)
 {
     IrNode *left = speculate_double(g, o.left, o.seen), *right = speculate_double(g, o.right, o.seen);
@@ -179,7 +188,7 @@ static Term *build_double(Graph *g, Operation o)
     if (o.op == OPERATOR_REMAINDER)
         result = build_remainder(g, left, right);
     else if (o.op == OPERATOR_POWER)
-        result = double_term(g, call_helper(g, number_power, IR_F64, 0, NODES(left, right)));
+        result = build_power(g, left, right);
     else if (current_opcode(g) == OP_Negate)
         result = double_term(g, ir_unary(&g->fn, IR_NEG, left));
     else

@@ -215,16 +215,19 @@ static void access_dense(Graph *g, ElementAccess *a)
     join(g, &a->done, a->value ? NULL : result);
 }
 
-static void access_string(Graph *g, ElementAccess *a)
+// A negative index is left to `miss`, or fails a guard if that is null.
+static void access_string(Graph *g, ElementAccess *a, Join *miss)
 {
     IrTest is_within = ir_test(IR_BELOW, a->index, load_string_length(g, a->base));
     Join outside = {0};
-    require(g, is_within, a->seen & ACCESSED_MISSING ? &outside : NULL);
+    require(g, is_within, miss || a->seen & ACCESSED_MISSING ? &outside : NULL);
     join(g, &a->done, string_of_code_unit(g, load_code_unit(g, a->base, a->index)));
     meet(g, &outside);
+    if (!is_reachable(g))
+        return;
     make_cold(g);
-    if (is_reachable(g))
-        join(g, &a->done, call_slow_path(g));
+    require(g, test_with(g, IR_GE, a->index, 0), miss);
+    join(g, &a->done, assume(g, ASSUME_NO_INHERITED_ELEMENTS) ? g->undefined : call_slow_path(g));
 }
 
 static void access_typed(Graph *g, ElementAccess *a)
@@ -251,7 +254,7 @@ static void access_by_feedback(Graph *g, ElementAccess *a)
         if (is_dense || a->seen & ACCESSED_TYPED)
             join_unless_type(g, a->base, TYPE_STRING, &other);
         expect_type(g, a->base, TYPE_STRING);
-        access_string(g, a);
+        access_string(g, a, NULL);
         meet(g, &other);
     }
     if (a->seen & ACCESSED_TYPED) {
@@ -282,17 +285,27 @@ static bool can_speculate_on(const Graph *g, const ElementAccess *a)
            __builtin_popcount(a->element_types) <= MAX_ELEMENT_TYPES_PER_SITE;
 }
 
+// With no guard. Goes on for whatever `access` does not cover.
+static void try_by_index(Graph *g, ElementAccess *a, TypeSet base_type,
+                         void (*access)(Graph *, ElementAccess *, Join *))
+{
+    Join miss = {0};
+    Term *key = tagged_term(g, boxed(g, a->key), type_set(g, a->key));
+    join_unless_type(g, key, TYPE_INT32, &miss);
+    join_unless_type(g, a->base, base_type, &miss);
+    if (is_reachable(g)) {
+        a->index = expect_int32(g, key);
+        access(g, a, &miss);
+    }
+    meet(g, &miss);
+}
+
 static void access_cautiously(Graph *g, ElementAccess *a)
 {
-    if (a->seen & ACCESSED_DENSE || !a->seen) {
-        Join miss = {0};
-        Term *key = tagged_term(g, boxed(g, a->key), type_set(g, a->key));
-        join_unless_type(g, key, TYPE_INT32, &miss);
-        join_unless_type(g, a->base, TYPE_OBJECT, &miss);
-        a->index = expect_int32(g, key);
-        access_present_element(g, a, &miss);
-        meet(g, &miss);
-    }
+    if (a->seen & ACCESSED_DENSE || !a->seen)
+        try_by_index(g, a, TYPE_OBJECT, access_present_element);
+    if (a->seen & ACCESSED_STRING)
+        try_by_index(g, a, TYPE_STRING, access_string);
     Term *result = call_slow_path(g);
     join(g, &a->done, a->value ? NULL : result);
 }

@@ -364,6 +364,7 @@ void build_suspend(Graph *g);
 // arithmetic.c
 Term *build_arithmetic(Graph *g);
 Term *build_conversion(Graph *g);
+Term *build_power(Graph *g, IrNode *base, IrNode *exponent);
 
 // tests.c: instructions that jump or give a boolean.
 typedef struct {

@@ -50,10 +50,36 @@ static bool iterates_own_literal(Graph *g, const Term *array)
     return true;
 }
 
+// The builtin methods give objects, so their results need no check. Null unless the site has seen just one.
+static Term *call_builtin_iterator_method(Graph *g, Term *iterable)
+{
+    const PropertyCache *cache = operand_cache(g, 2);
+    const CacheEntry *entry = &cache->first;
+    if (!may_speculate(g) || cache->more || entry->state != CACHE_RAN || !entry->shape ||
+        entry->shape->cell.gc & GC_STATIC || entry->handler != GET_CONSTANT ||
+        !watchpoint_holds(entry->watchpoint))
+        return NULL;
+    bool is_iterator = is_builtin(entry->target, INTRINSIC_IteratorPrototype, SYM_iterator);
+    if (!is_iterator && !is_builtin(entry->target, INTRINSIC_MapPrototype, ATOM_entries) &&
+        !is_builtin(entry->target, INTRINSIC_SetPrototype, ATOM_values) &&
+        !is_builtin(entry->target, INTRINSIC_TypedArrayPrototype, ATOM_values))
+        return NULL;
+    depend_on(g, entry->watchpoint);
+    expect_shape(g, iterable, entry->shape);
+    if (is_iterator)
+        return iterable;
+    return tagged_term(g,
+                       boxed(g, build_call(g, (CallTerms){constant(g, entry->target), .receiver = iterable})),
+                       TYPE_OBJECT);
+}
+
 Term *build_get_iterator(Graph *g)
 {
     if (!feedback(g) && leave_if_unreached(g))
         return g->undefined;
+    Term *made = feedback(g) == STEPPED_OTHER ? call_builtin_iterator_method(g, input(g, 1)) : NULL;
+    if (made)
+        return made;
     if (is_hole(g->realm->caches[CACHE_array_iterator_shape]) || !speculate_on_array(g, input(g, 1)))
         return call_slow_path(g);
     Terms *items = iterates_own_literal(g, input(g, 1)) ? input(g, 1)->items : NULL;

@@ -139,9 +139,11 @@ static Term *build_binary(Graph *g, Atom name, Term *a, Term *b)
     case ATOM_pow:
     case ATOM_atan2: {
         IrNode *left = expect_double(g, a), *right = expect_double(g, b);
-        Term *result = derived_double(
-            g, call_helper(g, name == ATOM_pow ? number_power : math_atan2, IR_F64, 0, NODES(left, right)), a,
-            b);
+        Term *result =
+            derived_double(g,
+                           name == ATOM_pow ? build_power(g, left, right)->node
+                                            : call_helper(g, math_atan2, IR_F64, 0, NODES(left, right)),
+                           a, b);
         result->often_whole = name == ATOM_pow;
         return result;
     }

@@ -1,6 +1,7 @@
 // runtime_calls.c: the runtime calls that ordinary code makes often enough to deserve more than a slow path.
 #include "bytecode/runtime_calls.h"
 #include "jit/graph.h"
+#include "vm/coroutine.h"
 
 Term *load_prototype_or_null(Graph *g, Term *object)
 {
@@ -26,6 +27,11 @@ Term *build_runtime_call(Graph *g)
     case RUNTIME_GetPrototype: return build_get_prototype(g, list_operand(g).items[0]);
     case RUNTIME_CloseIterator:
         return list_operand(g).items[0]->is_array_iterator ? g->undefined : call_slow_path(g);
+    case RUNTIME_MarkDelegating:
+        ir_store(&g->fn, MEM_U8,
+                 FIELD(list_operand(g).items[0]->node, Coroutine, is_delegating, ALIAS_RUNTIME),
+                 ir_i32(&g->fn, 1));
+        return g->undefined;
     case RUNTIME_NewError: make_cold(g); FALLTHROUGH;
     default: return call_slow_path(g);
     }

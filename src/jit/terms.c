@@ -338,6 +338,8 @@ IrNode *speculate_truncated(Graph *g, Term *term, uint8_t seen)
     join_unless_type(g, term, TYPE_INT32, &other);
     join(g, &done, int_term(g, expect_int32(g, term)));
     meet(g, &other);
+    if (seen & SAW_ODDBALL)
+        join_if(g, type_test(g, term, TYPE_UNDEFINED), &done, constant(g, from_int(0)));
     make_cold(g);
     join(g, &done, int_term(g, truncate_double(g, speculate_double(g, term, seen))));
     return expect_int32(g, meet(g, &done));

@@ -11,6 +11,7 @@ static const struct {
 } triggers[] = {
     {ASSUME_NO_INHERITED_ELEMENTS, INTRINSIC_ArrayPrototype, ANY_ELEMENT},
     {ASSUME_NO_INHERITED_ELEMENTS, INTRINSIC_ObjectPrototype, ANY_ELEMENT},
+    {ASSUME_NO_INHERITED_ELEMENTS, INTRINSIC_StringPrototype, ANY_ELEMENT},
     {ASSUME_ARRAY_ITERATION, INTRINSIC_ArrayPrototype, SYM_iterator},
     {ASSUME_ARRAY_ITERATION, INTRINSIC_ArrayIteratorPrototype, ATOM_next},
     {ASSUME_ARRAY_ITERATION, INTRINSIC_ArrayIteratorPrototype, ATOM_return},

@@ -22,7 +22,7 @@ Value throw_not_iterable(Isolate *iso, Value v)
     return throw_type_error(iso, "%Y is not iterable (cannot read property Symbol(Symbol.iterator))", v);
 }
 
-static Value call_iterator_method(Isolate *iso, Value iterable, Value method)
+Value call_iterator_method(Isolate *iso, Value iterable, Value method)
 {
     Value iterator = TRY(CALL(iso, method, iterable));
     return is_object(iterator)
@@ -30,7 +30,8 @@ static Value call_iterator_method(Isolate *iso, Value iterable, Value method)
                : throw_type_error(iso, "Result of the Symbol.iterator method is not an object");
 }
 
-Value try_get_iterator_object(Isolate *iso, Value iterable)
+// A hole, with nothing thrown, if there is no such method.
+static Value try_get_iterator_object(Isolate *iso, Value iterable)
 {
     if (is_plain_array(iso, iterable))
         return from_cell(array_iterator_new(iso, as_object(iterable), ITERATE_VALUES));

@@ -24,8 +24,8 @@ Object *array_iterator_new(Isolate *iso, Object *iterated, IterationKind kind);
 // `capacity`.
 bool is_plain_array(Isolate *iso, Value v);
 
-// Calls [Symbol.iterator] and checks the result. A hole, with nothing thrown, if there is no such method.
-Value try_get_iterator_object(Isolate *iso, Value iterable);
+// Checks the result.
+Value call_iterator_method(Isolate *iso, Value iterable, Value method);
 COLD Value throw_not_iterable(Isolate *iso, Value v);
 Value get_iterator(Isolate *iso, Value iterable, IteratorRecord *record);
 Value get_iterator_from_method(Isolate *iso, Value iterable, Value method, IteratorRecord *record);

@@ -12,6 +12,8 @@ double number_power(double base, double exponent)
 {
     if (exponent == 2)
         return base * base;
+    if (base == 2 && exponent >= 0 && exponent < 63 && exponent == (int)exponent)
+        return (double)(1LL << (int)exponent);
     if (exponent == 0.5)
         return isinf(base) ? INFINITY : sqrt(base + 0.0);
     if (isnan(exponent) || (isinf(exponent) && fabs(base) == 1))

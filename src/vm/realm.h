@@ -6,7 +6,8 @@
 
 // What fast paths assume of a realm's intrinsics. assumptions.c lists the properties that break each.
 typedef enum {
-    ASSUME_NO_INHERITED_ELEMENTS, // Array.prototype and Object.prototype have none, and are still linked
+    ASSUME_NO_INHERITED_ELEMENTS, // the prototypes of arrays, strings and objects have none, and are still
+                                  // linked
     ASSUME_ARRAY_ITERATION,       // [Symbol.iterator], and the iterator's `next` and absent `return`
     ASSUME_ARRAY_SPECIES,         // `constructor`, [Symbol.species], no inherited [Symbol.isConcatSpreadable]
     ASSUME_PROMISE,               // `then`, `constructor`, [Symbol.species], Promise.resolve

@@ -23,7 +23,7 @@ Paths are relative to the suite's test/ folder, such as built-ins/Array/from. Th
   --jobs=N         tests at a time
   --timeout=S      seconds for each run (20)`;
 
-const COVERED_FOLDERS = ['harness', 'language', 'built-ins', 'annexB'];
+const COVERED_FOLDERS = ['harness', 'language', 'built-ins', 'annexB', 'intl402'];
 const EXCLUDED_FEATURES = new Set(
   common.words(`ShadowRealm decorators source-phase-imports source-phase-imports-module-source
     import-defer export-defer import-text import-bytes immutable-arraybuffer nonextensible-applies-to-private

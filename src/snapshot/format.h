@@ -47,6 +47,7 @@ typedef enum {
     FIXUP_NEW_STORE,    // `offset` leads to a StoreEntry
     FIXUP_SHARED_STORE, // the buffer's `store` holds another buffer, whose store it is to have
     FIXUP_VIEW,
+    FIXUP_ICU, // of a realm that needs it open
     FIXUP_KIND_COUNT
 } FixupKind;
 

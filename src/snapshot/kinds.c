@@ -13,6 +13,10 @@
 #include "vm/regexp_object.h"
 #include "vm/weak_references.h"
 
+#ifndef VT_NO_ICU
+#include "builtins/intl/objects.h"
+#endif
+
 static const Treatment shared_as_it_is = {.is_shared = true};
 
 // Watchpoints
@@ -126,6 +130,9 @@ static void describe_realm(Draft *draft, void *copy)
     draft_reference(draft, &realm->global, NULL);
     draft_reference(draft, &realm->caches[CACHE_last_match], &last_match);
     draft_reference(draft, &realm->caches[CACHE_host_data], draft->writer->plan->context_fields);
+    // Without the Intl object, no script can reach a function that takes ICU for granted.
+    if (realm->intrinsics[INTRINSIC_Intl])
+        draft_fixup(draft, FIXUP_ICU, 0);
     draft_later(draft, add_script_list);
 }
 
@@ -222,11 +229,40 @@ static void describe_zone(Draft *draft, void *copy)
     set_zone_period(zone, (ZonePeriod){0});
 }
 
+static const Treatment shared_zone = {describe_zone, .is_shared = true};
+
 static void describe_moment(Draft *draft, void *copy)
 {
-    static const Treatment zone = {describe_zone, .is_shared = true};
-    draft_reference(draft, &((TemporalMoment *)copy)->moment.zone, &zone);
+    draft_reference(draft, &((TemporalMoment *)copy)->moment.zone, &shared_zone);
 }
+
+#ifndef VT_NO_ICU
+
+// Intl's objects keep their options. What they have from ICU is asked for again.
+static void describe_icu_resource(Draft *draft, void *copy)
+{
+    IcuResource *resource = copy;
+    resource->derived = VALUE_HOLE;
+    resource->handle = NULL;
+    resource->state = 0;
+}
+
+static void describe_number_format(Draft *draft, void *copy) { ((NumberFormat *)copy)->layout = VALUE_HOLE; }
+
+static void describe_date_time_format(Draft *draft, void *copy)
+{
+    DateTimeFormat *format = copy;
+    memset(format->layouts, 0, sizeof format->layouts);
+    draft_reference(draft, &format->zone, &shared_zone);
+}
+
+static void describe_segments(Draft *draft, void *copy)
+{
+    ((Segments *)copy)->wide_string = NULL;
+    ((Segments *)copy)->turn = 0;
+}
+
+#endif
 
 #define DESCRIBED_BY(function) (&(const Treatment){.describe = (function)})
 
@@ -268,6 +304,20 @@ static const Treatment *const class_treatments[CLASS_COUNT] = {
     [CLASS_MappedArguments] = &as_it_is,
     [CLASS_TemporalMoment] = DESCRIBED_BY(describe_moment),
     [CLASS_TemporalDuration] = &as_it_is,
+#ifndef VT_NO_ICU
+    [CLASS_IcuResource] = DESCRIBED_BY(describe_icu_resource),
+    [CLASS_NumberFormat] = DESCRIBED_BY(describe_number_format),
+    [CLASS_DateTimeFormat] = DESCRIBED_BY(describe_date_time_format),
+    [CLASS_Segments] = DESCRIBED_BY(describe_segments),
+    [CLASS_Collator] = &as_it_is,
+    [CLASS_PluralRules] = &as_it_is,
+    [CLASS_RelativeTimeFormat] = &as_it_is,
+    [CLASS_ListFormat] = &as_it_is,
+    [CLASS_DisplayNames] = &as_it_is,
+    [CLASS_DurationFormat] = &as_it_is,
+    [CLASS_Segmenter] = &as_it_is,
+    [CLASS_SegmentIterator] = &as_it_is,
+#endif
     [CLASS_Date] = &as_it_is,
     [CLASS_WeakRef] = &as_it_is,
     [CLASS_Promise] = &as_it_is,

@@ -165,13 +165,17 @@ static int64_t time_to_ask_for(const LocalDate *d, PartWord part)
     return (int64_t)days * MS_PER_DAY + d->clock;
 }
 
+// ICU 72 knows no era before the Hijra, and calls some others ERA0 and ERA1. Their codes serve instead.
 static NOINLINE Value find_text(const LocalDate *d, const Field *field)
 {
     PartWord part = as_int(field->part);
-    // ICU before version 76 knows no era before the Hijra.
-    if (part == PART_era && d->era.name && !strcmp(d->era.name, "bh"))
-        return string_from_ascii(d->iso, "BH");
-    return ask_icu(d->iso, d->layout, field, time_to_ask_for(d, part));
+    Value string = TRY(ask_icu(d->iso, d->layout, field, time_to_ask_for(d, part)));
+    const char *era = part == PART_era ? d->era.name : NULL;
+    if (!era ||
+        (strcmp(era, "bh") != 0 && find_choice("ERA0 ERA1", flat_text(as_string(string))) == NO_CHOICE))
+        return string;
+    char capitals[] = {(char)(era[0] - 'a' + 'A'), (char)(era[1] - 'a' + 'A')};
+    return string_from_text(d->iso, text_latin1(capitals, sizeof capitals));
 }
 
 static Value remembered_text(const LocalDate *d, const Field *field)

@@ -1,6 +1,8 @@
 // date_pattern.c: finds the pattern for a set of options, and the options that a pattern stands for.
 #include "builtins/intl/date_pattern.h"
 
+#include "base/text_search.h"
+
 // By HourCycle.
 static const char hour_letters[] = "KhHk";
 
@@ -142,7 +144,7 @@ Value default_hour_cycle(Isolate *iso, const ResolvedLocale *locale)
 
 static bool has_twelve_hours(int cycle) { return cycle <= CYCLE_H12; }
 
-static Value resource_for_components(Isolate *iso, const ResolvedLocale *locale, const DateOptions *date)
+static Value pattern_for_components(Isolate *iso, const ResolvedLocale *locale, const DateOptions *date)
 {
     UChar skeleton[COMPONENT_COUNT * sizeof "EEEEE"];
     int32_t length = 0;
@@ -155,10 +157,9 @@ static Value resource_for_components(Isolate *iso, const ResolvedLocale *locale,
                 i == COMPONENT_HOUR ? (UChar)hour_letters[date->hour_cycle] : symbols.latin1[j];
     }
     const IcuResource *generator = as_pointer(TRY(find_generator(iso, locale)));
-    Value pattern = ICU_STRING(iso, icu.udatpg_getBestPatternWithOptions(generator->handle, skeleton, length,
-                                                                         UDATPG_MATCH_HOUR_FIELD_LENGTH,
-                                                                         buffer, capacity, &status));
-    return find_resource(iso, ICU_DATE_FORMAT, locale->icu_id, TRY_TEXT(iso, pattern), 0);
+    return ICU_STRING(iso, icu.udatpg_getBestPatternWithOptions(generator->handle, skeleton, length,
+                                                                UDATPG_MATCH_HOUR_FIELD_LENGTH, buffer,
+                                                                capacity, &status));
 }
 
 static Value unchanged_pattern(Isolate *iso, IcuResource *resource)
@@ -167,19 +168,43 @@ static Value unchanged_pattern(Isolate *iso, IcuResource *resource)
     return ICU_STRING(iso, icu.udat_toPattern(format, false, buffer, capacity, &status));
 }
 
+static Value resource_for_pattern(Isolate *iso, const ResolvedLocale *locale, Value pattern)
+{
+    return find_resource(iso, ICU_DATE_FORMAT, locale->icu_id, TRY_TEXT(iso, pattern), 0);
+}
+
+static Value resource_for_styles(Isolate *iso, const ResolvedLocale *locale, int date_style, int time_style)
+{
+    return find_resource(iso, ICU_DATE_FORMAT, locale->icu_id, ascii_text(""),
+                         VARIANT_PAIR(date_style + 1, time_style + 1));
+}
+
+// A style has the locale's own number of hours. For the other, its time is replaced, and its date is kept.
 Value find_date_resource(Isolate *iso, const ResolvedLocale *locale, const DateOptions *date)
 {
     if (date->date_style == NO_CHOICE && date->time_style == NO_CHOICE)
-        return resource_for_components(iso, locale, date);
-    IcuResource *styled = TRY_RESOURCE(iso, ICU_DATE_FORMAT, locale->icu_id, ascii_text(""),
-                                       VARIANT_PAIR(date->date_style + 1, date->time_style + 1));
-    DateOptions found = options_of_pattern(TRY_TEXT(iso, unchanged_pattern(iso, styled)));
+        return resource_for_pattern(iso, locale, pattern_for_components(iso, locale, date));
+    Value styled = TRY(resource_for_styles(iso, locale, date->date_style, date->time_style));
+    Text whole = TRY_TEXT(iso, unchanged_pattern(iso, as_pointer(styled)));
+    DateOptions found = options_of_pattern(whole);
     if (found.hour_cycle == NO_CHOICE ||
         has_twelve_hours(found.hour_cycle) == has_twelve_hours(date->hour_cycle))
-        return from_cell(styled);
+        return styled;
+    Text old_time = TRY_TEXT(iso, unchanged_pattern(iso, as_pointer(TRY(resource_for_styles(
+                                                             iso, locale, NO_CHOICE, date->time_style)))));
+    int32_t start = text_find(&GUARD_UNLIMITED, whole, old_time, 0);
+    if (start == TEXT_NOT_FOUND) {
+        start = 0;
+        old_time = whole;
+    }
+    found = options_of_pattern(old_time);
     found.hour_cycle = date->hour_cycle;
     found.components[COMPONENT_DAY_PERIOD] = NO_CHOICE;
-    return resource_for_components(iso, locale, &found);
+    Text time = TRY_TEXT(iso, pattern_for_components(iso, locale, &found));
+    return resource_for_pattern(
+        iso, locale,
+        format_string(iso, "%T%T%T", text_slice(whole, 0, (uint32_t)start), time,
+                      text_slice(whole, (uint32_t)start + old_time.length, whole.length)));
 }
 
 Value pattern_of_resource(Isolate *iso, IcuResource *resource, HourCycle cycle)

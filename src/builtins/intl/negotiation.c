@@ -198,7 +198,7 @@ static Value resolve_keyword(Isolate *iso, Keyword keyword, Value option, const 
 
 static void add_icu_keyword(LanguageTag *tag, Keyword keyword, Text value)
 {
-    // Later versions of ICU have patterns of their own for this calendar, which V8's users do not expect.
+    // ICU lacks some names for this calendar, which are the same as the Gregorian ones.
     add_keyword(tag, keyword_key(keyword),
                 text_equals_ascii(value, "iso8601") ? ascii_text("gregory") : value);
 }

@@ -54,7 +54,7 @@ static Value resource_new(Isolate *iso, ResourceKind kind, String *locale, Text 
     resource->kind = kind;
     resource->variant = variant;
     STORE(iso, resource, locale, locale);
-    STORE(iso, resource, text, as_string(TRY(widen(iso, text))));
+    STORE(iso, resource, text, as_string(TRY(string_from_text(iso, text))));
     return from_cell(resource);
 }
 
@@ -103,13 +103,12 @@ static void *open_display_names(const char *locale, bool is_short, bool has_dial
 {
     UDisplayContext contexts[] = {is_short ? UDISPCTX_LENGTH_SHORT : UDISPCTX_LENGTH_FULL,
                                   has_dialects ? UDISPCTX_DIALECT_NAMES : UDISPCTX_STANDARD_NAMES,
-                                  UDISPCTX_CAPITALIZATION_FOR_STANDALONE, UDISPCTX_NO_SUBSTITUTE};
+                                  UDISPCTX_NO_SUBSTITUTE};
     return icu.uldn_openForContext(locale, contexts, ARRAY_LENGTH(contexts), status);
 }
 
-static void *open_handle(const IcuResource *resource, const char *locale, UErrorCode *status)
+static void *open_handle(const IcuResource *resource, const char *locale, Text text, UErrorCode *status)
 {
-    Text text = flat_text(resource->text);
     int32_t length = (int32_t)text.length, first = resource->variant >> 8, second = resource->variant & 0xFF;
     switch (resource->kind) {
     case ICU_COLLATOR: return open_collator(locale, text, status);
@@ -152,12 +151,13 @@ static void close_handle(ResourceKind kind, void *handle)
 static NOINLINE Value open_resource(Isolate *iso, IcuResource *resource)
 {
     TRY(check_stack(iso));
+    Text text = TRY_UTF16(iso, flat_text(resource->text));
     size_t size = sizes[resource->kind];
     if (!guard_try_charge(&iso->guard, size))
         return throw_allocation_failure(iso, size);
     UErrorCode status = U_ZERO_ERROR;
     TagText locale = terminated(resource->locale);
-    void *handle = open_handle(resource, locale.chars, &status);
+    void *handle = open_handle(resource, locale.chars, text, &status);
     if (U_FAILURE(status) || !handle) {
         if (handle)
             close_handle(resource->kind, handle);

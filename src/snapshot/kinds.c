@@ -82,6 +82,7 @@ static Code *dormant_code(Draft *draft, Code *const *slot)
         draft_reach(draft, slot, code->script, NULL);
     }
     Code *dormant = writer_make_cell(w, CELL_Code, sizeof(Code));
+    dormant->cell.flags = code->cell.flags;
     dormant->cell.aux = (uint32_t)*number - 1;
     dormant->script = dormant_script(w, code->script->unit);
     dormant->info = code->info;

@@ -92,6 +92,7 @@ Code *closure_wake(Isolate *iso, Function *function)
     if (code_is_dormant(dormant)) {
         const ValueArray *scripts = as_pointer(function->callable.realm->caches[CACHE_snapshot_scripts]);
         Code *code = code_new(iso, as_pointer(scripts->items[dormant->cell.aux]), dormant->info);
+        code->cell.flags = dormant->cell.flags;
         code->closure_count = 1;
         STORE(iso, function, code, code);
     }

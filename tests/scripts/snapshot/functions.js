@@ -71,6 +71,7 @@ const withScope = (scope => { with (scope) return () => value; })({ value: 'foun
 function fails() { return new TypeError('saved'); }
 const error = fails();
 function neverCalled(a, /* as written */ b = 'ā') { return () => null.x; }
+function Pair(left, right) { this.sum = left + right; }
 
 // Snapshot: the rest runs after a restore.
 
@@ -86,6 +87,7 @@ assertEqual(hot(points), 2476);
 assertEqual([started.next().value, started.return(1), numbers.isClosed], ['b', { value: 1, done: true }, true]);
 assertEqual([...unstarted], ['a', 'b', 'c']);
 
+for (let i = 0; i < 20000; i++) assert(new Pair(i, 1).sum === new (Pair.bind(null, i))(1).sum);
 assertEqual(bound(2), ['self', 1, 2]);
 mapped.args[0] = 7;
 assertEqual(mapped.read(), 7);

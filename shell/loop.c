@@ -108,12 +108,24 @@ static bool sleep_for(Shell *shell, double milliseconds, bool wants_input)
     return loop->has_input;
 }
 
+// Comes before the timers, so that a timer sees what a collection before it has finalized.
+static void run_addons(Shell *shell)
+{
+    // With no script on the stack, no stale word there keeps anything alive.
+    if (shell->wants_collection)
+        vt_isolate_collect_garbage(shell->iso);
+    shell->wants_collection = false;
+    if (shell->loop)
+        uv_run(&shell->loop->uv, UV_RUN_NOWAIT);
+    vt_isolate_run_tasks(shell->iso, VT_DO_NOT_WAIT);
+}
+
 // Work that a turn causes waits for the next, so that no source can starve the others.
 static bool run_turn(Shell *shell)
 {
     bool ok = shell_run_jobs(shell);
-    if (ok && shell->addons && shell->loop) {
-        uv_run(&shell->loop->uv, UV_RUN_NOWAIT);
+    if (ok && shell->addons) {
+        run_addons(shell);
         ok = shell_run_jobs(shell);
     }
     for (double now = loop_now(); ok && timers_fire_one(shell, now);)

@@ -70,7 +70,8 @@ static void print_help(FILE *out)
 {
     fputs("Usage: vtwin [OPTION]... [FILE]... [-- ARGUMENT...]\n\n"
           "Runs each FILE and CODE in order, in one context, and then the event loop.\n"
-          "With none, it starts the REPL on a terminal, or else runs standard input, as the FILE - does.\n\n",
+          "With none, it starts the REPL on a terminal, or else runs standard input, as the FILE - does.\n"
+          "Scripts can load native Node-API addons with loadAddon(path).\n\n",
           out);
     for (const Flag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
         fprintf(out, "  %s%-*s%s\n", flag->name, (int)(22 - strlen(flag->name)), flag->operand, flag->help);

@@ -143,6 +143,7 @@ bool shell_run_jobs(Shell *shell)
 void shell_close(Shell *shell)
 {
     workers_dispose(shell);
+    addons_dispose(shell);
     modules_dispose(shell);
     timers_dispose(&shell->timers);
     free(shell->realms.contexts);

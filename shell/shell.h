@@ -39,6 +39,7 @@ typedef struct {
     vt_scope scope;
     vt_context context;        // the first
     bool is_closing;           // a worker has called close()
+    bool wants_collection;     // $262.gc() has been called since the last turn
     bool has_failed;           // an exception was not caught
     vt_persistent *rejections; // an array of the promises that were rejected with no handler
     size_t rejection_limit;    // the length at which that array is pruned

@@ -30,7 +30,11 @@ static void test262_eval_script(vt_call *call)
         vt_call_return(call, vt_script_run(iso, script));
 }
 
-static void test262_gc(vt_call *call) { vt_isolate_collect_garbage(call->isolate); }
+static void test262_gc(vt_call *call)
+{
+    vt_isolate_collect_garbage(call->isolate);
+    shell_of(call->isolate)->wants_collection = true;
+}
 
 vt_value test262_install(Shell *shell)
 {

@@ -172,6 +172,14 @@ static Term *call_native(Graph *g, const NativeFunction *function, CallTerms cal
     return result;
 }
 
+// Null unless it is a function of the host's or of an addon's, whose entry never changes.
+static const Callable *as_host_function(Value v)
+{
+    bool is_hosts = is_object_of(v, CLASS_HostFunction) || is_object_of(v, CLASS_TemplateFunction) ||
+                    is_object_of(v, CLASS_AddonFunction);
+    return is_hosts ? as_pointer(v) : NULL;
+}
+
 static Term *call_each_candidate(Graph *g, CallTerms call)
 {
     const Term *callee = call.callee;
@@ -211,6 +219,10 @@ Term *build_call(Graph *g, CallTerms call)
     Term *result = exported ? build_wasm_call(g, exported, call.arguments) : NULL;
     if (result)
         return result;
+    const void *known = call.new_target ? NULL : constant_cell(call.callee, CELL_Object);
+    const Callable *host = known ? as_host_function(from_cell(known)) : NULL;
+    if (host && host->realm == g->realm)
+        return enter(g, ir_pointer(&g->fn, host->entry), NULL, call);
     Code *code = known_code(call.callee);
     const NativeFunction *native = constant_object(call.callee, CLASS_NativeFunction);
     if (code && code->script->realm == g->realm)
@@ -241,7 +253,7 @@ static Term *speculate_on_target(Graph *g, Value target, CallTerms call)
     Code *code = function ? function->code : is_object(target) ? NULL : as_pointer(target);
     if (!code)
         return is_object_of(target, CLASS_NativeFunction) || is_object_of(target, CLASS_BoundFunction) ||
-                       is_object_of(target, CLASS_WasmFunction)
+                       is_object_of(target, CLASS_WasmFunction) || as_host_function(target)
                    ? expect_constant(g, callee, target)
                    : callee;
     bool inlines = should_inline(g, code, call);

@@ -260,19 +260,23 @@ napi_status napi_get_buffer_info(napi_env env, napi_value view, void **bytes, si
     return env_status(env, napi_ok);
 }
 
-// A Uint8Array, of the class that the global `Buffer` holds if a script or the host has defined one.
+// Null unless `o` has an object there. Runs no script.
+static Object *peek_object(Isolate *iso, Object *o, Key key)
+{
+    Value value = o ? object_peek(iso, o, key) : VALUE_HOLE;
+    return !is_hole(value) && is_object(value) ? as_object(value) : NULL;
+}
+
+// A Uint8Array, of the global class `Buffer` if a script or the host has derived one from it.
 static vt_value node_buffer_new(napi_env env, vt_value buffer, size_t offset, size_t size)
 {
     if (!buffer)
         return NULL;
     vt_value view = view_new(env, VT_UINT8_ARRAY, vt_value_to_napi(buffer), offset, size);
     API_ENTER(env->isolate);
-    Value class = object_peek(iso, iso->realm->global, KEY(Buffer));
-    Value prototype = !is_hole(class) && is_callable(class)
-                          ? object_peek(iso, as_object(class), KEY(prototype))
-                          : VALUE_HOLE;
-    if (!is_hole(prototype) && is_object(prototype))
-        object_change_prototype(iso, UNWRAP_OBJECT(view), as_object(prototype));
+    Object *prototype = peek_object(iso, peek_object(iso, iso->realm->global, KEY(Buffer)), KEY(prototype));
+    if (prototype && is_intrinsic(iso, object_prototype(prototype), INTRINSIC_Uint8ArrayPrototype))
+        object_change_prototype(iso, UNWRAP_OBJECT(view), prototype);
     return view;
 }
 

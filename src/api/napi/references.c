@@ -180,10 +180,7 @@ bool env_finalize_newest(napi_env env)
     vt_scope scope = vt_scope_open(env->isolate);
     vt_value buffer = reference->is_buffers ? target_of(reference) : NULL;
     drop_target(reference);
-    bool is_instance_data = reference == env->instance_data;
     run_finalizer(env, retire(reference));
-    if (is_instance_data && env->instance_data == reference)
-        reference->finalizer.data = NULL;
     if (buffer)
         vt_buffer_detach(env->isolate, buffer);
     vt_scope_close(env->isolate, scope);

@@ -42,3 +42,4 @@
 #include "vtwin/threads.h"
 #include "vtwin/units.h"
 #include "vtwin/values.h"
+#include "vtwin/wasm.h"

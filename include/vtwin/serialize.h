@@ -4,7 +4,7 @@
 // and fail by throwing.
 #pragma once
 
-#include "wasm.h"
+#include "handles.h"
 
 typedef struct vt_serializer vt_serializer;
 

@@ -14,7 +14,7 @@ bool allocator_init(Allocator *a, IrFunction *fn)
 
 static void note_last_use(Allocator *a, LiveValue *value, uint32_t position)
 {
-    bool lives_on = is_floating(value) || is_live_in(a->live.blocks[a->block->index].live_out, value);
+    bool lives_on = is_floating(value) || is_live_out(&a->live, a->block, value);
     value->last_use = lives_on ? NEVER : position;
 }
 
@@ -50,7 +50,7 @@ static void find_last_uses(Allocator *a, const IrBlock *block)
         note_last_uses_of_exit(a, node->exit, position);
     }
     if (block->last->op == IR_JUMP && block->successors.items[0]->phis) {
-        uint32_t index = ir_predecessor_index(block->successors.items[0], block);
+        uint32_t index = a->live.blocks[block->index].edge;
         IR_FOR_EACH(phi, block->successors.items[0]->phis)
             note_last_use(a, live_value(a, phi->inputs[index]), position);
     }
@@ -61,6 +61,8 @@ void allocator_begin_block(Allocator *a, const IrBlock *block)
     FOR_EACH_REGISTER(reg, a->state.occupied)
         a->state.holder[reg]->reg = NO_REGISTER;
     a->state = *a->entry_states[block->index];
+    if (block->predecessors.count == 1)
+        ARENA_PUSH(a->fn->arena, &a->spare_states, a->entry_states[block->index]);
     a->block = block;
     a->position = a->live.blocks[block->index].start;
     a->used |= a->state.occupied;

@@ -39,6 +39,7 @@ typedef struct Allocator {
     Liveness live;
     RegisterState state;
     RegisterState **entry_states; // by block
+    VECTOR(RegisterState *) spare_states;
     const IrBlock *block;
     uint32_t position;
     RegisterSet locked; // in use by the current instruction

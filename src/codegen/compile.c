@@ -13,7 +13,7 @@ PreparedCode *codegen_prepare(const CodeSpace *space, IrFunction *fn, FILE *list
 {
     verify_in_debug_builds(fn);
     ir_remove_redundant_phis(fn);
-    if (ir_analyze_flow(fn)) {
+    if (!fn->is_optimized && ir_analyze_flow(fn)) {
         ir_number_values(fn);
         ir_remove_checks_by_range(fn);
         ir_elide_allocations(fn);

@@ -27,17 +27,16 @@ static RegisterSet bit_or_none(Register reg) { return reg == NO_REGISTER ? 0 : R
 // Values stay where they are, and each phi takes its input's register if it can.
 static void plan_merge(Allocator *a, const IrBlock *target, RegisterState *entry)
 {
-    Bitset live_in = a->live.blocks[target->index].live_in;
     *entry = a->state;
     FOR_EACH_REGISTER(reg, entry->occupied) {
         const LiveValue *holder = entry->holder[reg];
-        if (holder->node->block ? !is_live_in(live_in, holder) : target->predecessors.count > 1)
+        if (holder->node->block ? !is_live_in(&a->live, target, holder) : target->predecessors.count > 1)
             entry->occupied &= ~REGISTER_BIT(reg);
     }
     entry->dirty &= entry->occupied;
     if (!target->phis)
         return;
-    uint32_t index = ir_predecessor_index(target, a->block);
+    uint32_t index = a->live.blocks[a->block->index].edge;
     RegisterSet inputs = 0;
     IR_FOR_EACH(phi, target->phis)
         inputs |= bit_or_none(live_value(a, phi->inputs[index])->reg);
@@ -83,7 +82,7 @@ static void keep_passing_values(Allocator *a, const IrBlock *header, RegisterSta
     bool is_crowded = false;
     FOR_EACH_REGISTER(reg, a->state.occupied & ~placed) {
         LiveValue *value = a->state.holder[reg];
-        if (!is_live_in(a->live.blocks[header->index].live_in, value))
+        if (!is_live_in(&a->live, header, value))
             continue;
         bool fits = !(entry->occupied & REGISTER_BIT(reg)) &&
                     (uint32_t)__builtin_popcount(registers_for(value) & ~entry->occupied) > spare;
@@ -107,15 +106,16 @@ static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
     Candidate best[REGISTER_COUNT + 1];
     IR_FOR_EACH(phi, header->phis)
         consider(best, &count, live_value(a, phi), 8 * uses_between(live_value(a, phi), start, end));
-    BITSET_FOR_EACH(bit, sets->live_in)
-        consider(best, &count, a->live.by_bit.items[bit],
-                 4 * uses_between(a->live.by_bit.items[bit], start, end));
+    BITSET_FOR_EACH(bit, sets->live_in) {
+        LiveValue *value = value_with_bit(&a->live, header, bit);
+        consider(best, &count, value, 4 * uses_between(value, start, end));
+    }
     for (uint32_t i = 0; i < a->live.wide_constants.count && !has_calls; i++) {
         LiveValue *constant = a->live.wide_constants.items[i];
         uint32_t uses = uses_between(constant, start, end);
         consider(best, &count, constant, MIN(uses, 3));
     }
-    uint32_t index = ir_predecessor_index(header, a->block);
+    uint32_t index = a->live.blocks[a->block->index].edge;
     entry->occupied = entry->dirty = 0;
     for (uint32_t i = 0; i < count; i++) {
         LiveValue *value = best[i].value;
@@ -131,7 +131,7 @@ static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
             continue;
         const LiveValue *source = is_phi ? live_value(a, value->node->inputs[index]) : value;
         Register reg = source->reg;
-        if (!(free & bit_or_none(reg)) || (is_phi && is_live_in(sets->live_in, source)))
+        if (!(free & bit_or_none(reg)) || (is_phi && is_live_in(&a->live, header, source)))
             reg = pick_register(a, value, free & ~a->state.occupied ? free & ~a->state.occupied : free);
         value->end = MAX(value->end, value->node->block ? 0 : end);
         if (is_phi)
@@ -146,8 +146,7 @@ static void plan_loop(Allocator *a, const IrBlock *header, RegisterState *entry)
 
 static void move_into(Allocator *a, const IrBlock *target, const RegisterState *entry)
 {
-    Bitset live_in = a->live.blocks[target->index].live_in;
-    uint32_t index = target->phis ? ir_predecessor_index(target, a->block) : 0;
+    uint32_t index = a->live.blocks[a->block->index].edge;
     RegisterSet may_stay_dirty = 0;
     FOR_EACH_REGISTER(reg, entry->occupied) {
         const LiveValue *value = entry->holder[reg];
@@ -159,7 +158,7 @@ static void move_into(Allocator *a, const IrBlock *target, const RegisterState *
     }
     FOR_EACH_REGISTER(reg, a->state.dirty & ~may_stay_dirty) {
         LiveValue *value = a->state.holder[reg];
-        if (is_live_in(live_in, value))
+        if (is_live_in(&a->live, target, value))
             add_move(a, slot_of(a, value), value->node);
     }
     IR_FOR_EACH(phi, target->phis) {
@@ -175,7 +174,8 @@ void allocator_take_edge(Allocator *a, const IrBlock *target)
 {
     RegisterState **entry = &a->entry_states[target->index];
     if (!*entry) {
-        *entry = arena_alloc_uninitialized(a->fn->arena, sizeof(RegisterState));
+        *entry = a->spare_states.count ? VECTOR_POP(&a->spare_states)
+                                       : arena_alloc_uninitialized(a->fn->arena, sizeof(RegisterState));
         if (target->loop_end)
             plan_loop(a, target, *entry);
         else

@@ -89,6 +89,7 @@ typedef struct {
     uint32_t stack_area_size;
     bool has_vectors; // spill slots are then twice as large, and exits can have no values
     bool allocates;
+    bool is_optimized;         // by the client, or before it, so that numbering values would find little
     bool checks_stack;         // before it touches its frame, which may therefore be large
     bool has_compiled_callers; // only, so 32-bit parameters arrive zero-extended
     uint32_t visit;            // the last mark used for IrExit.visited

@@ -1,4 +1,7 @@
 // liveness.c: live sets by backward data flow, over only those values that leave their block.
+//
+// A value is live only from its own block to its last use, or to the end of a loop around that use. Values
+// whose ranges of blocks are apart share a bit, so the sets of a huge function stay short.
 #include "codegen/liveness.h"
 
 #include "base/limits.h"
@@ -8,13 +11,15 @@
 enum { MAX_GROUP_COMPARISONS = 256 };
 
 typedef struct {
-    uint32_t block, bit;
+    const IrBlock *block;
+    LiveValue *value;
 } OutsideUse;
 
 typedef struct {
     IrFunction *fn;
     Liveness *result;
     VECTOR(OutsideUse) outside_uses;
+    VECTOR(LiveValue *) crossing; // those that leave their block
 } Analysis;
 
 static LiveValue *value_of(Analysis *a, IrNode *node)
@@ -32,6 +37,22 @@ static LiveValue *value_of(Analysis *a, IrNode *node)
     return *value;
 }
 
+static void note_outside_use(Analysis *a, LiveValue *value, const IrBlock *block)
+{
+    if (value->bit == NEVER) {
+        value->bit = 0;
+        value->first_block = value->node->block->index;
+        ARENA_PUSH(a->fn->arena, &a->crossing, value);
+    }
+    ARENA_PUSH(a->fn->arena, &a->outside_uses, (OutsideUse){block, value});
+    value->last_block = MAX(value->last_block, block->index);
+    for (const IrBlock *loop = ir_innermost_loop(block); loop && loop->index > value->first_block;
+         loop = loop->loop) {
+        value->last_block = MAX(value->last_block, loop->loop_end->index);
+        value->end = MAX(value->end, a->result->blocks[loop->loop_end->index].end);
+    }
+}
+
 // Uses are noted from last to first.
 static LiveValue *note_use(Analysis *a, IrNode *node, const IrBlock *block, uint32_t position,
                            bool wants_register)
@@ -45,12 +66,8 @@ static LiveValue *note_use(Analysis *a, IrNode *node, const IrBlock *block, uint
     }
     // Until allocation starts, `last_use` names the block whose use was last recorded.
     if (node->block && node->block != block && value->last_use != block->index) {
-        if (value->bit == NEVER) {
-            value->bit = a->result->by_bit.count;
-            ARENA_PUSH(a->fn->arena, &a->result->by_bit, value);
-        }
         value->last_use = block->index;
-        ARENA_PUSH(a->fn->arena, &a->outside_uses, (OutsideUse){block->index, value->bit});
+        note_outside_use(a, value, block);
     }
     return value;
 }
@@ -74,7 +91,7 @@ static void note_inputs(Analysis *a, IrNode *node, uint32_t position)
 static void note_phi_inputs(Analysis *a, const IrBlock *block, uint32_t position)
 {
     const IrBlock *target = block->successors.items[0];
-    uint32_t index = target->phis ? ir_predecessor_index(target, block) : 0;
+    uint32_t index = a->result->blocks[block->index].edge;
     IR_FOR_EACH(phi, target->phis) {
         LiveValue *input = note_use(a, phi->inputs[index], block, position, true), *merged = value_of(a, phi);
         merged->end = MAX(merged->end, position);
@@ -117,8 +134,52 @@ static uint32_t number_positions(Analysis *a, IrNode **nodes)
             calls += node->op == IR_CALL && !block->cold;
         }
         a->result->blocks[block->index].end = position - 1;
+        for (uint32_t i = 0; block->phis && i < block->predecessors.count; i++)
+            a->result->blocks[block->predecessors.items[i]->index].edge = i;
     }
     return position;
+}
+
+// Appends the value to the ring of a bit that is free, whose `by_bit` is the ring's last.
+static void take_bit(Analysis *a, LiveValue *value, uint32_t bit)
+{
+    Liveness *live = a->result;
+    value->next_with_bit = value;
+    value->bit = bit;
+    if (bit == live->by_bit.count)
+        ARENA_PUSH(a->fn->arena, &live->by_bit, value);
+    value->next_with_bit = live->by_bit.items[bit]->next_with_bit;
+    live->by_bit.items[bit]->next_with_bit = value;
+    live->by_bit.items[bit] = value;
+}
+
+static void assign_bits(Analysis *a)
+{
+    Arena *arena = a->fn->arena;
+    // Lists by block: of values that start there, through `next_with_bit`, and of bits that end there, plus
+    // one.
+    LiveValue **starting = ARENA_ARRAY(arena, LiveValue *, a->fn->blocks.count);
+    uint32_t *ending = ARENA_ARRAY(arena, uint32_t, a->fn->blocks.count);
+    uint32_t *next_bit = ARENA_ARRAY(arena, uint32_t, a->crossing.count), free_bits = 0;
+    for (uint32_t i = 0; i < a->crossing.count; i++) {
+        LiveValue *value = a->crossing.items[i];
+        value->next_with_bit = starting[value->first_block];
+        starting[value->first_block] = value;
+    }
+    for (uint32_t block = 0; block < a->fn->blocks.count; block++) {
+        for (LiveValue *value = starting[block], *next; value; value = next) {
+            next = value->next_with_bit;
+            take_bit(a, value, free_bits ? free_bits - 1 : a->result->by_bit.count);
+            free_bits = next_bit[value->bit];
+            next_bit[value->bit] = ending[value->last_block];
+            ending[value->last_block] = value->bit + 1;
+        }
+        for (uint32_t ended = ending[block], next; ended; ended = next) {
+            next = next_bit[ended - 1];
+            next_bit[ended - 1] = free_bits;
+            free_bits = ended;
+        }
+    }
 }
 
 static void solve_live_sets(Analysis *a)
@@ -135,11 +196,12 @@ static void solve_live_sets(Analysis *a)
             (Bitset){memory + (size_t)words * (2 * block->index + 1), words};
         has_loops |= block->loop_end != NULL;
     }
-    for (uint32_t bit = 0; bit < live->by_bit.count; bit++)
-        bitset_add((Bitset){defined + (size_t)words * live->by_bit.items[bit]->node->block->index, words},
-                   bit);
+    for (uint32_t i = 0; i < a->crossing.count; i++)
+        bitset_add((Bitset){defined + (size_t)words * a->crossing.items[i]->first_block, words},
+                   a->crossing.items[i]->bit);
     for (uint32_t i = 0; i < a->outside_uses.count; i++)
-        bitset_add(live->blocks[a->outside_uses.items[i].block].live_in, a->outside_uses.items[i].bit);
+        bitset_add(live->blocks[a->outside_uses.items[i].block->index].live_in,
+                   a->outside_uses.items[i].value->bit);
     for (bool changed = true; changed; changed &= has_loops) {
         changed = false;
         for (uint32_t i = fn->blocks.count; i-- > 0;) {
@@ -154,23 +216,16 @@ static void solve_live_sets(Analysis *a)
     }
 }
 
-// Only an edge that leads backwards can keep a value live past its last use.
-static void extend_over_loops(Analysis *a)
+// A phi's slot is written at the end of each predecessor.
+static void find_phi_starts(Analysis *a)
 {
-    Liveness *live = a->result;
+    const LiveBlock *blocks = a->result->blocks;
     IR_FOR_EACH_BLOCK(block, a->fn) {
-        LiveBlock *sets = &live->blocks[block->index];
-        IR_FOR_EACH(phi, block->phis) {
-            LiveValue *value = value_of(a, phi);
-            value->start = sets->start;
-            for (uint32_t i = 0; i < block->predecessors.count; i++)
-                value->start = MIN(value->start, live->blocks[block->predecessors.items[i]->index].end);
-        }
-        if (!block->loop_end)
-            continue;
-        uint32_t end = live->blocks[block->loop_end->index].end;
-        BITSET_FOR_EACH(bit, sets->live_in)
-            live->by_bit.items[bit]->end = MAX(live->by_bit.items[bit]->end, end);
+        uint32_t start = blocks[block->index].start;
+        for (uint32_t i = 0; block->phis && i < block->predecessors.count; i++)
+            start = MIN(start, blocks[block->predecessors.items[i]->index].end);
+        IR_FOR_EACH(phi, block->phis)
+            value_of(a, phi)->start = start;
     }
 }
 
@@ -187,9 +242,8 @@ static bool groups_interfere(const Liveness *live, const SlotGroup *a, const Slo
 {
     for (const LiveValue *x = a->first; x; x = x->next_in_group) {
         for (const LiveValue *y = b->first; y; y = y->next_in_group) {
-            uint32_t x_block = x->node->block->index, y_block = y->node->block->index;
-            if (x_block == y_block || is_live_in(live->blocks[x_block].live_in, y) ||
-                is_live_in(live->blocks[y_block].live_in, x))
+            const IrBlock *x_block = x->node->block, *y_block = y->node->block;
+            if (x_block == y_block || is_live_in(live, x_block, y) || is_live_in(live, y_block, x))
                 return true;
         }
     }
@@ -222,10 +276,11 @@ bool ir_analyze_liveness(Liveness *live, IrFunction *fn)
                        .calls_before = arena_alloc_uninitialized(fn->arena, positions * sizeof(uint32_t))};
     IrNode **nodes = arena_alloc_uninitialized(fn->arena, positions * sizeof(IrNode *));
     note_uses(&a, nodes, number_positions(&a, nodes));
+    assign_bits(&a);
     if ((uint64_t)live->by_bit.count * fn->blocks.count > MAX_LIVE_SET_BITS)
         return false;
     solve_live_sets(&a);
-    extend_over_loops(&a);
+    find_phi_starts(&a);
     IR_FOR_EACH_BLOCK(block, fn)
         IR_FOR_EACH(phi, block->phis)
             for (uint32_t i = 0; i < phi->input_count; i++)

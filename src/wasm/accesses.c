@@ -50,6 +50,7 @@ static IrAddress checked_address(Body *b, const WasmMemory *memory, IrNode *inde
 {
     IrFunction *fn = b->fn;
     uint64_t reach = MIN(offset, BEYOND_ANY_MEMORY) + size;
+    fn->is_optimized = false;
     if (index->type == IR_I64)
         trap_unless(b, ir_test_immediate(fn, IR_BELOW, index, BEYOND_ANY_MEMORY), TRAP_MEMORY_BOUNDS);
     index = widened(b, index);

@@ -1,6 +1,8 @@
 // body.c: locals, the operand stack, and the loop that sends each instruction to its family.
 #include "wasm/body.h"
 
+#include <stdlib.h>
+
 #include "base/limits.h"
 #include "codegen/vector.h"
 #include "wasm/opcodes.h"
@@ -9,8 +11,8 @@ void require_subtype(Body *b, ValType found, ValType expected)
 {
     if (b->r.error || is_subtype(found, expected))
         return;
-    b->module->expected_type = expected;
-    b->module->found_type = found;
+    b->r.expected_type = expected;
+    b->r.found_type = found;
     reader_fail(&b->r, "type mismatch");
 }
 
@@ -23,7 +25,7 @@ StackItem pop_reference(Body *b)
     return item;
 }
 
-IrNode **pop_all(Body *b, Fields types)
+IrNode **pop_some(Body *b, Fields types)
 {
     IrNode **nodes = BUILD(b, ARENA_ARRAY(b->arena, IrNode *, types.count));
     for (uint32_t i = types.count; i-- > 0;) {
@@ -32,12 +34,6 @@ IrNode **pop_all(Body *b, Fields types)
             nodes[i] = node;
     }
     return nodes;
-}
-
-void push_all(Body *b, Fields types, IrNode *const *nodes)
-{
-    for (uint32_t i = 0; i < types.count; i++)
-        push(b, types.items[i].type, nodes ? nodes[i] : NULL);
 }
 
 IrNode *default_node(Body *b, ValType type)
@@ -83,8 +79,7 @@ static void translate_local(Body *b, uint8_t opcode)
         value = pop(b, type);
         if (is_live(b))
             set_local(b, index, value);
-        if (b->records_loops && VECTOR_LAST(&b->controls).assigned.words)
-            bitset_add(VECTOR_LAST(&b->controls).assigned, index);
+        b->assigned |= 1ULL << index % 64;
         if (!is_set) {
             bitset_add(b->initialized, index);
             ARENA_PUSH(b->arena, &b->newly_initialized, index);
@@ -102,16 +97,24 @@ static void translate_constant(Body *b, uint8_t opcode)
     push(b, type, BUILD(b, ir_constant(b->fn, ir_type_of(type), bits)));
 }
 
-static void translate_instruction(Body *b)
+static bool may_go_on(Body *b)
 {
-    b->instruction = b->r.next;
+    return b->controls.count && require(&b->r, !guard_should_stop(b->arena->guard), "interrupted");
+}
+
+// False once the code has ended or failed. Only instructions whose work can be long look for that; after a
+// failure the reader gives one of them.
+static ALWAYS_INLINE bool translate_instruction(Body *b)
+{
+    if (LIKELY(!b->r.error))
+        b->instruction = b->r.next;
     uint8_t opcode = read_byte(&b->r);
     switch (opcode) {
     case W_UNREACHABLE ... W_RETURN:
     case W_DELEGATE:
     case W_CATCH_ALL:
-    case W_TRY_TABLE: translate_control(b, opcode); break;
-    case W_CALL ... W_RETURN_CALL_REF: translate_call(b, opcode); break;
+    case W_TRY_TABLE: translate_control(b, opcode); return may_go_on(b);
+    case W_CALL ... W_RETURN_CALL_REF: translate_call(b, opcode); return may_go_on(b);
     case W_DROP: pop_any(b); break;
     case W_SELECT:
     case W_SELECT_TYPED: translate_select(b, opcode == W_SELECT_TYPED); break;
@@ -122,13 +125,14 @@ static void translate_instruction(Body *b)
     case W_I32_LOAD ... W_I64_STORE32: translate_memory_access(b, opcode); break;
     case W_I32_CONST ... W_F64_CONST: translate_constant(b, opcode); break;
     case W_I32_EQZ ... W_I64_EXTEND32: translate_numeric(b, opcode); break;
-    case W_REF_NULL ... W_BR_ON_NON_NULL: translate_reference(b, opcode); break;
-    case W_PREFIX_GC: translate_gc(b, read_u32(&b->r)); break;
+    case W_REF_NULL ... W_BR_ON_NON_NULL: translate_reference(b, opcode); return may_go_on(b);
+    case W_PREFIX_GC: translate_gc(b, read_u32(&b->r)); return may_go_on(b);
     case W_PREFIX_BULK: translate_bulk(b, read_u32(&b->r)); break;
     case W_PREFIX_SIMD: translate_simd(b, read_u32(&b->r)); break;
     case W_PREFIX_ATOMIC: translate_atomic(b, read_u32(&b->r)); break;
     default: reader_fail(&b->r, "invalid opcode");
     }
+    return true;
 }
 
 static void declare_locals(Body *b, Fields parameters)
@@ -171,8 +175,8 @@ void translate_function(Body *b, const Definition *function)
     if (is_live(b))
         initialize_locals(b, parameters.count);
     open_function(b, function->signature->results);
-    while (b->controls.count && require(&b->r, !guard_should_stop(b->arena->guard), "interrupted"))
-        translate_instruction(b);
+    while (translate_instruction(b))
+        continue;
     require(&b->r, b->r.next == b->r.end, "code after the end of the function");
 }
 
@@ -182,6 +186,11 @@ WasmReader validate_function(WasmModule *module, const Definition *function, Are
     ArenaMark mark = arena_mark(scratch);
     Body b = {.module = module, .arena = scratch, .fn = &(IrFunction){0}};
     translate_function(&b, function);
+    size_t size = b.loop_count * sizeof(uint64_t);
+    b.facts.loop_assignments = size && !b.r.error ? malloc(size) : NULL;
+    if (size && require(&b.r, b.facts.loop_assignments, "out of memory"))
+        memcpy(b.facts.loop_assignments, b.loop_assignments.items, size);
+    b.facts.is_valid = !b.r.error;
     *facts = b.facts;
     if (b.r.error && b.instruction)
         b.r.error_at = b.instruction;

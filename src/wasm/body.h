@@ -37,13 +37,16 @@ typedef struct {
     bool is_unreachable;
     Fields parameters, results;
     uint32_t height, initialized_height;
-    uint32_t handler;   // the innermost control at or around this one that catches, plus one
-    Target label;       // of branches to it
-    Target otherwise;   // the else branch, or where an exception goes on to the next clause
-    Target landing;     // of exceptions in its body
-    IrNode *exception;  // once caught
-    WasmReader catches; // of a try_table
-    Bitset assigned;    // of the innermost loop: the locals that it sets
+    uint32_t handler;  // the innermost control at or around this one that catches, plus one
+    Target label;      // of branches to it
+    Target otherwise;  // the else branch, or where an exception goes on to the next clause
+    Target landing;    // of exceptions in its body
+    IrNode *exception; // once caught
+    union {
+        const uint8_t *catches; // of a try_table
+        uint32_t loop_number;
+    };
+    uint64_t assigned_before; // the body's, when it opened
 } Control;
 
 typedef struct {
@@ -65,10 +68,11 @@ typedef struct {
     VECTOR(uint32_t) newly_initialized;
     VECTOR(StackItem) stack;
     VECTOR(Control) controls;
-    // By the order of the loops. A first pass finds them, if `records_loops`, for the pass that translates.
-    VECTOR(Bitset) loop_assignments;
+    uint32_t height; // of the innermost control
     uint32_t loop_count;
-    bool records_loops;
+    // While validating: see FunctionFacts. The second is for the code since the innermost loop began.
+    VECTOR(uint64_t) loop_assignments;
+    uint64_t assigned;
 } Body;
 
 // Linear memory is ALIAS_VOLATILE.
@@ -97,10 +101,9 @@ static inline void push(Body *b, ValType type, IrNode *node)
 
 static inline StackItem pop_any(Body *b)
 {
-    const Control *control = &VECTOR_LAST(&b->controls);
-    if (LIKELY(b->stack.count > control->height))
+    if (LIKELY(b->stack.count > b->height))
         return VECTOR_POP(&b->stack);
-    require(&b->r, control->is_unreachable, "type mismatch: too few operands");
+    require(&b->r, VECTOR_LAST(&b->controls).is_unreachable, "type mismatch: too few operands");
     return (StackItem){WASM_BOTTOM, NULL};
 }
 
@@ -133,16 +136,31 @@ static inline void trap_unless(Body *b, IrTest test, Trap trap) { ir_guard(b->fn
 enum { FIRST_LOCAL_OFFSET = 16 };
 
 // body.c
-// Gives the reader at the end, with any error.
+// Gives the reader at the end, with any error. Changes only the facts, so any thread can run it.
 WasmReader validate_function(WasmModule *module, const Definition *function, Arena *scratch,
                              FunctionFacts *facts);
 void validate_constant(WasmModule *module, WasmReader *r, ValType type, Arena *scratch);
 void translate_function(Body *b, const Definition *function);
 StackItem pop_reference(Body *b);
 // The nodes, in order, while building. They hold until the arena goes.
-IrNode **pop_all(Body *b, Fields types);
-void push_all(Body *b, Fields types, IrNode *const *nodes);
+IrNode **pop_some(Body *b, Fields types);
+static inline IrNode **pop_all(Body *b, Fields types) { return types.count ? pop_some(b, types) : NULL; }
+static inline void push_all(Body *b, Fields types, IrNode *const *nodes)
+{
+    for (uint32_t i = 0; i < types.count; i++)
+        push(b, types.items[i].type, nodes ? nodes[i] : NULL);
+}
 IrNode *default_node(Body *b, ValType type);
+
+// validation.c
+// Most functions are validated in this much memory, so an arena with such a chunk seldom allocates.
+enum { SCRATCH_SIZE = 32 * 1024 };
+static inline void arena_reserve(Arena *arena, size_t size)
+{
+    arena->cursor = arena_alloc_in_new_chunk(arena, size);
+}
+// For functions whose code has been found. Stops at the first error, which it gives the reader.
+void validate_functions(WasmModule *module, struct Worker *worker, Arena *scratch, WasmReader *r);
 
 // control.c
 void open_function(Body *b, Fields results);

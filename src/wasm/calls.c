@@ -183,8 +183,7 @@ void translate_call(Body *b, uint8_t opcode)
     }
     if (is_live(b))
         build_tail_call(b, callee, signature, arguments);
-    if (!b->module->source->is_valid)
-        b->module->source->has_tail_calls = true;
+    b->facts.has_tail_calls = true;
     require(&b->r, are_subtypes(signature->results, b->controls.items[0].results),
             "type mismatch in a tail call");
     end_reachable_code(b);

@@ -47,15 +47,6 @@ void keep_instance_alive(Body *b, const WasmInstance *instance)
              pointer_node(b, instance));
 }
 
-// Finds the locals that each loop sets.
-static void survey_loops(Body *b, const Definition *definition)
-{
-    Body survey = {.module = b->module, .arena = b->arena, .fn = &(IrFunction){0}, .records_loops = true};
-    translate_function(&survey, definition);
-    b->loop_assignments.items = survey.loop_assignments.items;
-    b->r = survey.r;
-}
-
 static void build_definition(Body *b, const WasmFunction *function)
 {
     const Definition *definition = function_definition(function);
@@ -70,10 +61,7 @@ static void build_definition(Body *b, const WasmFunction *function)
     // Recursion need not loop to run for ever.
     if (b->facts.has_calls)
         ir_poll(b->fn, exit_here(b), TRAP_NONE);
-    if (b->facts.has_loops)
-        survey_loops(b, definition);
-    if (!b->r.error)
-        translate_function(b, definition);
+    translate_function(b, definition);
 }
 
 static MachineCode *try_to_compile(WasmFunction *function, bool keeps_locals_in_frame)
@@ -85,6 +73,8 @@ static MachineCode *try_to_compile(WasmFunction *function, bool keeps_locals_in_
     Body b;
     begin_code(&b, iso, &arena, &fn);
     fn.has_compiled_callers = true;
+    // Modules come from optimizing compilers. What the translation adds to them clears this.
+    fn.is_optimized = true;
     b.instance = instance;
     b.module = &instance->owner->module;
     b.keeps_locals_in_frame = keeps_locals_in_frame;

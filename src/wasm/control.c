@@ -133,7 +133,7 @@ static void rethrow_to(Body *b, uint32_t handler, IrNode *exception)
 
 void open_function(Body *b, Fields results)
 {
-    b->controls.count = 0;
+    b->controls.count = b->height = 0;
     ARENA_PUSH(b->arena, &b->controls, (Control){.kind = CONTROL_BLOCK, .results = results});
 }
 
@@ -158,17 +158,17 @@ static void read_block_type(Body *b, Control *control)
 
 static void open_loop(Body *b, Control *loop)
 {
-    if (b->records_loops) {
-        loop->assigned = bitset_new(b->arena, b->local_types.count + 1);
-        ARENA_PUSH(b->arena, &b->loop_assignments, loop->assigned);
-    }
-    b->facts.has_loops = true;
-    uint32_t number = b->loop_count++, local_count = b->ssa_local_count;
+    loop->loop_number = b->loop_count++;
+    loop->assigned_before = b->assigned;
+    b->assigned = 0;
+    if (!b->instance)
+        ARENA_PUSH(b->arena, &b->loop_assignments, 0);
+    uint32_t local_count = b->ssa_local_count;
     if (!is_live(b))
         return;
     jump_to(b, &loop->label, loop->parameters.count, NULL);
     for (uint32_t i = 0; i < local_count + loop->parameters.count; i++) {
-        if (i >= local_count || bitset_has(b->loop_assignments.items[number], i)) {
+        if (i >= local_count || b->facts.loop_assignments[loop->loop_number] >> i % 64 & 1) {
             IrNode *entering = loop->label.values[i];
             loop->label.values[i] = ir_phi(b->fn, loop->label.block, entering->type, 2);
             ir_add_phi_input(b->fn, loop->label.values[i], entering);
@@ -205,27 +205,33 @@ static CatchClause read_catch_clause(Body *b)
 
 static void open_control(Body *b, ControlKind kind)
 {
-    Control control = {.kind = kind, .handler = innermost(b)->handler, .assigned = innermost(b)->assigned};
-    read_block_type(b, &control);
+    ARENA_RESERVE(b->arena, &b->controls, 1);
+    // It is built in place, but labels are counted from outside it until its head has been read.
+    Control *control = innermost(b) + 1;
+    // Copying a constant is faster than the string instruction that compilers clear so much with.
+    static const Control empty;
+    *control = empty;
+    control->kind = kind;
+    control->handler =
+        kind == CONTROL_TRY_TABLE || kind == CONTROL_TRY ? b->controls.count + 1 : innermost(b)->handler;
+    read_block_type(b, control);
     b->facts.branch_count++;
     if (kind == CONTROL_TRY_TABLE) {
-        control.catches = b->r;
+        control->catches = b->r.next;
         for (uint32_t count = read_count(&b->r, UINT32_MAX); count > 0 && !b->r.error; count--)
             read_catch_clause(b);
     }
-    if (kind == CONTROL_TRY_TABLE || kind == CONTROL_TRY)
-        control.handler = b->controls.count + 1;
     IrNode *condition = kind == CONTROL_IF ? pop(b, WASM_I32) : NULL,
-           **parameters = pop_all(b, control.parameters);
-    control.height = b->stack.count;
-    control.initialized_height = b->newly_initialized.count;
-    push_all(b, control.parameters, parameters);
-    ARENA_PUSH(b->arena, &b->controls, control);
+           **parameters = pop_all(b, control->parameters);
+    b->height = control->height = b->stack.count;
+    control->initialized_height = b->newly_initialized.count;
+    push_all(b, control->parameters, parameters);
+    b->controls.count++;
     if (kind == CONTROL_LOOP)
         open_loop(b, innermost(b));
     if (kind == CONTROL_IF && is_live(b)) {
         IrTest is_false = ir_test_immediate(b->fn, IR_EQ, condition, 0);
-        jump_to(b, &innermost(b)->otherwise, control.parameters.count, &is_false);
+        jump_to(b, &control->otherwise, control->parameters.count, &is_false);
     }
 }
 
@@ -306,7 +312,7 @@ static void begin_catch(Body *b, bool catches_all)
 static void dispatch_catches(Body *b, Control *control)
 {
     WasmReader resume = b->r;
-    b->r = control->catches;
+    b->r.next = control->catches;
     land(b, control);
     for (uint32_t count = read_u32(&b->r); count > 0 && is_live(b); count--) {
         CatchClause clause = read_catch_clause(b);
@@ -332,8 +338,10 @@ static void end_control(Body *b, uint32_t delegate_depth)
         control->kind != CONTROL_LOOP &&
         (edge_count(&control->label) || edge_count(&control->landing) || edge_count(&control->otherwise));
     (has_other_paths ? end_arm : check_arm)(b);
-    if (control->kind == CONTROL_LOOP && b->records_loops && control[-1].assigned.words)
-        bitset_unite(control[-1].assigned, control->assigned);
+    if (control->kind == CONTROL_LOOP && !b->instance) {
+        b->loop_assignments.items[control->loop_number] = b->assigned;
+        b->assigned |= control->assigned_before;
+    }
     if (has_other_paths && control->kind == CONTROL_TRY) {
         go_on_at(b, &control->landing, (Fields){0});
         propagate(b, handler_around(b, delegate_depth));
@@ -351,6 +359,7 @@ static void end_control(Body *b, uint32_t delegate_depth)
         return;
     }
     b->controls.count--;
+    b->height = innermost(b)->height;
     if (has_other_paths && control->kind == CONTROL_TRY_TABLE)
         dispatch_catches(b, control);
     if (has_other_paths)

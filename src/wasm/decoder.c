@@ -1,6 +1,4 @@
 // decoder.c: reads and validates a module's sections. Code is validated by body.c.
-#include <stdlib.h>
-
 #include "base/limits.h"
 #include "unicode/utf.h"
 #include "wasm/body.h"
@@ -9,6 +7,7 @@ typedef struct {
     WasmReader *r;
     WasmModule *module;
     TypeRegistry *registry;
+    struct Worker *worker;
     Arena scratch;
     VECTOR(uint64_t) words; // of the recursion group being read
     bool has_code;
@@ -247,32 +246,16 @@ static void read_data_segment(Decoder *d)
     ARENA_PUSH(&d->module->arena, &d->module->data, segment);
 }
 
-static void adopt_error(WasmReader *r, const WasmReader *part)
-{
-    if (part->error && !r->error)
-        *r = (WasmReader){r->end, r->end, part->error, part->error_at};
-}
-
 static void read_code(Decoder *d)
 {
     WasmModule *module = d->module;
     uint32_t first = module->import_counts[EXTERN_FUNCTION], end = module->spaces[EXTERN_FUNCTION].count;
     d->has_code =
         require(d->r, read_u32(d->r) == end - first, "function and code section have inconsistent lengths");
-    WasmSource *source = module->source;
-    if (!source->is_valid) {
-        source->facts = calloc(end + 1, sizeof(FunctionFacts));
-        require(d->r, source->facts, "out of memory");
-    }
-    for (uint32_t i = first; i < end && may_go_on(d); i++) {
-        Definition *function = &module->spaces[EXTERN_FUNCTION].items[i];
-        function->code = read_span(d->r, read_count(d->r, MAX_WASM_BODY_SIZE));
-        if (source->is_valid || d->r->error)
-            continue;
-        WasmReader body = validate_function(module, function, &d->scratch, &source->facts[i]);
-        module->failed_function = body.error ? function : NULL;
-        adopt_error(d->r, &body);
-    }
+    for (uint32_t i = first; i < end && may_go_on(d); i++)
+        module->spaces[EXTERN_FUNCTION].items[i].code = read_span(d->r, read_count(d->r, MAX_WASM_BODY_SIZE));
+    if (!module->source->is_valid && !d->r->error)
+        validate_functions(module, d->worker, &d->scratch, d->r);
 }
 
 // clang-format off
@@ -316,16 +299,15 @@ static void read_section(Decoder *d, SectionId id)
     require(r, r->next == r->end, "section size mismatch");
 }
 
-bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *r)
+bool wasm_decode(WasmModule *module, TypeRegistry *registry, struct Worker *worker, WasmReader *r)
 {
     enum { MAGIC = 0x6D736100, VERSION = 1 };
     // Where each section stands among the others.
     static const uint8_t ranks[] = {0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 11, 6};
     WasmReader section;
-    Decoder d = {&section, module, registry, .scratch.guard = module->arena.guard};
+    Decoder d = {&section, module, registry, worker, .scratch.guard = module->arena.guard};
     *r = reader_of(module->source->bytes);
-    // Keeps a first chunk through each rewinding.
-    arena_alloc(&d.scratch, 1);
+    arena_reserve(&d.scratch, MIN(module->source->bytes.size, SCRATCH_SIZE));
     require(r, read_fixed(r, 4) == MAGIC, "expected magic word 00 61 73 6d");
     require(r, read_fixed(r, 4) == VERSION, "expected version 01 00 00 00");
     for (uint8_t last_rank = 0; r->next < r->end;) {
@@ -336,7 +318,7 @@ bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *r)
         last_rank = MAX(last_rank, ranks[id]);
         section = reader_of(read_span(r, read_u32(r)));
         read_section(&d, id);
-        adopt_error(r, &section);
+        adopt_error(r, section);
     }
     arena_free(&d.scratch);
     require(r, d.has_code || module->spaces[EXTERN_FUNCTION].count == module->import_counts[EXTERN_FUNCTION],

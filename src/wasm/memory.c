@@ -10,7 +10,7 @@
 // Between polls.
 enum { BULK_STEP = 4 << 20 };
 
-// Fewer faults and misses are worth the rounding up from here on.
+// Past here, fewer faults and misses are worth clearing more at a time.
 enum { HUGE_PAGES_FROM = 8 << 20 };
 // Reserved addresses bring the next collection closer, at this fraction of their size.
 enum { RESERVATION_WEIGHT = 16384 };
@@ -67,8 +67,8 @@ static bool commit(BackingStore *store, size_t size)
     size_t before = store->byte_length;
     if (!os_commit(store->data + before, size - before))
         return false;
-    if (before < HUGE_PAGES_FROM && size >= HUGE_PAGES_FROM)
-        os_prefer_huge_pages(store->data, (size_t)store->deleter_context);
+    if (before <= HUGE_PAGES_FROM && size > HUGE_PAGES_FROM)
+        os_prefer_huge_pages(store->data + HUGE_PAGES_FROM, (size_t)store->deleter_context - HUGE_PAGES_FROM);
     store->byte_length = size;
     return true;
 }

@@ -7,6 +7,8 @@
 #include "base/vector.h"
 #include "wasm/types.h"
 
+struct Worker;
+
 typedef struct {
     const uint8_t *bytes;
     uint32_t size;
@@ -66,14 +68,18 @@ typedef struct {
 
 // What validating a function's code found.
 typedef struct {
+    // For each loop in order, the locals that it may set: a bit stands for all with its index modulo 64. From
+    // malloc.
+    uint64_t *loop_assignments;
     uint32_t branch_count;
-    bool has_loops, has_calls;
+    bool is_valid, has_calls, has_tail_calls;
 } FunctionFacts;
 
 // Reference counted, and in no isolate's account. Once it is valid it never changes.
 typedef struct WasmSource {
     _Atomic size_t references;
-    FunctionFacts *facts;  // by function index
+    FunctionFacts *facts; // by function index
+    uint32_t function_count;
     Span bytes;            // these two point into `storage`
     Span string_constants; // the module from which globals import their own names; null bytes if none does
     bool has_string_builtins, has_tail_calls, is_valid;
@@ -93,9 +99,7 @@ typedef struct {
     uint32_t start, data_count;
     bool has_start, has_data_count;
     Span module_name, *function_names; // the names are null until a stack trace needs them
-    // Details of an error.
-    const Definition *failed_function;
-    ValType expected_type, found_type;
+    const Definition *failed_function; // where the error is, if in one
 } WasmModule;
 
 // Reads the binary format. After a failure it is at its end, and reads give zero.
@@ -103,15 +107,17 @@ typedef struct {
     const uint8_t *next, *end;
     const char *error; // the first
     const uint8_t *error_at;
+    ValType expected_type, found_type; // if it is a mismatch between two
 } WasmReader;
 
 static inline WasmReader reader_of(Span span)
 {
-    return (WasmReader){span.bytes, span.bytes + span.size, NULL, NULL};
+    return (WasmReader){.next = span.bytes, .end = span.bytes + span.size};
 }
 
-// False with the reader's error set if the source is no valid module, or the guard says to stop.
-bool wasm_decode(WasmModule *module, TypeRegistry *registry, WasmReader *reader);
+// False with the reader's error set if the source is no valid module, or the guard says to stop. `worker` may
+// be null.
+bool wasm_decode(WasmModule *module, TypeRegistry *registry, struct Worker *worker, WasmReader *reader);
 
 static inline bool span_equals(Span a, Span b)
 {

@@ -12,7 +12,7 @@ bool reader_fail(WasmReader *r, const char *error)
 }
 
 // The unused bits of the last byte must repeat the sign, or be zero.
-static uint64_t read_leb(WasmReader *r, unsigned bits, bool is_signed)
+uint64_t read_leb(WasmReader *r, unsigned bits, bool is_signed)
 {
     uint64_t value = 0;
     for (unsigned shift = 0;; shift += 7) {
@@ -27,9 +27,6 @@ static uint64_t read_leb(WasmReader *r, unsigned bits, bool is_signed)
             return is_signed && byte & 0x40 && shift + 7 < 64 ? value | ~0ULL << (shift + 7) : value;
     }
 }
-
-uint64_t read_unsigned(WasmReader *r, unsigned bits) { return read_leb(r, bits, false); }
-int64_t read_signed(WasmReader *r, unsigned bits) { return (int64_t)read_leb(r, bits, true); }
 
 Span read_span(WasmReader *r, uint32_t size)
 {
@@ -91,16 +88,10 @@ const DefinedType *read_defined_type(WasmReader *r, const WasmModule *module, Ty
     return is_valid ? module->types.items[index] : &no_type;
 }
 
-const Definition *find_definition(WasmReader *r, const WasmModule *module, ExternKind kind, uint32_t index)
+const Definition *fail_to_find(WasmReader *r, ExternKind kind)
 {
     static const char errors[][17] = {"unknown function", "unknown table", "unknown memory", "unknown global",
                                       "unknown tag"};
-    return require(r, index < module->spaces[kind].count, errors[kind]) ? &module->spaces[kind].items[index]
-                                                                        : &no_definition;
-}
-
-const Definition *read_definition(WasmReader *r, const WasmModule *module, ExternKind kind, uint32_t *index)
-{
-    *index = read_u32(r);
-    return find_definition(r, module, kind, *index);
+    reader_fail(r, errors[kind]);
+    return &no_definition;
 }

@@ -295,6 +295,7 @@ static void translate_i31(Body *b, uint32_t opcode)
 
 void translate_gc(Body *b, uint32_t opcode)
 {
+    b->fn->is_optimized = false;
     switch (opcode) {
     case W_STRUCT_NEW:
     case W_STRUCT_NEW_DEFAULT: translate_struct_new(b, opcode == W_STRUCT_NEW_DEFAULT); break;

@@ -31,6 +31,8 @@ static WasmSource *source_new(Span bytes, CompileOptions options)
 void wasm_source_release(WasmSource *source)
 {
     if (source && source->references-- == 1) {
+        for (uint32_t i = 0; i < source->function_count; i++)
+            free(source->facts[i].loop_assignments);
         free(source->facts);
         free(source);
     }
@@ -70,7 +72,7 @@ static Value decode(Isolate *iso, Span bytes, CompileOptions options, TypeRegist
         guard_refund(&iso->guard, size);
         return throw_allocation_failure(iso, size);
     }
-    wasm_decode(module, registry, r);
+    wasm_decode(module, registry, iso->options.worker, r);
     for (uint32_t i = 0; i < module->imports.count && !r->error; i++) {
         const Linkage *import = &module->imports.items[i];
         if (is_builtin_import(module, import) && !builtin_import_has_its_type(module, registry, import))
@@ -84,10 +86,10 @@ static Value decode(Isolate *iso, Span bytes, CompileOptions options, TypeRegist
 
 static Value describe_error(Isolate *iso, const WasmModule *module, const WasmReader *r)
 {
-    Value cause = TRY(module->found_type ? format_string(iso, "%s: expected %s, got %s", r->error,
-                                                         value_type_name(module->expected_type),
-                                                         value_type_name(module->found_type))
-                                         : string_from_ascii(iso, r->error));
+    Value cause =
+        TRY(r->found_type ? format_string(iso, "%s: expected %s, got %s", r->error,
+                                          value_type_name(r->expected_type), value_type_name(r->found_type))
+                          : string_from_ascii(iso, r->error));
     if (module->failed_function)
         cause = TRY(format_string(iso, "Compiling function #%u failed: %V",
                                   (uint32_t)(module->failed_function - module->spaces[EXTERN_FUNCTION].items),
@@ -131,7 +133,7 @@ Value wasm_module_from_source(Isolate *iso, WasmSource *source)
         as_pointer(TRY(module_new(iso, source_size(source->bytes, source->string_constants))));
     owner->module.source = wasm_source_retain(source);
     WasmReader r;
-    return wasm_decode(&owner->module, registry, &r) ? from_cell(owner) : throw_guard_failure(iso);
+    return wasm_decode(&owner->module, registry, NULL, &r) ? from_cell(owner) : throw_guard_failure(iso);
 }
 
 const ClassInfo WasmModule_class = {.size = sizeof(WasmModuleObject), .gc.finalize = empty_module};

@@ -48,7 +48,8 @@ static void emit_binary(Emitter *e, const IrNode *node)
     Allocator *a = &e->allocator;
     const IrNode *left = node->inputs[0], *right = node->inputs[1];
     uint32_t encoding = binary_encoding(node), width = width_of(node->type);
-    if (ir_has(node, IR_COMMUTATIVE) && !can_overwrite(a, left) && can_overwrite(a, right)) {
+    if (ir_has(node, IR_COMMUTATIVE) && can_overwrite(a, right) &&
+        (!can_overwrite(a, left) || live_value(a, right)->reg == preferred_register(live_value(a, node)))) {
         left = node->inputs[1];
         right = node->inputs[0];
     }

@@ -84,6 +84,8 @@ static Operand guard_field(Emitter *e, size_t offset)
     uintptr_t address = (uintptr_t)e->allocator.fn->guard + offset;
     if (code_space_reaches(e->space, address))
         return at_address((intptr_t)address);
+    if (fits_int32((int64_t)address))
+        return in_memory(NO_REGISTER, (int32_t)address);
     asm_load_immediate(&e->as, SCRATCH, address);
     return in_memory(SCRATCH, 0);
 }

@@ -12,6 +12,7 @@ typedef struct Waiter {
     const void *owner; // the buffer through which it waits
     size_t byte_offset;
     _Atomic uint32_t is_notified;
+    bool is_async; // no thread sleeps on it
 } Waiter;
 
 typedef struct BackingStore {

@@ -19,6 +19,9 @@ Value call_in_other_realm(Isolate *iso, Callable *callee, Args args)
 
 Value call_checked(Isolate *iso, Args args)
 {
+    // A builtin may call other builtins, as getters or conversions, any number of times.
+    if (guard_should_stop(&iso->guard))
+        return throw_guard_failure(iso);
     Value callee = args.items[ARGS_CALLEE];
     return LIKELY(is_callable(callee)) ? call_in_place(iso, args) : throw_not_callable(iso, callee);
 }

@@ -47,7 +47,8 @@ static bool condition_holds(WaitCondition condition)
 static Value enlist(Isolate *iso, Waiter *waiter, WaitCondition condition, double milliseconds)
 {
     BackingStore *store = condition.buffer->store;
-    *waiter = (Waiter){.owner = condition.buffer, .byte_offset = condition.byte_offset};
+    waiter->owner = condition.buffer;
+    waiter->byte_offset = condition.byte_offset;
     os_lock(&store->lock);
     bool holds = condition_holds(condition);
     if (holds && milliseconds > 0)
@@ -78,7 +79,7 @@ static Value sleep_until(Isolate *iso, Waiter *waiter, double deadline)
 
 Value waiters_wait(Isolate *iso, WaitCondition condition, double milliseconds)
 {
-    Waiter waiter;
+    Waiter waiter = {0};
     Value immediate = enlist(iso, &waiter, condition, milliseconds);
     if (!is_hole(immediate))
         return immediate;
@@ -102,6 +103,7 @@ Value waiters_wait_async(Isolate *iso, WaitCondition condition, double milliseco
 {
     Bytes *bytes = cell_new(iso, CELL_Bytes, sizeof(Bytes) + sizeof(TimedWaiter));
     TimedWaiter *timed = (TimedWaiter *)bytes->data;
+    timed->waiter.is_async = true;
     timed->deadline = now() + milliseconds;
     Value immediate = enlist(iso, &timed->waiter, condition, milliseconds);
     if (!is_hole(immediate))
@@ -165,8 +167,10 @@ Value waiters_notify(Isolate *iso, ArrayBuffer *buffer, size_t byte_offset, doub
         if (waiter->byte_offset != byte_offset)
             continue;
         backing_store_remove_waiter(store, waiter);
+        bool is_async = waiter->is_async;
         waiter->is_notified = true;
-        os_wake(&waiter->is_notified);
+        if (!is_async)
+            os_wake(&waiter->is_notified);
         woken++;
     }
     os_unlock(&store->lock);

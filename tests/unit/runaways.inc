@@ -99,6 +99,9 @@ SPINNER("s = 'a'.repeat(N); t = s.slice(1) + 'a'", "(function f(n) { s < t, s ==
 SPINNER("s = ' '.repeat(N)", "eval('+s;'.repeat(1e4))")
 SPINNER("b = 1n << 4000000n", "eval('b ^ b;'.repeat(1e5))")
 SPINNER("p = {}; for (let i = 0; i < 60; i++) p = new Proxy(p, p)", "p.x")
+SPINNER("o = {}; for (let i = 0; i < N / 20; i++) o = Object.create(o)", "eval('o.x; o instanceof Map;'.repeat(1e5))")
+SPINNER("o = {valueOf: [].indexOf.bind(new Array(N).fill(0), 1)}", "Math.max(...new Array(1e5).fill(o))")
+SPINNER("s = 'try { throw 1 } catch {}'.repeat(N / 8)", "eval(s)")
 #endif
 
 // HOG(a statement that is repeated for ever). `a` starts as an array, and `i` counts.

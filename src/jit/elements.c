@@ -83,10 +83,16 @@ void add_element(Graph *g, Term *array, IrNode *index, Term *value)
     IrNode *elements = load_elements(g, boxed(g, array));
     IrAddress length_field = FIELD(elements, Elements, length, ALIAS_LENGTH);
     IrNode *length = load_int(g, length_field);
+    index = index ? index : length;
     join_rarely_if(g, ir_not(within_capacity(g, elements, index)), &no_room);
-    join_rarely_if(g, ir_test(IR_ABOVE, index, length), &no_room);
-    ir_store(fn, MEM_I32, length_field,
-             ir_binary(fn, IR_ADD, length, ir_set(fn, ir_test(IR_EQ, index, length))));
+    Join within = {0};
+    if (index != length) {
+        join_if(g, ir_test(IR_BELOW, index, length), &within, NULL);
+        join_rarely_if(g, ir_test(IR_NE, index, length), &no_room);
+    }
+    ir_store(fn, MEM_I32, length_field, apply(g, IR_ADD, index, 1));
+    join(g, &within, NULL);
+    meet(g, &within);
     store_item(g, elements, index, value);
     join(g, &done, NULL);
     meet(g, &no_room);

@@ -436,7 +436,7 @@ IrNode *load_elements(Graph *g, IrNode *object);
 IrAddress item_address(IrNode *elements, IrNode *index);
 // Guards that it is an array to which elements can be added, and whose holes read as undefined.
 bool expect_plain_array(Graph *g, Term *array);
-// For a plain array, at an index up to its length.
+// For a plain array, at an index up to its length. A null index stands for the length.
 void add_element(Graph *g, Term *array, IrNode *index, Term *value);
 // For a plain array whose length is within its capacity. Has no guard.
 void append_element(Graph *g, Term *array, Term *value);

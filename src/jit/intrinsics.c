@@ -104,7 +104,7 @@ static Term *build_push(Graph *g, CallTerms call)
     if (call.arguments.count > 1)
         guard(g,
               ir_test(IR_BELOW_EQ, length, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))));
-    add_element(g, call.receiver, length, call.arguments.items[0]);
+    add_element(g, call.receiver, NULL, call.arguments.items[0]);
     for (uint32_t i = 1; i < call.arguments.count; i++)
         append_element(g, call.receiver, call.arguments.items[i]);
     return int_term(g, apply(g, IR_ADD, length, call.arguments.count));
@@ -162,7 +162,18 @@ static Term *build_is_array(Graph *g, Term *value)
 
 static Term *build_new_array(Graph *g, Terms arguments)
 {
-    return arguments.count == 1 ? allocate_holes(g, arguments.items[0]) : allocate_array(g, arguments);
+    if (arguments.count != 1)
+        return allocate_array(g, arguments);
+    Term *length = arguments.items[0], *small = allocate_holes(g, length);
+    if (small || !may_speculate(g) || !may_be(g, length, TYPE_INT32))
+        return small;
+    IrNode *count = expect_int32(g, length);
+    guard(g, test_with(g, IR_GE, count, 0));
+    return tagged_term(
+        g,
+        call_fallible(g, array_with_length, 0,
+                      NODES(isolate_node(g), ir_convert(&g->fn, IR_ZERO_EXTEND, IR_I64, count))),
+        TYPE_OBJECT);
 }
 
 static Term *build_array_method(Graph *g, CallTerms call, Atom name)

@@ -289,6 +289,13 @@ Term *build_next_call(Graph *g, Term *iterator, ClassId class_id)
     return result;
 }
 
+static Term *enumerated_name(Graph *g, IrNode *node, TypeSet type)
+{
+    Term *name = tagged_term(g, node, type);
+    name->for_in = input(g, 1)->node;
+    return name;
+}
+
 Term *build_for_in_next(Graph *g)
 {
     IrFunction *fn = &g->fn;
@@ -305,18 +312,11 @@ Term *build_for_in_next(Graph *g)
                    &changed);
     ir_store(fn, MEM_I32, position, apply(g, IR_ADD, index, 1));
     IrNode *names = load_word(g, FIELD(state, ForInState, names, ALIAS_IMMUTABLE));
-    join(g, &done,
-         tagged_term(g,
-                     load_word(g, (IrAddress){names, index, offsetof(ValueArray, items), 3, ALIAS_IMMUTABLE}),
-                     TYPE_STRING));
+    IrAddress listed = {names, index, offsetof(ValueArray, items), 3, ALIAS_IMMUTABLE};
+    join(g, &done, enumerated_name(g, load_word(g, listed), TYPE_STRING));
     meet(g, &changed);
-    Term *name = call_slow_path(g);
-    name->type = TYPE_STRING | TYPE_HOLE;
-    join(g, &done, name);
-    name = meet(g, &done);
-    if (name->node->op == IR_PHI)
-        name->for_in = state;
-    return name;
+    join(g, &done, enumerated_name(g, call_slow_path(g)->node, TYPE_STRING | TYPE_HOLE));
+    return meet(g, &done);
 }
 
 void join_unless_enumerated(Graph *g, Term *base, Term *key, Join *to)
@@ -338,6 +338,7 @@ Term *build_get_enumerated(Graph *g)
 {
     Term *base = input(g, 1), *key = input(g, 2);
     Join other = {0}, outside = {0}, done = {0};
+    ir_note(&g->fn, "enumerated load");
     join_unless_enumerated(g, base, key, &other);
     if (is_reachable(g)) {
         IrNode *object = boxed(g, base),

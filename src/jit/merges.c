@@ -115,6 +115,7 @@ static void summarize(Graph *g, Phi *phi, const Term *input)
     summary->often_whole |=
         input->often_whole || (input->form != FORM_DOUBLE && !ir_is_constant(input->node));
     summary->is_impure |= input->is_impure;
+    summary->for_in = !phi->forms || summary->for_in == input->for_in ? input->for_in : NULL;
     phi->forms |= 1 << (is_int32 ? FORM_INT32 : input->form);
 }
 

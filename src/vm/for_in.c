@@ -125,8 +125,8 @@ Value for_in_prepare(Isolate *iso, Value v)
         ValueArray *names = o->shape->enumerable_names;
         if (!names && !(names = shape_enumerable_names(iso, o->shape)))
             return VALUE_EXCEPTION;
-        Shape *shape = shape_has(o->shape, SHAPE_DICTIONARY) ? NULL : o->shape;
-        return for_in_state_new(iso, o, shape, (ValueList){names, value_array_count(names)});
+        o->shape->cell.flags |= SHAPE_CACHED; // so that a dictionary leaves it before losing a name
+        return for_in_state_new(iso, o, o->shape, (ValueList){names, value_array_count(names)});
     } else {
         TRY(enumerable_own_keys(iso, o, &keys));
     }

@@ -145,6 +145,8 @@ const statements = {
     '{\nlet #const:count = 0;\ndo {\n#block:loop\n} while (++#it < #small);\n}',
     '3*{\nlet #const:count = 0;\nfor (const #const:num of #iterable) {\nif (++#first > 5) break;\n#block:loop\n}\n}',
     '2*{\nlet #const:count = 0;\nfor (const #const:key in #obj) {\nif (++#first > 5) break;\n#block:loop\n}\n}',
+    'for (const #const:key in #get:obj) out(typeof #it[#first]);',
+    '[calls]for (const #const:obj of [new #get:class(#num, 1), new #get:class(2, #num), #get:obj]) out(#first.m(#num, 3));',
     '[async]for await (const #const:num of [#num, #num]) {\n#block:loop\n}',
     '2*[unnested]for (let #const:count = 0; #it < 60; #it++) {\n#place = #num;\n#place += #bounded;\nif (#first === 50 && round === #late) #change\n}',
   ],

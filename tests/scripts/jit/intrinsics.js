@@ -21,7 +21,7 @@ const STRINGS = ['', 'a', 'ab', 'b', '\u20ac', 'a'.repeat(30) + 'b', 1];
 for (const body of ['a < b', 'a[0] >= b[0]', 'a[0] === "a"', 'a.startsWith(b, 1)', 'a.endsWith(b)', 'a.indexOf(b, 1)', '`${a}-${b}`', '+a']) {
   check(`return ${body}`, ['ab', 'b'], STRINGS);
 }
-for (const body of ['"abcd".substr(a, b)', '"abcd".endsWith("bc", a)', 'String.fromCodePoint(a)', 'a in [1, , 3]', '"ab"[a]', '2 ** a']) {
+for (const body of ['"abcd".substr(a, b)', '"abcd".endsWith("bc", a)', 'String.fromCodePoint(a)', 'a in [1, , 3]', '"ab"[a]', '2 ** a', 'new Array(a).length']) {
   check(`return ${body}`, [1, 2], [0, 1, 3, -1, -9, 9, 0x10000, 2 ** 31 - 1]);
 }
 
@@ -42,6 +42,9 @@ const LISTS = [[1, 2], [1, , 3], new Uint8Array([1, 2]), new Float64Array([NaN, 
 check('const all = []; for (const x of a) all.push(x, 0); return all', [new Uint8Array([3, 4])], LISTS);
 check('const all = []; for (const x of a.keys()) all.push(x); return all', [[3, 4]], LISTS);
 check('const all = []; for (const x of a) all.push(x); return all', [new Set([1])], [new Set([2]), new Map([[1, 2]]), 'ab', {}]);
+const DICTIONARY = 'const o = { x: 0, p: 1, q: 2, r: 3 }, all = []; delete o.x; for (let i = 0; i < 40; i++) o[`k${i}`] = i;';
+check(`${DICTIONARY} for (const k in o) { delete o[a]; o[b] = 9; all.push(k, o[k]); } return all`, ['z', 'p'], ['p', 'r', 'k9', 'z']);
+check('const all = [], o = { a, b, c: 3 }; let last = "c"; for (const k in o) { all.push(o[last], o[k]); last = k; } return [all, o[last]]', [1, 2], [4, 5]);
 check('const o = { a, b }; [o.a, o.b, o.c] = [o.b, o.a]; return o', [1, 2], NUMBERS);
 check('let sum = 0; for (const x of [a, b]) sum += x; return sum', [1, 2], NUMBERS);
 check('let list, sum = 0; for (const x of (list = [a, b])) { list[1] = 7; sum += x; } return sum', [1, 2], NUMBERS);

@@ -222,13 +222,23 @@ static ALWAYS_INLINE void api_leave_script(Isolate *const *entered)
     API_ENTER_UNTIL(api_leave_script, isolate); \
     API_REQUIRE_CONTEXT()
 
+// Keeps the compiler from moving a scope through a vector register, whose stores are slow to read back. In a
+// loop of calls each reads what the last one wrote.
+static ALWAYS_INLINE vt_scope in_two_words(vt_scope scope)
+{
+    __asm__("" : "+r"(scope.next_handle), "+r"(scope.handle_limit));
+    return scope;
+}
+
 // Around each call of host code, which gets a scope of its own.
 static ALWAYS_INLINE void call_out_begin(Isolate *iso, CallOut *call_out)
 {
     ApiIsolate *api = api_of_engine(iso);
     call_out->outer = api->call_out;
-    call_out->gap = (NativeGap){.outer = iso->native_gap, .outer_frame = __builtin_frame_address(0)};
-    call_out->scope = vt_scope_open(&api->public);
+    NativeGap *outer_gap = iso->native_gap;
+    __asm__("" : "+r"(outer_gap)); // as for the scope
+    call_out->gap = (NativeGap){.outer = outer_gap, .outer_frame = __builtin_frame_address(0)};
+    call_out->scope = in_two_words(vt_scope_open(&api->public));
     call_out->exception = VALUE_HOLE;
     api->call_out = call_out;
     iso->native_gap = &call_out->gap;
@@ -240,7 +250,7 @@ static ALWAYS_INLINE Value call_out_end(Isolate *iso, const CallOut *call_out, V
     ApiIsolate *api = api_of_engine(iso);
     api->call_out = call_out->outer;
     iso->native_gap = call_out->gap.outer;
-    vt_scope_close(&api->public, call_out->scope);
+    vt_scope_close(&api->public, in_two_words(call_out->scope));
     if (LIKELY(is_hole(call_out->exception)))
         return result;
     iso->throw_script = call_out->throw_script;

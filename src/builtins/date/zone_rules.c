@@ -262,11 +262,11 @@ static void apply_change(ZonePeriod *period, int64_t seconds, int64_t time, cons
 
 ZonePeriod zone_period_at(const ZoneRules *rules, int64_t epoch_seconds)
 {
-    uint32_t low = 0, high = rules->count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        *(rules->changes[middle].time <= epoch_seconds ? &low : &high) = middle;
-    }
+    // With no branch to mispredict.
+    uint32_t low = 0;
+    for (uint32_t count = rules->count; count > 1; count -= count / 2)
+        low += rules->changes[low + count / 2].time <= epoch_seconds ? count / 2 : 0;
+    uint32_t high = low + 1;
     ZonePeriod period = {.start = INT64_MIN,
                          .end = high < rules->count ? rules->changes[high].time : INT64_MAX};
     apply_change(&period, epoch_seconds, rules->changes[low].time, &rules->changes[low].after);

@@ -158,8 +158,7 @@ CalendarDate calendar_month(Isolate *iso, CalendarId calendar, const CalendarYea
     CalendarYear year = *nearby;
     while (count < year.first_month || count >= year.first_month + year.month_count) {
         double years = floor((count - year.first_month) / calendars[calendar].family->mean_months);
-        // The thirteenth month of a leap year lies more than a mean year from the first, and a common year's
-        // successor less.
+        // The year after a common one begins less than a mean year later.
         year = calendar_year(iso, calendar, year.number + (years ? (int32_t)years : 1));
     }
     return (CalendarDate){year, count - year.first_month + 1, 1};

@@ -26,12 +26,11 @@ static double slow_centuries(double time) { return fmax(-20, fmin(20, time / DAY
 static double rotation_lag(double time)
 {
     enum { FIRST_YEAR = 1700, STEP = 25 };
-    // Measured up to 2025, and projected from there.
+    // To within a few seconds up to 2025, and a projection from there.
     static const int16_t seconds[] = {9, 11, 13, 17, 14, 10, 7, -3, -3, 24, 29, 45, 64, 69, 80, 110, 160};
-    double year = 2000 + 100 * slow_centuries(time),
-           last_year = FIRST_YEAR + STEP * (ARRAY_LENGTH(seconds) - 1);
-    double nearest = fmax(FIRST_YEAR, fmin(last_year, year));
-    size_t row = MIN((size_t)((nearest - FIRST_YEAR) / STEP), ARRAY_LENGTH(seconds) - 2);
+    enum { ROWS = ARRAY_LENGTH(seconds), LAST_YEAR = FIRST_YEAR + STEP * (ROWS - 1) };
+    double year = 2000 + 100 * slow_centuries(time), nearest = fmax(FIRST_YEAR, fmin(LAST_YEAR, year));
+    size_t row = MIN((size_t)((nearest - FIRST_YEAR) / STEP), ROWS - 2);
     double fraction = (nearest - FIRST_YEAR) / STEP - (double)row;
     // The tides add to it with the square of the time.
     double tides = 0.0032 * (pow(year - 1820, 2) - pow(nearest - 1820, 2));

@@ -150,7 +150,7 @@ Value settle_precision(Isolate *iso, TimeUnit largest, int *precision, Rounding 
             rounding->unit == UNIT_MINUTE ? PRECISION_MINUTE : ((int)rounding->unit - UNIT_SECOND) * 3;
         return check_unit(iso, ATOM_smallestUnit, rounding->unit, (UnitRange){largest, UNIT_NANOSECOND});
     }
-    static const int8_t increments[] = {1, 100, 10};
+    static const uint8_t increments[] = {1, 100, 10};
     int digits = *precision == PRECISION_AUTO ? 9 : *precision;
     rounding->unit = UNIT_SECOND + (digits + 2) / 3;
     rounding->increment = increments[digits % 3];

@@ -64,7 +64,7 @@ forAll(600, random => {
   assert(Math.abs(span.days) <= 31 && span.sign === PlainDate.compare(b, a), `${a} until ${b}`);
 });
 
-// Intl gets these calendars from ICU.
+// Intl shows the same fields.
 if (globalThis.Intl) {
   for (const calendar of ['coptic', 'ethiopic', 'indian', 'islamic-civil', 'islamic-tbla', 'islamic-umalqura', 'persian']) {
     const format = new Intl.DateTimeFormat('en', { calendar, timeZone: 'UTC' });

@@ -73,7 +73,7 @@ test-sanitized: node_modules ## the script tests with assertions, ASan and UBSan
 	build-sanitize/tests/embedding_test
 	build-sanitize/tests/snapshot_test
 	build-sanitize/tests/faults_test 20
-	tools/test-napi.js --shell=build-sanitize/vtwin default worker limit
+	tools/test-napi.js --shell=build-sanitize/vtwin --own default worker limit
 	tools/test262.js --shell=build-sanitize/vtwin --one-mode --sample=101
 	tools/test-scripts.js --shell=build-sanitize/vtwin --own --modes=compiled,default --flags=--verify-heap
 

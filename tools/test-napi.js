@@ -13,8 +13,9 @@ const cases = require('../tests/napi/cases');
 const USAGE = `Usage: tools/test-napi.js [OPTION]... [PART OF A NAME]...
 
   --shell=FILE  the shell to test (build/vtwin)
+  --own         leave out the prebuilt addons, one of which leaks
   --node=FILE   also check that this Node, 26 or later, prints what is expected of the shell`;
-const options = common.parseCommandLine(USAGE, { shell: common.defaultShell, node: '' });
+const options = common.parseCommandLine(USAGE, { shell: common.defaultShell, own: false, node: '' });
 
 const tests = path.join(common.root, 'tests/napi');
 const harness = path.join(tests, 'scripts/harness.js');
@@ -114,7 +115,8 @@ function scriptTests() {
   if (options.node) commands.push({ mode: 'Node', command: [path.resolve(options.node), '--expose-gc', addons.nodeRunner] });
   const outputs = common.listFiles(`${tests}/scripts`).filter(file => file.endsWith('.out'));
   // The prebuilt addons that the script names are those for x86-64.
-  return outputs.filter(file => os.arch() === 'x64' || !file.endsWith('packages.out')).flatMap(file =>
+  const hasPrebuilt = os.arch() === 'x64' && !options.own;
+  return outputs.filter(file => hasPrebuilt || !file.endsWith('packages.out')).flatMap(file =>
     commands.map(({ mode, command }) => ({
       name: `${path.basename(file, '.out')}, ${mode}`,
       check: () => expect([...command, harness, file.replace(/out$/, 'js')], { stdout: fs.readFileSync(file, 'utf8') }),

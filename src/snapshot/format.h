@@ -47,7 +47,6 @@ typedef enum {
     FIXUP_NEW_STORE,    // `offset` leads to a StoreEntry
     FIXUP_SHARED_STORE, // the buffer's `store` holds another buffer, whose store it is to have
     FIXUP_VIEW,
-    FIXUP_ICU, // of a realm that needs it open
     FIXUP_KIND_COUNT
 } FixupKind;
 
@@ -111,6 +110,7 @@ typedef struct {
     uint64_t program_identity; // zero if no pointer leads into the host's program
     uint64_t module_order;
     uint32_t script_count;
+    uint32_t uses_icu; // its contexts have got hold of Intl, whose functions take ICU to be open
     uint32_t first_target[TARGET_KIND_COUNT + 1]; // the last is the length of the table
     Section units, functions, strings, symbols;
     Section parts; // the shared one, then the contexts

@@ -3,8 +3,6 @@
 // Whatever the interpreter and the JIT have learned is left out: linked bytecode with its caches, machine
 // code, and the watchpoints that they depend on. Whatever depends on the hash seed is zeroed, and rebuilt by
 // a fixup.
-#include "builtins/temporal/temporal.h"
-#include "builtins/temporal/zone.h"
 #include "snapshot/writer.h"
 #include "vm/array_buffer.h"
 #include "vm/collection.h"
@@ -12,10 +10,6 @@
 #include "vm/module.h"
 #include "vm/regexp_object.h"
 #include "vm/weak_references.h"
-
-#ifndef VT_NO_ICU
-#include "builtins/intl/objects.h"
-#endif
 
 static const Treatment shared_as_it_is = {.is_shared = true};
 
@@ -125,15 +119,13 @@ static void describe_realm(Draft *draft, void *copy)
     Realm *realm = copy;
     if (draft->part == SHARED_PART)
         draft_refuse(draft, "a part of a context among the shared handles");
+    draft->writer->uses_icu |= realm->intrinsics[INTRINSIC_Intl] != NULL;
     memset(realm->assumptions, 0, sizeof realm->assumptions);
     memset(realm->random_state, 0, sizeof realm->random_state);
     realm->caches[CACHE_snapshot_scripts] = realm->caches[CACHE_snapshot_handles] = VALUE_HOLE;
     draft_reference(draft, &realm->global, NULL);
     draft_reference(draft, &realm->caches[CACHE_last_match], &last_match);
     draft_reference(draft, &realm->caches[CACHE_host_data], draft->writer->plan->context_fields);
-    // Without the Intl object, no script can reach a function that takes ICU for granted.
-    if (realm->intrinsics[INTRINSIC_Intl])
-        draft_fixup(draft, FIXUP_ICU, 0);
     draft_later(draft, add_script_list);
 }
 
@@ -219,54 +211,6 @@ static void describe_view(Draft *draft, void *copy)
     }
 }
 
-// Dates and locales
-
-// Its rules are looked up again, since they are those of the system that runs it.
-static void describe_zone(Draft *draft, void *copy)
-{
-    TimeZone *zone = copy;
-    zone->rules = VALUE_HOLE;
-    zone->next = NULL;
-    set_zone_period(zone, (ZonePeriod){0});
-}
-
-static const Treatment shared_zone = {describe_zone, .is_shared = true};
-
-static void describe_moment(Draft *draft, void *copy)
-{
-    draft_reference(draft, &((TemporalMoment *)copy)->moment.zone, &shared_zone);
-}
-
-#ifndef VT_NO_ICU
-
-// Intl's objects keep their options. What they have from ICU is asked for again.
-static void describe_icu_resource(Draft *draft, void *copy)
-{
-    IcuResource *resource = copy;
-    resource->derived = VALUE_HOLE;
-    resource->handle = NULL;
-    resource->state = 0;
-}
-
-static void describe_number_format(Draft *draft, void *copy) { ((NumberFormat *)copy)->layout = VALUE_HOLE; }
-
-static void describe_date_time_format(Draft *draft, void *copy)
-{
-    DateTimeFormat *format = copy;
-    memset(format->layouts, 0, sizeof format->layouts);
-    draft_reference(draft, &format->zone, &shared_zone);
-}
-
-static void describe_segments(Draft *draft, void *copy)
-{
-    ((Segments *)copy)->wide_string = NULL;
-    ((Segments *)copy)->turn = 0;
-}
-
-#endif
-
-#define DESCRIBED_BY(function) (&(const Treatment){.describe = (function)})
-
 // Bytes are missing, since only their owner knows that they hold no pointer. Flat strings never get here.
 static const Treatment *const kind_treatments[CELL_KIND_COUNT] = {
     [CELL_String] = &shared_as_it_is,
@@ -303,22 +247,6 @@ static const Treatment *const class_treatments[CLASS_COUNT] = {
     [CLASS_TypedArray] = DESCRIBED_BY(describe_view),
     [CLASS_DataView] = DESCRIBED_BY(describe_view),
     [CLASS_MappedArguments] = &as_it_is,
-    [CLASS_TemporalMoment] = DESCRIBED_BY(describe_moment),
-    [CLASS_TemporalDuration] = &as_it_is,
-#ifndef VT_NO_ICU
-    [CLASS_IcuResource] = DESCRIBED_BY(describe_icu_resource),
-    [CLASS_NumberFormat] = DESCRIBED_BY(describe_number_format),
-    [CLASS_DateTimeFormat] = DESCRIBED_BY(describe_date_time_format),
-    [CLASS_Segments] = DESCRIBED_BY(describe_segments),
-    [CLASS_Collator] = &as_it_is,
-    [CLASS_PluralRules] = &as_it_is,
-    [CLASS_RelativeTimeFormat] = &as_it_is,
-    [CLASS_ListFormat] = &as_it_is,
-    [CLASS_DisplayNames] = &as_it_is,
-    [CLASS_DurationFormat] = &as_it_is,
-    [CLASS_Segmenter] = &as_it_is,
-    [CLASS_SegmentIterator] = &as_it_is,
-#endif
     [CLASS_Date] = &as_it_is,
     [CLASS_WeakRef] = &as_it_is,
     [CLASS_Promise] = &as_it_is,
@@ -343,7 +271,7 @@ const Treatment *treatment_of(const Writer *w, const Cell *cell)
 {
     bool is_object = cell->kind == CELL_Object;
     const Treatment *treatment = is_object ? class_treatments[cell->subkind] : kind_treatments[cell->kind];
-    if (treatment)
+    if (treatment || (is_object && (treatment = locale_treatments[cell->subkind])))
         return treatment;
     return is_object && has_only_references(object_classes[cell->subkind]) ? &as_it_is
                                                                            : w->plan->treatment_of(cell);

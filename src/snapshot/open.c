@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/icu.h"
 #include "base/reserve.h"
 #include "bytecode/unit_image.h"
 #include "snapshot/format.h"
@@ -43,6 +44,8 @@ static bool fits_host(const Header *header, HostReferences references, SnapshotE
     uint32_t needed = target_count(header, TARGET_HOST);
     if (header->program_identity && header->program_identity != references.program.identity)
         snapshot_fail(error, SNAPSHOT_OTHER_HOST, "The snapshot was made by another program");
+    else if (header->uses_icu && !icu_is_available())
+        snapshot_fail(error, SNAPSHOT_OTHER_HOST, "The snapshot uses Intl, and ICU is not installed");
     else if (needed > references.count)
         snapshot_fail(error, SNAPSHOT_OTHER_HOST,
                       "The snapshot was made with a longer list of references (by %u)",

@@ -5,7 +5,6 @@
 //   strings to the snapshot that holds their characters.
 // - No collection runs between the first allocation of a part and its last fixup, and all its cells are young
 //   meanwhile, so they need no barrier.
-#include "base/icu.h"
 #include "bytecode/unit_image.h"
 #include "heap/outside.h"
 #include "snapshot/format.h"
@@ -68,10 +67,6 @@ static Value apply_fixup(Isolate *iso, const Attachment *attachment, FixupEntry 
         array_buffer_use_store(iso, cell, ((const ArrayBuffer *)((ArrayBuffer *)cell)->store)->store);
         break;
     case FIXUP_VIEW: array_buffer_add_view(iso, ((TypedArray *)cell)->buffer, cell); break;
-    case FIXUP_ICU:
-        return icu_is_available()
-                   ? VALUE_UNDEFINED
-                   : throw_error(iso, ERROR_PLAIN, "The snapshot uses Intl, and ICU is missing");
     case FIXUP_KIND_COUNT: UNREACHABLE();
     }
     return VALUE_UNDEFINED;

@@ -183,6 +183,7 @@ static void write_all(Writer *w)
     header.engine_identity = engine_identity();
     header.size = w->out.count;
     header.program_identity = w->uses_program ? w->plan->references.program.identity : 0;
+    header.uses_icu = w->uses_icu;
     header.module_order = w->iso->module_order;
     header.script_count = w->iso->script_count;
     Header *written = memcpy(w->out.items, &header, sizeof header);

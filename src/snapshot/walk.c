@@ -79,6 +79,7 @@ static Target cell_target(Writer *w, const Draft *referrer, uint32_t word, Cell 
                           const Treatment *treatment)
 {
     const Target *known = target_in_this_part(w, cell);
+    ASSERT(!known || known->kind != TARGET_OWN || !referrer || referrer->part != SHARED_PART);
     if (known)
         return *known;
     if (cell->kind == CELL_String && string_is_flat((String *)cell))

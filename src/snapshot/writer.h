@@ -80,7 +80,7 @@ struct Writer {
     Arena arena;
     VECTOR(uint8_t) out;
     size_t drafted_bytes;
-    bool uses_program;
+    bool uses_program, uses_icu;
     WordMap reference_indices;
     WordMap targets;      // of cells, units and functions
     WordMap text_offsets; // of the cells whose characters are in `out`
@@ -129,6 +129,8 @@ Target function_target(Writer *w, Unit *unit, FunctionInfo *info, bool has_run);
 
 // kinds.c
 
+#define DESCRIBED_BY(function) (&(const Treatment){.describe = (function)})
+
 // Null if the cell cannot be saved.
 const Treatment *treatment_of(const Writer *w, const Cell *cell);
 
@@ -140,6 +142,11 @@ void describe_elements(Draft *draft, void *copy);
 void describe_shape(Draft *draft, void *copy);
 void describe_table(Draft *draft, void *copy);
 void describe_weak_list(Draft *draft, void *copy);
+
+// locales.c
+
+// For the classes of Intl and Temporal.
+extern const Treatment *const locale_treatments[CLASS_COUNT];
 
 // path.c
 

@@ -13,23 +13,20 @@ typedef struct {
     CivilDate start; // in the calendar's own years; a zero month stands for the whole year
 } Era;
 
-#define ERAS(...) ((const Era[]){__VA_ARGS__, {0}})
-#define ONLY_ERA(name) ERAS({name, NULL, 1, 1, {0}})
-#define ERAS_AROUND_YEAR_ONE(after, after_alias, before, before_alias) \
-    {after, after_alias, 1, 1, {1, 0, 0}},                             \
-    {                                                                  \
-        before, before_alias, 0, -1, { 0 }                             \
-    }
-#define COMMON_ERAS ERAS_AROUND_YEAR_ONE("ce", "ad", "bce", "bc")
+#define ONLY_ERA(name) ((const Era[]){{name, NULL, 1, 1, {0}}, {0}})
 
-static const Era islamic_eras[] = {ERAS_AROUND_YEAR_ONE("ah", NULL, "bh", NULL), {0}};
+static const Era common_eras[] = {{"ce", "ad", 1, 1, {1, 0, 0}}, {"bce", "bc", 0, -1, {0}}, {0}};
+static const Era islamic_eras[] = {{"ah", NULL, 1, 1, {1, 0, 0}}, {"bh", NULL, 0, -1, {0}}, {0}};
+static const Era roc_eras[] = {{"roc", NULL, 1, 1, {1, 0, 0}}, {"broc", NULL, 0, -1, {0}}, {0}};
+static const Era ethiopic_eras[] = {{"am", NULL, 1, 1, {1, 0, 0}}, {"aa", NULL, -5499, 1, {0}}, {0}};
 static const Era japanese_eras[] = {
     {"reiwa", NULL, 2019, 1, {2019, 5, 1}},
     {"heisei", NULL, 1989, 1, {1989, 1, 8}},
     {"showa", NULL, 1926, 1, {1926, 12, 25}},
     {"taisho", NULL, 1912, 1, {1912, 7, 30}},
     {"meiji", NULL, 1868, 1, {1873, 1, 1}}, // Japan counted lunar months until then
-    COMMON_ERAS,
+    {"ce", "ad", 1, 1, {1, 0, 0}},
+    {"bce", "bc", 0, -1, {0}},
     {0},
 };
 
@@ -78,9 +75,8 @@ static const struct {
     {"coptic", NULL, &coptic, COPTIC_EPOCH, COPTIC_EPOCH, ONLY_ERA("am")},
     {"dangi", NULL, &lunisolar, MERIDIAN_KOREA, LUNISOLAR_EPOCH, NULL},
     {"ethioaa", "ethiopic-amete-alem", &coptic, AMETE_ALEM_EPOCH, AMETE_ALEM_EPOCH, ONLY_ERA("aa")},
-    {"ethiopic", NULL, &coptic, ETHIOPIC_EPOCH, ETHIOPIC_EPOCH,
-     ERAS({"am", NULL, 1, 1, {1, 0, 0}}, {"aa", NULL, -5499, 1, {0}})},
-    {"gregory", NULL, &gregorian, 0, ISO_EPOCH, ERAS(COMMON_ERAS)},
+    {"ethiopic", NULL, &coptic, ETHIOPIC_EPOCH, ETHIOPIC_EPOCH, ethiopic_eras},
+    {"gregory", NULL, &gregorian, 0, ISO_EPOCH, common_eras},
     {"hebrew", NULL, &hebrew, HEBREW_EPOCH, HEBREW_EPOCH, ONLY_ERA("am")},
     {"indian", NULL, &indian, 78, INDIAN_EPOCH, ONLY_ERA("shaka")},
     {"islamic-civil", "islamicc", &islamic, HIJRA_FRIDAY, HIJRA_FRIDAY, islamic_eras},
@@ -88,7 +84,7 @@ static const struct {
     {"islamic-umalqura", NULL, &umalqura, HIJRA_FRIDAY, HIJRA_FRIDAY, islamic_eras},
     {"japanese", NULL, &gregorian, 0, ISO_EPOCH, japanese_eras},
     {"persian", NULL, &persian, PERSIAN_EPOCH, PERSIAN_EPOCH, ONLY_ERA("ap")},
-    {"roc", NULL, &gregorian, 1911, ROC_EPOCH, ERAS(ERAS_AROUND_YEAR_ONE("roc", NULL, "broc", NULL))},
+    {"roc", NULL, &gregorian, 1911, ROC_EPOCH, roc_eras},
 };
 
 const char *calendar_name(CalendarId calendar) { return calendars[calendar].name; }

@@ -35,7 +35,7 @@ module.exports = [
     name: 'an exception in a completion is uncaught',
     code: `addon.squareLater(1, 1, () => { throw new Error('late') }); setTimeout(print, 5000, 'not reached')`,
     status: 1,
-    stderr: /Uncaught Error: late/,
+    stderr: /^\[eval\]:1:\d+\n[^]*Uncaught Error: late/,
   },
   {
     name: 'so is one in a thread-safe function, and no further call is made',
@@ -89,6 +89,19 @@ module.exports = [
     code: `for (;;) must('create_reference', globalThis, 1)`,
     flags: ['--max-heap-size=6'],
     status: 125,
+    stderr: /heap limit/,
+  },
+  {
+    name: 'finalizers keep a script that never yields under the heap limit',
+    code: `for (let i = 0; i < 2e5; i++) addon.litter(0); for (let i = 0; i < 2e3; i++) addon.litter(1e5)`,
+    flags: ['--max-heap-size=16'],
+  },
+  {
+    name: 'garbage reaches the heap limit where its finalizers cannot run',
+    code: `addon.persist(() => addon.litter(1e5))`,
+    flags: ['--max-heap-size=16'],
+    status: 125,
+    stdout: 'the addon returns\n',
     stderr: /heap limit/,
   },
   { name: 'the time limit ends a wait for an addon', code: 'addon.channel(0, print)', flags: ['--timeout=300'], status: 124, stderr: /time limit/ },

@@ -66,6 +66,21 @@ static napi_value own(napi_env env, napi_callback_info info)
     return object;
 }
 
+static void free_quietly(napi_env env, void *bytes, void *hint) { free(bytes); }
+
+// litter(size): an external buffer, or for zero an external.
+static napi_value litter(napi_env env, napi_callback_info info)
+{
+    size_t size = int_argument(env, info, 0);
+    void *bytes = malloc(size + 1);
+    napi_value result = NULL;
+    napi_status status = size ? napi_create_external_buffer(env, size, bytes, free_quietly, NULL, &result)
+                              : napi_create_external(env, bytes, free_quietly, NULL, &result);
+    if (status != napi_ok)
+        free(bytes);
+    return result;
+}
+
 static void call_from_finalizer(napi_env env, void *callback, void *hint)
 {
     napi_value function = GET(napi_value, napi_get_reference_value, env, callback);
@@ -156,6 +171,7 @@ void add_lifetime(napi_env env, napi_value exports)
         METHOD("addAsyncHook", add_async_hook),
         METHOD("persist", persist),
         METHOD("die", die),
+        METHOD("litter", litter),
     };
     MUST(napi_define_properties(env, exports, COUNT_OF(methods), methods));
 }

@@ -83,12 +83,17 @@ static void deliver(napi_env env, napi_value callback, void *context, void *item
         SAY("dropped item %d", (int)(intptr_t)item);
 }
 
+static _Atomic int streams_ended;
+
+static napi_value count_ended(napi_env env, napi_callback_info info) { return number(env, streams_ended); }
+
 static void end_stream(napi_env env, void *data, void *context)
 {
     Stream *stream = context;
     for (int i = 0; i < PRODUCER_COUNT; i++)
         uv_thread_join(&stream->threads[i]);
     free(stream);
+    streams_ended++;
     SAY("the stream has ended");
 }
 
@@ -162,8 +167,9 @@ void add_threads(napi_env env, napi_value exports)
 {
     uv_once(&gate_once, make_gate);
     const napi_property_descriptor methods[] = {
-        METHOD("squareLater", square_later), METHOD("openGate", open_gate), METHOD("stream", start_stream),
-        METHOD("channel", open_channel),     METHOD("setAlarm", set_alarm),
+        METHOD("squareLater", square_later), METHOD("openGate", open_gate),
+        METHOD("stream", start_stream),      METHOD("channel", open_channel),
+        METHOD("setAlarm", set_alarm),       METHOD("streamsEnded", count_ended),
     };
     MUST(napi_define_properties(env, exports, COUNT_OF(methods), methods));
 }

@@ -79,7 +79,7 @@ static vt_value external_buffer_new(napi_env env, size_t size, Finalizer finaliz
     vt_store *store =
         vt_store_wrap(finalizer.data, finalizer.data ? size : 0, false, release_external_bytes, NULL);
     if (store && finalizer.callback)
-        ((BackingStore *)store)->deleter_context = finalization_new(env, finalizer);
+        ((BackingStore *)store)->deleter_context = finalization_new(env, finalizer, size);
     vt_value buffer = buffer_over(env->isolate, store);
     if (!buffer)
         return NULL;

@@ -45,7 +45,12 @@ static inline void list_remove(Link *member)
 typedef struct Event {
     struct Event *next;
     void (*run)(struct Event *event);
+    size_t garbage; // the bytes that it frees, if it is a finalizer; else zero
 } Event;
+
+typedef struct {
+    Event *first, *last;
+} EventQueue;
 
 typedef struct {
     vt_scope scope;
@@ -62,13 +67,14 @@ typedef struct AddonGroup {
     Link cleanup_hooks, works, threadsafe_functions;
     size_t busy_count;     // of queued work, and of thread-safe functions that hold the loop
     size_t cleanups_begun; // async cleanup hooks that have run and not yet finished
-    uint32_t callback_depth, calls_after_termination;
+    uint32_t attempt_depth, callback_depth, calls_after_termination;
     bool is_closing, cancels_work;
 
     _Atomic uint32_t references; // its own, and those of whatever may outlive it
     _Atomic uint32_t is_signalled;
-    OsLock lock; // guards the rest
-    Event *first_event, *last_event;
+    _Atomic size_t garbage; // of all the finalizers that wait
+    OsLock lock;            // guards the rest
+    EventQueue finalizers, other_events;
     size_t event_count;
     bool is_draining, is_closed;
 } AddonGroup;
@@ -80,7 +86,8 @@ struct napi_env__ {
     AddonGroup *group;        // null once that has been disposed of
     vt_persistent *exception; // null unless one is pending
     VECTOR(AddonScope) scopes;
-    Realm *realm; // that of `context`
+    uint32_t has_garbage; // see env_check_garbage()
+    Realm *realm;         // that of `context`
     napi_extended_error_info last_error;
     int32_t version;
     vt_persistent *self, *context, *exports;
@@ -156,6 +163,7 @@ static inline Isolate *engine_of(napi_env env) { return &api_of(env->isolate)->e
 static ALWAYS_INLINE void attempt_begin(Attempt *attempt, napi_env env)
 {
     attempt->env = env;
+    env->group->attempt_depth++;
     attempt->outer_realm = engine_of(env)->realm;
     engine_of(env)->realm = env->realm;
     api_try_begin(api_of(env->isolate), &attempt->try_catch);
@@ -171,6 +179,7 @@ static ALWAYS_INLINE void attempt_end(Attempt *attempt)
         env_set_exception(env, vt_try_exception(env->isolate, &attempt->try_catch));
     api_of(env->isolate)->try_catch = attempt->try_catch.outer;
     engine_of(env)->realm = attempt->outer_realm;
+    env->group->attempt_depth--;
 }
 
 // Until the function returns. Declares `isolate`.
@@ -223,6 +232,10 @@ bool group_post(AddonGroup *group, Event *event);
 void group_drain(AddonGroup *group, const size_t *outstanding);
 // Takes no more events, unless some are waiting: then false.
 bool group_try_close(AddonGroup *group);
+// A script that never returns to the loop would pile up finalizers without end. So whatever adds one calls
+// the first of these, and if too many are waiting the second runs them when the addon's function returns.
+void env_check_garbage(napi_env env);
+void env_collect_garbage(napi_env env);
 
 // Around a callback that no script has called. It gets a scope and its context.
 typedef struct {
@@ -231,7 +244,7 @@ typedef struct {
 } Turn;
 
 Turn turn_begin(napi_env env);
-// Reports the exception that the callback left, and runs the jobs.
+// Reports the exception that the callback left, and runs the jobs unless another callback is beneath.
 void turn_end(napi_env env, Turn turn);
 
 // strings.c: `length` may be NAPI_AUTO_LENGTH. Throws.
@@ -268,9 +281,9 @@ void env_detach_at_end(napi_env env, vt_value buffer);
 bool env_finalize_newest(napi_env env);
 void env_free_references(napi_env env);
 
-// A finalizer that waits for something other than a handle. Null if memory is short.
+// A finalizer that waits for something other than a handle, and frees `size` bytes. Null if memory is short.
 typedef struct Finalization Finalization;
-Finalization *finalization_new(napi_env env, Finalizer finalizer);
+Finalization *finalization_new(napi_env env, Finalizer finalizer, size_t size);
 // Has it run and freed. Safe from any thread and in the collector. If the environment has ended it runs at
 // once with a null one if `runs_without_env`, and otherwise never.
 void finalization_post(Finalization *finalization, bool runs_without_env);

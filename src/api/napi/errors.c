@@ -81,8 +81,9 @@ void env_report_uncaught(napi_env env, vt_value exception)
 {
     if (env->group->is_closing || vt_isolate_termination(env->isolate))
         return;
+    vt_message message = vt_message_of_error(env->isolate, exception);
     API_ENTER(env->isolate);
-    throw_value(iso, UNWRAP(exception));
+    api_rethrow_message(iso, UNWRAP(message));
     api_report_uncaught(iso);
 }
 

@@ -1,12 +1,15 @@
 // events.c: how other threads and the collector hand things to the isolate's thread.
 //
-// A group's events wait in one queue, which a task serves. Nothing that is posted can outlive the group
+// A group's events wait in its queues, which a task serves. Nothing that is posted can outlive the group
 // unrun, as a task of its own could.
 #include <stdlib.h>
 
 #include "api/napi/env.h"
 
 #define LONGEST_WAIT_NANOSECONDS 1000000000U
+
+// Finalizers wait for a task until they hold this many bytes, or this fraction of the heap limit.
+enum { PATIENT_GARBAGE = 32 << 20, PATIENT_GARBAGE_DIVISOR = 16 };
 
 AddonGroup *group_retain(AddonGroup *group)
 {
@@ -42,9 +45,11 @@ bool group_post(AddonGroup *group, Event *event)
     os_lock(&group_retain(group)->lock);
     bool is_open = !group->is_closed;
     if (is_open) {
+        EventQueue *queue = event->garbage ? &group->finalizers : &group->other_events;
         event->next = NULL;
-        *(group->first_event ? &group->last_event->next : &group->first_event) = event;
-        group->last_event = event;
+        *(queue->first ? &queue->last->next : &queue->first) = event;
+        queue->last = event;
+        group->garbage += event->garbage;
         group->event_count++;
         signal_isolate(group);
     }
@@ -54,18 +59,47 @@ bool group_post(AddonGroup *group, Event *event)
 }
 
 // False if there was none.
-static bool run_event(AddonGroup *group)
+static bool run_first(AddonGroup *group, EventQueue *queue)
 {
     os_lock(&group->lock);
-    Event *event = group->first_event;
+    Event *event = queue->first;
     if (event) {
-        group->first_event = event->next;
+        queue->first = event->next;
+        group->garbage -= event->garbage;
         group->event_count--;
     }
     os_unlock(&group->lock);
     if (event)
         event->run(event);
     return event;
+}
+
+static bool run_event(AddonGroup *group)
+{
+    return (group->garbage && run_first(group, &group->finalizers)) || run_first(group, &group->other_events);
+}
+
+void env_check_garbage(napi_env env)
+{
+    Guard *guard = &engine_of(env)->guard;
+    size_t garbage = env->group->garbage;
+    env->has_garbage = garbage > MIN(PATIENT_GARBAGE, guard->memory_limit / PATIENT_GARBAGE_DIVISOR);
+    // Only a script that an addon is calling gets this far.
+    if (garbage > guard->memory_limit && env->group->attempt_depth > 1)
+        guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
+}
+
+// An addon that is further down the stack does not expect its finalizers to run.
+void env_collect_garbage(napi_env env)
+{
+    AddonGroup *group = env->group;
+    env->has_garbage = false;
+    if (group->attempt_depth > 0 || group->callback_depth > 0)
+        return;
+    group->callback_depth++;
+    while (!vt_isolate_termination(env->isolate) && run_first(group, &group->finalizers))
+        continue;
+    group->callback_depth--;
 }
 
 // Events that come meanwhile wait for the next task, so that the host's loop gets its turn.
@@ -79,7 +113,7 @@ static void serve_events(vt_isolate *isolate, void *data)
         run_event(group);
     os_lock(&group->lock);
     group->is_signalled = false;
-    if (group->first_event)
+    if (group->event_count > 0)
         signal_isolate(group);
     os_unlock(&group->lock);
     group_release(group);
@@ -89,7 +123,7 @@ static void serve_events(vt_isolate *isolate, void *data)
 static bool prepare_to_sleep(AddonGroup *group)
 {
     os_lock(&group->lock);
-    bool is_idle = !group->first_event;
+    bool is_idle = group->event_count == 0;
     group->is_draining = true;
     group->is_signalled = false;
     os_unlock(&group->lock);
@@ -115,7 +149,7 @@ void group_drain(AddonGroup *group, const size_t *outstanding)
 bool group_try_close(AddonGroup *group)
 {
     os_lock(&group->lock);
-    bool is_closed = group->is_closed = !group->first_event;
+    bool is_closed = group->is_closed = group->event_count == 0;
     os_unlock(&group->lock);
     return is_closed;
 }
@@ -138,6 +172,6 @@ void turn_end(napi_env env, Turn turn)
         env_report_uncaught(env, env_take_exception(env));
     vt_scope_close(env->isolate, turn.scope);
     vt_context_exit(env->isolate);
-    if (!group->is_closing)
+    if (!group->is_closing && group->callback_depth == 0)
         vt_isolate_run_jobs(env->isolate);
 }

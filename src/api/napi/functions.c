@@ -22,12 +22,14 @@ struct napi_callback_info__ {
     Args args;
 };
 
-// After a callback that left an exception, or while scopes are open.
+// After a callback that left an exception or garbage, or while scopes are open.
 static NOINLINE Value end_callback_with_care(Isolate *iso, napi_env env, CallOut *call_out, Value result)
 {
     vt_value pending = env_take_exception(env);
     Value exception = pending ? (Value){pending->bits} : VALUE_HOLE;
     env_drop_scopes(env, call_out);
+    if (env->has_garbage)
+        env_collect_garbage(env);
     TRY(call_out_end(iso, call_out, result));
     if (is_hole(exception))
         return result;
@@ -48,7 +50,7 @@ static ALWAYS_INLINE Value run_callback(Isolate *iso, const AddonFunction *funct
     env_status(env, napi_ok);
     napi_value handle = function->callback(env, &info);
     // An addon that throws may return a handle that it never set.
-    if (UNLIKELY((uintptr_t)env->exception | env->scopes.count))
+    if (UNLIKELY((uintptr_t)env->exception | env->scopes.count | env->has_garbage))
         return end_callback_with_care(iso, env, &call_out,
                                       handle && !env->exception ? value_of(handle) : VALUE_UNDEFINED);
     return call_out_end(iso, &call_out, handle ? value_of(handle) : VALUE_UNDEFINED);

@@ -4,7 +4,8 @@
 // Invariants:
 // - A reference is on its environment's `finalizing_references` while it has something to do at the end, and
 //   otherwise on `references`.
-// - A finalizer may run scripts, so it waits for a task. Only an experimental addon's, which has promised not
+// - A finalizer may run scripts, so it waits for a task, or see env_check_garbage(). Only an experimental
+// addon's, which has promised not
 //   to, runs as a weak callback.
 #include <stdlib.h>
 
@@ -116,7 +117,7 @@ static void on_target_dead(vt_isolate *isolate, const vt_weak_info *info)
     drop_target(reference);
     if (reference->finalizer.callback && env->version != EXPERIMENTAL_NAPI_VERSION) {
         reference->is_due = true;
-        reference->event.run = finalize_due_reference;
+        reference->event = (Event){.run = finalize_due_reference, .garbage = sizeof *reference};
         group_post(env->group, &reference->event);
         return;
     }
@@ -145,6 +146,8 @@ static napi_ref reference_new(napi_env env, vt_value target, struct napi_ref__ f
     reference->target = target ? vt_persistent_new(env->isolate, target) : NULL;
     bool has_ending = fields.finalizer.callback || fields.is_buffers;
     list_append(has_ending ? &env->finalizing_references : &env->references, &reference->link);
+    if (has_ending)
+        env_check_garbage(env);
     if (target && fields.count == 0)
         weaken(reference);
     return reference;
@@ -388,11 +391,15 @@ static void run_finalization(Event *event)
     finalization_free(finalization);
 }
 
-Finalization *finalization_new(napi_env env, Finalizer finalizer)
+Finalization *finalization_new(napi_env env, Finalizer finalizer, size_t size)
 {
+    env_check_garbage(env);
     Finalization *finalization = malloc(sizeof *finalization);
     if (finalization)
-        *finalization = (Finalization){{.run = run_finalization}, group_retain(env->group), env, finalizer};
+        *finalization = (Finalization){{.run = run_finalization, .garbage = sizeof *finalization + size},
+                                       group_retain(env->group),
+                                       env,
+                                       finalizer};
     return finalization;
 }
 
@@ -408,7 +415,7 @@ void finalization_post(Finalization *finalization, bool runs_without_env)
 napi_status node_api_post_finalizer(napi_env env, napi_finalize finalize, void *data, void *hint)
 {
     ENV_CHECK(true);
-    Finalization *finalization = finalization_new(env, (Finalizer){finalize, data, hint});
+    Finalization *finalization = finalization_new(env, (Finalizer){finalize, data, hint}, 0);
     REQUIRE(finalization, napi_generic_failure);
     finalization_post(finalization, false);
     return env_status(env, napi_ok);

@@ -86,7 +86,7 @@ static napi_status create_external(napi_env env, Finalizer finalizer, size_t len
     ENV_ENTER(result && is_valid_text(finalizer.data, length));
     vt_string_view text = {finalizer.data, measure(finalizer.data, length, encoding), encoding};
     REQUIRE_LENGTH_FITS(text.length);
-    Finalization *finalization = finalizer.callback ? finalization_new(env, finalizer) : NULL;
+    Finalization *finalization = finalizer.callback ? finalization_new(env, finalizer, text.length) : NULL;
     REQUIRE(finalization || !finalizer.callback, napi_generic_failure);
     SET_OPTIONAL(is_copied, false);
     return env_give(env,

@@ -23,6 +23,7 @@ async function work() {
 
 async function streams() {
   for (const queueLimit of [0, 1]) {
+    const ended = addon.streamsEnded();
     let [calls, sum, jobs] = [0, 0, 0];
     await new Promise(resolve =>
       addon.stream(500, queueLimit, item => {
@@ -32,8 +33,7 @@ async function streams() {
         if (++calls === 1500) resolve(print(`the sum is ${sum}`));
       }),
     );
-    // The threads let go after their last call.
-    await new Promise(resolve => setTimeout(resolve, 200));
+    while (addon.streamsEnded() === ended) await nextTurn();
   }
 }
 

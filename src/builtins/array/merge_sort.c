@@ -86,12 +86,25 @@ static ALWAYS_INLINE Value *emit(Value *out, Run *run, size_t count, ptrdiff_t s
     return out;
 }
 
+// Each comparison waits for the last, so the cells that items point to would miss the cache one by one.
+static ALWAYS_INLINE void prefetch_ahead(Run run, ptrdiff_t step)
+{
+    enum { DISTANCE = 6 };
+    if (run.left > DISTANCE) {
+        const char *cell = as_pointer(run.next[DISTANCE * step]);
+        __builtin_prefetch(cell);
+        __builtin_prefetch(cell + 4 * sizeof(Value));
+    }
+}
+
 // Merges into the space that `saved` was copied from, which lies just before `staying`.
 static ALWAYS_INLINE Value merge_towards(const Ordering *ordering, Run saved, Run staying, ptrdiff_t step)
 {
     Value *out = staying.next - (ptrdiff_t)saved.left * step;
     size_t streak = 0;
     for (bool last_stayed = false; saved.left && staying.left;) {
+        prefetch_ahead(saved, step);
+        prefetch_ahead(staying, step);
         bool stays = TRY_BOOL(overtakes(ordering, *staying.next, *saved.next, step));
         *out = stays ? *staying.next : *saved.next;
         out += step;

@@ -2,7 +2,7 @@
 #ifdef VT_NO_ICU
 
 #include "builtins/intl/locale_methods.h"
-#include "vm/intrinsics.h"
+#include "builtins/string/methods.h"
 
 // No script can reach these.
 #define AS_EMPTY_SPEC(name) const IntrinsicSpec name##_spec = {0};
@@ -17,6 +17,10 @@ Value intl_format_date(Isolate *iso, double time, DateFormat format, Args args) 
 Value temporal_to_locale_string(Isolate *iso, Value receiver, Value locales, Value options)
 {
     return VALUE_HOLE;
+}
+Value intl_locale_compare(Isolate *iso, Value receiver, Args args)
+{
+    return string_locale_compare(iso, receiver, args);
 }
 Value default_locale(Isolate *iso) { return VALUE_HOLE; }
 

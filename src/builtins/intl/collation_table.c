@@ -48,9 +48,6 @@ static Value list_simple_characters(Isolate *iso, const UCollator *collator, UCh
     bool is_excluded[TABLE_CHARACTERS] = {0};
     TRY(exclude_contractions(iso, collator, is_excluded));
     UErrorCode status = U_ZERO_ERROR;
-    // A run of digits has one weight.
-    if (icu.ucol_getAttribute(collator, UCOL_NUMERIC_COLLATION, &status) == UCOL_ON)
-        memset(&is_excluded['0'], true, 10);
     CLOSED(ucol_closeElements)
     UCollationElements *elements = icu.ucol_openElements(collator, u"", 0, &status);
     int32_t count = 0;
@@ -75,7 +72,7 @@ static void assign_ranks(CollationTable *table, size_t field, UCollator *collato
 
 Value collation_table_new(Isolate *iso, UCollator *collator)
 {
-    CollationTable *table = (CollationTable *)bytes_try_new(iso, sizeof table->ranks);
+    CollationTable *table = (CollationTable *)bytes_try_new(iso, sizeof(CollationTable) - sizeof(Cell));
     if (!table)
         return VALUE_EXCEPTION;
     UChar sorted[TABLE_CHARACTERS];
@@ -83,6 +80,7 @@ Value collation_table_new(Isolate *iso, UCollator *collator)
     qsort_r(sorted, count, sizeof *sorted, compare_characters, collator);
     assign_ranks(table, offsetof(Rank, full), collator, sorted, count);
     UErrorCode status = U_ZERO_ERROR;
+    table->is_numeric = icu.ucol_getAttribute(collator, UCOL_NUMERIC_COLLATION, &status) == UCOL_ON;
     CLOSED(ucol_close) UCollator *weaker = icu.ucol_clone(collator, &status);
     icu.ucol_setAttribute(weaker, UCOL_CASE_LEVEL, UCOL_OFF, &status);
     if (icu.ucol_getAttribute(collator, UCOL_STRENGTH, &status) > UCOL_SECONDARY)
@@ -101,40 +99,89 @@ static ALWAYS_INLINE Rank rank_at(const CollationTable *table, Text text, uint32
     return c < TABLE_CHARACTERS ? table->ranks[c] : (Rank){0};
 }
 
-// Whether no contraction can reach past the character at `index`.
-static ALWAYS_INLINE bool stands_alone(const CollationTable *table, Text text, uint32_t index)
+// Whether nothing from `index` on can join what precedes it.
+static ALWAYS_INLINE bool is_boundary(const CollationTable *table, Text text, uint32_t index)
 {
-    return index + 1 == text.length || rank_at(table, text, index + 1).letter;
+    return index == text.length || rank_at(table, text, index).letter;
 }
 
-// A simple character never joins those before it, so a common prefix needs no look.
-static ALWAYS_INLINE int compare_by_ranks(const CollationTable *table, Text a, Text b)
+static ALWAYS_INLINE bool is_digit_at(Text text, uint32_t index)
+{
+    return index < text.length && text_at(text, index) >= '0' && text_at(text, index) <= '9';
+}
+
+// Moves past the run, and gives its value, or -1 if it is too long or may go on in other digits.
+static ALWAYS_INLINE int64_t take_run(const CollationTable *table, Text text, uint32_t *index)
+{
+    enum { MAX_RUN = 18 };
+    int64_t value = 0;
+    for (uint32_t start = *index; is_digit_at(text, *index); ++*index) {
+        if (*index - start == MAX_RUN)
+            return -1;
+        value = value * 10 + text_at(text, *index) - '0';
+    }
+    return is_boundary(table, text, *index) ? value : -1;
+}
+
+static ALWAYS_INLINE uint32_t common_prefix_length(Text a, Text b)
 {
     uint32_t i = 0, shorter = MIN(a.length, b.length);
+    if (!a.is_wide && !b.is_wide) {
+        for (uint64_t x, y; i + sizeof x <= shorter; i += sizeof x) {
+            memcpy(&x, a.latin1 + i, sizeof x);
+            memcpy(&y, b.latin1 + i, sizeof y);
+            if (x != y)
+                return i + (uint32_t)__builtin_ctzll(x ^ y) / 8;
+        }
+    }
     while (i < shorter && text_at(a, i) == text_at(b, i))
         i++;
+    return i;
+}
+
+// A simple character never joins those before it, so a common prefix needs no look, but for digits at its
+// end.
+static ALWAYS_INLINE int compare_by_ranks(const CollationTable *table, Text a, Text b, bool is_numeric)
+{
+    uint32_t i = common_prefix_length(a, b);
+    while (is_numeric && i && is_digit_at(a, i - 1))
+        i--;
+    if (is_numeric && i && text_at(a, i - 1) >= TABLE_CHARACTERS)
+        return ORDER_UNKNOWN;
+    uint32_t j = i;
     int tie_breaker = 0;
     bool accents_differ = false;
-    for (; i < shorter; i++) {
-        Rank x = rank_at(table, a, i), y = rank_at(table, b, i);
+    while (i < a.length && j < b.length) {
+        if (is_numeric && is_digit_at(a, i) && is_digit_at(b, j)) {
+            int64_t x = take_run(table, a, &i), y = take_run(table, b, &j);
+            if (x != y || x < 0)
+                return x < 0 || y < 0 ? ORDER_UNKNOWN : x < y ? -1 : 1;
+            continue;
+        }
+        Rank x = rank_at(table, a, i++), y = rank_at(table, b, j++);
         if (UNLIKELY(!x.letter || !y.letter))
             return ORDER_UNKNOWN;
         if (x.letter != y.letter)
-            return !stands_alone(table, a, i) || !stands_alone(table, b, i) ? ORDER_UNKNOWN
-                   : x.letter < y.letter                                    ? -1
-                                                                            : 1;
+            return is_boundary(table, a, i) && is_boundary(table, b, j) ? 1 - 2 * (x.letter < y.letter)
+                                                                        : ORDER_UNKNOWN;
         accents_differ |= x.accent != y.accent;
         if (!tie_breaker)
             tie_breaker = (x.full > y.full) - (x.full < y.full);
     }
-    if (a.length != b.length)
-        return !rank_at(table, a.length > i ? a : b, i).letter ? ORDER_UNKNOWN : a.length > i ? 1 : -1;
-    return accents_differ ? ORDER_UNKNOWN : tie_breaker;
+    if (!is_boundary(table, a, i) || !is_boundary(table, b, j))
+        return ORDER_UNKNOWN;
+    return i < a.length ? 1 : j < b.length ? -1 : accents_differ ? ORDER_UNKNOWN : tie_breaker;
 }
 
-int collation_table_compare(const CollationTable *table, Text a, Text b)
+static NOINLINE int compare_any_text(const CollationTable *table, const String *a, const String *b)
 {
-    if (LIKELY(!a.is_wide && !b.is_wide))
-        return compare_by_ranks(table, text_latin1(a.chars, a.length), text_latin1(b.chars, b.length));
-    return compare_by_ranks(table, a, b);
+    return compare_by_ranks(table, flat_text(a), flat_text(b), table->is_numeric);
+}
+
+int collation_table_compare(const CollationTable *table, const String *a, const String *b)
+{
+    if (UNLIKELY((a->cell.flags | b->cell.flags) & STRING_WIDE || table->is_numeric))
+        return compare_any_text(table, a, b);
+    return compare_by_ranks(table, text_latin1(a->chars, string_length(a)),
+                            text_latin1(b->chars, string_length(b)), false);
 }

@@ -17,10 +17,30 @@ typedef struct {
 // A Bytes cell.
 typedef struct {
     Cell cell;
+    bool is_numeric; // then a digit ranks as the run that it starts does against other characters
     Rank ranks[TABLE_CHARACTERS];
 } CollationTable;
 
 // Takes a few milliseconds. Can fail.
 Value collation_table_new(Isolate *iso, UCollator *collator);
-// -1, 0, 1 or ORDER_UNKNOWN.
-int collation_table_compare(const CollationTable *table, Text a, Text b);
+// Of flat strings: -1, 0, 1 or ORDER_UNKNOWN.
+int collation_table_compare(const CollationTable *table, const String *a, const String *b);
+
+// The same for narrow strings that differ early, in a letter, and else ORDER_UNKNOWN. Most comparisons of a
+// sort end here.
+static ALWAYS_INLINE int collation_table_glance(const CollationTable *table, const String *a, const String *b)
+{
+    if (UNLIKELY((a->cell.flags | b->cell.flags) & STRING_WIDE || table->is_numeric))
+        return ORDER_UNKNOWN;
+    const uint8_t *x = a->chars, *y = b->chars;
+    uint32_t i = 0, last = MIN(MIN(string_length(a), string_length(b)), sizeof(uint64_t));
+    while (i + 1 < last && x[i] == y[i])
+        i++;
+    if (i + 1 >= last)
+        return ORDER_UNKNOWN;
+    const Rank *ranks = table->ranks;
+    int first = ranks[x[i]].letter, second = ranks[y[i]].letter;
+    if (UNLIKELY(first == second || !first || !second || !ranks[x[i + 1]].letter || !ranks[y[i + 1]].letter))
+        return ORDER_UNKNOWN;
+    return 1 - 2 * (first < second);
+}

@@ -3,6 +3,7 @@
 #include "builtins/intl/collation_table.h"
 #include "builtins/intl/locale_methods.h"
 #include "builtins/intl/service.h"
+#include "builtins/string/methods.h"
 
 #define USAGES "sort search"
 #define SENSITIVITIES "base accent case variant"
@@ -73,32 +74,61 @@ static NOINLINE Value compare_with_icu(Isolate *iso, IcuResource *resource, Text
         icu.ucol_strcoll(collator, texts[0].utf16, (int32_t)a.length, texts[1].utf16, (int32_t)b.length));
 }
 
+static NOINLINE Value compare_thoroughly(Isolate *iso, IcuResource *resource, const String *a,
+                                         const String *b)
+{
+    int order = is_hole(resource->derived) ? ORDER_UNKNOWN
+                                           : collation_table_compare(as_pointer(resource->derived), a, b);
+    return LIKELY(order != ORDER_UNKNOWN) ? from_int(order)
+                                          : compare_with_icu(iso, resource, flat_text(a), flat_text(b));
+}
+
 // #sec-collator-comparestrings
-static ALWAYS_INLINE Value compare_strings(Isolate *iso, const Collator *collator, Text a, Text b)
+static ALWAYS_INLINE Value compare_strings(Isolate *iso, const Collator *collator, const String *a,
+                                           const String *b)
 {
     IcuResource *resource = collator->base.resource;
     int order = is_hole(resource->derived) ? ORDER_UNKNOWN
-                                           : collation_table_compare(as_pointer(resource->derived), a, b);
-    return LIKELY(order != ORDER_UNKNOWN) ? from_int(order) : compare_with_icu(iso, resource, a, b);
+                                           : collation_table_glance(as_pointer(resource->derived), a, b);
+    return LIKELY(order != ORDER_UNKNOWN) ? from_int(order) : compare_thoroughly(iso, resource, a, b);
 }
 
 Value intl_compare_strings(Isolate *iso, String *a, String *b, Args args)
 {
     Collator *collator = recent_formatter(iso, RECENT_COLLATOR, args);
-    if (UNLIKELY(!collator)) {
+    if (!collator) {
         if (!icu_is_available())
             return VALUE_HOLE;
         collator = object_new(iso, CLASS_Collator, NULL);
         TRY(initialize(iso, collator, args, "String.prototype.localeCompare"));
         remember_formatter(iso, RECENT_COLLATOR, args, &collator->base);
     }
-    return compare_strings(iso, collator, flat_text(a), flat_text(b));
+    return compare_thoroughly(iso, collator->base.resource, a, b);
+}
+
+static ALWAYS_INLINE bool is_flat_string(Value v) { return is_string(v) && string_is_flat(as_string(v)); }
+
+Value intl_locale_compare(Isolate *iso, Value receiver, Args args)
+{
+    const Collator *collator = args.count ? recent_formatter(iso, RECENT_COLLATOR, args_from(args, 1)) : NULL;
+    if (LIKELY(collator && is_flat_string(receiver) && is_flat_string(args.items[0])))
+        return compare_strings(iso, collator, as_string(receiver), as_string(args.items[0]));
+    return string_locale_compare(iso, receiver, args);
+}
+
+static NOINLINE Value convert_and_compare(Isolate *iso, Args args)
+{
+    const Collator *collator = bound_object(args);
+    String *a = as_string(TRY(to_flat_string(iso, arg(args, 0))));
+    return compare_thoroughly(iso, collator->base.resource, a,
+                              as_string(TRY(to_flat_string(iso, arg(args, 1)))));
 }
 
 static Value bound_compare(Isolate *iso, Value receiver, Args args)
 {
-    Text a = TRY_TEXT(iso, to_string(iso, arg(args, 0)));
-    return compare_strings(iso, bound_object(args), a, TRY_TEXT(iso, to_string(iso, arg(args, 1))));
+    if (LIKELY(args.count >= 2 && is_flat_string(args.items[0]) && is_flat_string(args.items[1])))
+        return compare_strings(iso, bound_object(args), as_string(args.items[0]), as_string(args.items[1]));
+    return convert_and_compare(iso, args);
 }
 
 static Value get_compare(Isolate *iso, Value receiver, Args args)

@@ -312,9 +312,7 @@ static Value make_fields(Isolate *iso, DateLayout *layout)
         else
             TRY(value_list_push(iso, &fields, TRY(field_new(&sample, item, text))));
     }
-    STORE(iso, layout, fields, value_array_new(iso, fields.count));
-    for (uint32_t i = 0; i < fields.count; i++)
-        STORE(iso, layout->fields, items[i], value_list_at(&fields, i));
+    STORE(iso, layout, fields, exact_array(iso, &fields));
     return from_cell(layout);
 }
 

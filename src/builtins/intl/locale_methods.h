@@ -17,5 +17,8 @@ Value intl_format_numeric(Isolate *iso, Value numeric, Args args);
 Value intl_format_date(Isolate *iso, double time, DateFormat format, Args args);
 Value temporal_to_locale_string(Isolate *iso, Value receiver, Value locales, Value options);
 
+// String.prototype.localeCompare itself: a short cut for sorting, in front of string_locale_compare().
+Value intl_locale_compare(Isolate *iso, Value receiver, Args args);
+
 // The locale of a script that names none, as a string.
 Value default_locale(Isolate *iso);

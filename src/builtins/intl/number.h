@@ -22,6 +22,8 @@ Value read_currency_code(Isolate *iso, Text text, char code[4]);
 // ICU_NUMBER_FORMAT or ICU_NUMBER_RANGE_FORMAT.
 Value find_number_resource(Isolate *iso, ResourceKind kind, const ResolvedLocale *locale,
                            const NumberOptions *options);
+// The first of those, which the format then keeps.
+Value number_format_resource(Isolate *iso, NumberFormat *format);
 
 // number_value.c
 

@@ -89,3 +89,13 @@ Value find_number_resource(Isolate *iso, ResourceKind kind, const ResolvedLocale
         append_choice(&skeleton, " sign-", "auto never always except-zero negative", options->sign_display);
     return find_resource(iso, kind, locale->icu_id, tag_text(&skeleton), 0);
 }
+
+Value number_format_resource(Isolate *iso, NumberFormat *format)
+{
+    IntlObject *base = &format->base;
+    if (!base->resource)
+        STORE(iso, base, resource,
+              (IcuResource *)as_pointer(
+                  TRY(find_number_resource(iso, ICU_NUMBER_FORMAT, base->locale, &format->options))));
+    return from_cell(base->resource);
+}

@@ -86,12 +86,7 @@ Value to_intl_range(Isolate *iso, Args args, IntlNumber range[2])
 
 Value format_with_icu(Isolate *iso, NumberFormat *format, IntlNumber number, UFormattedNumber *result)
 {
-    IntlObject *base = &format->base;
-    if (!base->resource)
-        STORE(iso, base, resource,
-              (IcuResource *)as_pointer(
-                  TRY(find_number_resource(iso, ICU_NUMBER_FORMAT, base->locale, &format->options))));
-    const UNumberFormatter *formatter = TRY_HANDLE(iso, base->resource);
+    const UNumberFormatter *formatter = TRY_HANDLE(iso, as_pointer(TRY(number_format_resource(iso, format))));
     UErrorCode status = U_ZERO_ERROR;
     if (number.digits)
         icu.unumf_formatDecimal(formatter, number.digits->chars, (int32_t)string_length(number.digits),

@@ -1,9 +1,11 @@
 // plural_rules.c: Intl.PluralRules.
+#include <math.h>
+
 #include "builtins/intl/number.h"
+#include "builtins/intl/plural_forms.h"
 
 // As UPluralType orders them.
 #define TYPES "cardinal ordinal"
-#define CATEGORIES "zero one two few many other"
 
 // #sec-intl.pluralrules
 static Value plural_rules_constructor(Isolate *iso, Value receiver, Args args)
@@ -20,7 +22,7 @@ static Value plural_rules_constructor(Isolate *iso, Value receiver, Args args)
     return from_cell(rules);
 }
 
-static Value category_of(Isolate *iso, PluralRules *rules, IntlNumber number)
+static Value category_by_icu(Isolate *iso, PluralRules *rules, IntlNumber number)
 {
     UErrorCode opened = U_ZERO_ERROR;
     CLOSED(unumf_closeResult) UFormattedNumber *result = icu.unumf_openResult(&opened);
@@ -28,6 +30,24 @@ static Value category_of(Isolate *iso, PluralRules *rules, IntlNumber number)
     TRY(format_with_icu(iso, rules->format, number, result));
     const UPluralRules *categories = TRY_HANDLE(iso, rules->base.resource);
     return ICU_STRING(iso, icu.uplrules_selectFormatted(categories, result, buffer, capacity, &status));
+}
+
+static Value category_of(Isolate *iso, PluralRules *rules, IntlNumber number)
+{
+    const NumberOptions *options = &rules->format->options;
+    if (options->notation != NOTATION_STANDARD || !can_round_digits(&options->digits) || number.digits ||
+        !isfinite(number.number))
+        return category_by_icu(iso, rules, number);
+    IcuResource *resource = rules->base.resource;
+    if (is_hole(resource->derived))
+        STORE(iso, resource, derived, TRY(find_plural_forms(iso, rules->base.locale, rules->type)));
+    ShownDigits shown;
+    set_digits(&shown, number.number, 0);
+    round_digits(&shown, &options->digits);
+    int category =
+        is_cell(resource->derived) ? plural_category(as_pointer(resource->derived), &shown) : NO_CHOICE;
+    return category == NO_CHOICE ? category_by_icu(iso, rules, number)
+                                 : choice_string(iso, PLURAL_CATEGORIES, category);
 }
 
 static Value plural_rules_select(Isolate *iso, Value receiver, Args args)
@@ -60,12 +80,12 @@ static Value list_categories(Isolate *iso, PluralRules *rules)
     CLOSED(uenum_close) UEnumeration *names = icu.uplrules_getKeywords(categories, &status);
     uint32_t present = 0;
     for (const char *name; (name = icu.uenum_next(names, NULL, &status));)
-        present |= 1U << (find_choice(CATEGORIES, ascii_text(name)) + 1) >> 1;
+        present |= 1U << (find_choice(PLURAL_CATEGORIES, ascii_text(name)) + 1) >> 1;
     TRY(check_icu(iso, status));
     Object *list = array_new(iso);
     for (int i = 0; present >> i; i++)
         if (present >> i & 1)
-            TRY(array_append(iso, list, TRY(choice_string(iso, CATEGORIES, i))));
+            TRY(array_append(iso, list, TRY(choice_string(iso, PLURAL_CATEGORIES, i))));
     return from_cell(list);
 }
 

@@ -8,14 +8,28 @@
 
 #include "base/text_search.h"
 
-enum { KB = 1024, ENTRY_COST = 512, MAX_TABLE_COST = 16 * KB * KB, LIMITS_PER_TABLE = 8 };
+enum { KB = 1024, ENTRY_COST = 512, MAX_TABLE_COST = 32 * KB * KB, LIMITS_PER_TABLE = 8 };
 
-static const uint32_t sizes[] = {
-    [ICU_COLLATOR] = 2 * KB,           [ICU_NUMBER_FORMAT] = 8 * KB,      [ICU_NUMBER_RANGE_FORMAT] = 12 * KB,
-    [ICU_PLURAL_RULES] = 4 * KB,       [ICU_PATTERN_GENERATOR] = 48 * KB, [ICU_DATE_FORMAT] = 48 * KB,
-    [ICU_DATE_RANGE_FORMAT] = 80 * KB, [ICU_CALENDAR] = 2 * KB,           [ICU_RELATIVE_TIME_FORMAT] = 8 * KB,
-    [ICU_LIST_FORMAT] = 1 * KB,        [ICU_DISPLAY_NAMES] = 2 * KB,      [ICU_BREAK_ITERATOR] = 4 * KB,
-};
+static bool contains(Text text, const char *word)
+{
+    return text_find(&GUARD_UNLIMITED, text, ascii_text(word), 0) != TEXT_NOT_FOUND;
+}
+
+static uint32_t size_of(ResourceKind kind, Text locale, Text text)
+{
+    static const uint8_t kilobytes[] = {
+        [ICU_COLLATOR] = 2,           [ICU_NUMBER_FORMAT] = 12,     [ICU_NUMBER_RANGE_FORMAT] = 20,
+        [ICU_PLURAL_RULES] = 4,       [ICU_PATTERN_GENERATOR] = 40, [ICU_DATE_FORMAT] = 64,
+        [ICU_DATE_RANGE_FORMAT] = 96, [ICU_CALENDAR] = 2,           [ICU_RELATIVE_TIME_FORMAT] = 9,
+        [ICU_LIST_FORMAT] = 1,        [ICU_DISPLAY_NAMES] = 2,      [ICU_BREAK_ITERATOR] = 7,
+    };
+    // Compact numbers have a pattern for each magnitude, and other calendars may have hundreds of names.
+    enum { FOR_COMPACT_NUMBERS = 60, FOR_OTHER_CALENDARS = 140 };
+    bool is_for_dates = kind == ICU_DATE_FORMAT || kind == ICU_DATE_RANGE_FORMAT;
+    uint32_t extra = is_for_dates ? !contains(locale, "gregorian") * FOR_OTHER_CALENDARS
+                                  : contains(text, "compact") * FOR_COMPACT_NUMBERS;
+    return (kilobytes[kind] + extra) * KB;
+}
 
 IntlCache *intl_cache_new(Isolate *iso)
 {
@@ -41,8 +55,7 @@ Value cache_add(Isolate *iso, Key key, Value value)
         cache->table_cost = from_int(0);
     }
     const IcuResource *resource = as_object_of(value, CLASS_IcuResource);
-    uint32_t cost =
-        ENTRY_COST + 2 * string_length(&key_name(key)->string) + (resource ? sizes[resource->kind] : 0);
+    uint32_t cost = ENTRY_COST + 2 * string_length(&key_name(key)->string) + (resource ? resource->size : 0);
     cache->table_cost = from_int(as_int(cache->table_cost) + (int32_t)cost);
     TRY(object_add_property(iso, cache->table, key, value, ALL_ATTRIBUTES));
     return value;
@@ -53,6 +66,7 @@ static Value resource_new(Isolate *iso, ResourceKind kind, String *locale, Text 
     IcuResource *resource = object_new(iso, CLASS_IcuResource, NULL);
     resource->kind = kind;
     resource->variant = variant;
+    resource->size = size_of(kind, flat_text(locale), text);
     STORE(iso, resource, locale, locale);
     STORE(iso, resource, text, as_string(TRY(string_from_text(iso, text))));
     return from_cell(resource);
@@ -152,7 +166,7 @@ static NOINLINE Value open_resource(Isolate *iso, IcuResource *resource)
 {
     TRY(check_stack(iso));
     Text text = TRY_UTF16(iso, flat_text(resource->text));
-    size_t size = sizes[resource->kind];
+    size_t size = resource->size;
     if (!guard_try_charge(&iso->guard, size))
         return throw_allocation_failure(iso, size);
     UErrorCode status = U_ZERO_ERROR;
@@ -184,7 +198,7 @@ static void finalize_resource(Isolate *iso, void *cell)
 {
     const IcuResource *resource = cell;
     close_handle(resource->kind, resource->handle);
-    guard_refund(&iso->guard, sizes[resource->kind]);
+    guard_refund(&iso->guard, resource->size);
 }
 
 const ClassInfo IcuResource_class = {

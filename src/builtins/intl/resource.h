@@ -82,6 +82,7 @@ typedef struct IcuResource {
     Value derived;         // its user's to fill
     ResourceKind kind;
     int32_t variant;
+    uint32_t size;  // what the handle counts for towards the heap limit
     void *handle;   // null until it is used
     uint64_t state; // of the handle, for its user; zero when it has just been opened
 } IcuResource;

@@ -130,3 +130,11 @@ Object *result_new(Isolate *iso, ResultKind kind, Args values)
         object_inline_slots(result)[i] = values.items[i];
     return result;
 }
+
+ValueArray *exact_array(Isolate *iso, const ValueList *list)
+{
+    ValueArray *array = value_array_new(iso, list->count);
+    for (uint32_t i = 0; i < list->count; i++)
+        array->items[i] = value_list_at(list, i);
+    return array;
+}

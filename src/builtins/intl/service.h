@@ -60,6 +60,9 @@ typedef enum {
 // A plain object with the properties of its kind.
 Object *result_new(Isolate *iso, ResultKind kind, Args values);
 
+// The items of a short list, in an array of just that size.
+ValueArray *exact_array(Isolate *iso, const ValueList *list);
+
 // negotiation.c
 
 typedef struct {

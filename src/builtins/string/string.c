@@ -1,4 +1,5 @@
 // string.c: the String constructor, and the methods that pick, cut and extend by position.
+#include "builtins/intl/locale_methods.h"
 #include "builtins/string/methods.h"
 
 #include "base/text_search.h"
@@ -330,7 +331,7 @@ static const PropertySpec prototype_properties[] = {
     METHOD(ATOM_italics, string_create_html, 0),
     METHOD(ATOM_lastIndexOf, string_last_index_of, 1),
     METHOD(ATOM_link, string_create_html, 1),
-    METHOD(ATOM_localeCompare, string_locale_compare, 1),
+    METHOD(ATOM_localeCompare, intl_locale_compare, 1),
     METHOD(ATOM_match, string_match, 1),
     METHOD(ATOM_matchAll, string_match_all, 1),
     METHOD(ATOM_normalize, string_normalize, 0),

@@ -61,9 +61,10 @@ test262: all ## the conformance suite, if ../shared has it: as by default, compi
 	tools/test262.js --one-mode --flags=--jit-threshold=0
 	tools/test262.js --one-mode --sample=7 --flags='--gc-stress --verify-heap'
 
-test-wasm: all ## the WebAssembly suite, if ../shared has it
+test-wasm: all ## the WebAssembly suite, if ../shared has it, with guard pages and with bounds checks
 	@tools/need-packages test
 	tools/test-wasm.js
+	tools/test-wasm.js --flags=--no-guard-pages core
 
 test-sanitized: node_modules ## the script tests with assertions, ASan and UBSan, in build-sanitize/
 	@tools/need-packages build test

@@ -43,8 +43,7 @@ bool walk_compiled_frames(Isolate *iso, NativeCursor *cursor, uintptr_t until, F
             !visit_frames(machine->owner, machine_code_call_tag(machine, return_address),
                           machine_code_stack_area(machine, link[0]), visit, context))
             return false;
-        StackFrame frame;
-        if (machine && wasm_bridge.find_frame(machine, return_address, &frame) && !visit(context, &frame))
+        if (machine && !wasm_bridge.visit_frames(machine, return_address, visit, context))
             return false;
     }
     return true;

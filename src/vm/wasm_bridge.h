@@ -24,8 +24,9 @@ typedef struct {
 } UnboxedEntry;
 
 typedef struct {
-    // False unless the code is that of a function which a module defines.
-    bool (*find_frame)(const struct MachineCode *code, uintptr_t return_address, StackFrame *frame);
+    // For any code: visits the calls of WebAssembly functions that it is in. False if the visitor stops.
+    bool (*visit_frames)(const struct MachineCode *code, uintptr_t return_address, FrameVisitor visit,
+                         void *context);
     // Cannot fail.
     WasmPlace (*place_of)(Isolate *iso, Value function);
     // The code lasts as long as the function. Never collects.

@@ -104,7 +104,7 @@ IrNode *load_from_memory(Body *b, IrAccess access, MemoryAddress address)
 {
     IrNode *value = ir_load(b->fn, access, address.at);
     if (address.may_fault)
-        ir_allow_fault(b->fn, code_offset(b));
+        ir_allow_fault(b->fn, site_here(b));
     return value;
 }
 
@@ -112,7 +112,7 @@ void store_to_memory(Body *b, IrAccess access, MemoryAddress address, IrNode *va
 {
     ir_store(b->fn, access, address.at, value);
     if (address.may_fault)
-        ir_allow_fault(b->fn, code_offset(b));
+        ir_allow_fault(b->fn, site_here(b));
 }
 
 static IrNode *repeated_byte(Body *b, IrNode *byte, IrAccess access)

@@ -190,6 +190,7 @@ WasmReader validate_function(WasmModule *module, const Definition *function, Are
     b.facts.loop_assignments = size && !b.r.error ? malloc(size) : NULL;
     if (size && require(&b.r, b.facts.loop_assignments, "out of memory"))
         memcpy(b.facts.loop_assignments, b.loop_assignments.items, size);
+    b.facts.local_count = b.local_types.count;
     b.facts.is_valid = !b.r.error;
     *facts = b.facts;
     if (b.r.error && b.instruction)

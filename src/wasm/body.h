@@ -49,7 +49,7 @@ typedef struct {
     uint64_t assigned_before; // the body's, when it opened
 } Control;
 
-typedef struct {
+typedef struct Body {
     WasmReader r;
     WasmModule *module;
     Arena *arena;
@@ -69,7 +69,10 @@ typedef struct {
     VECTOR(StackItem) stack;
     VECTOR(Control) controls;
     uint32_t height; // of the innermost control
-    uint32_t loop_count;
+    uint32_t loop_count, loop_depth;
+    const struct Body *caller; // if it is being inlined
+    IrNode **results;          // of that, at its end
+    uint32_t inlined_size;
     // While validating: see FunctionFacts. The second is for the code since the innermost loop began.
     VECTOR(uint64_t) loop_assignments;
     uint64_t assigned;
@@ -127,9 +130,19 @@ static inline IrNode *widened(Body *b, IrNode *integer)
 {
     return integer->type == IR_I64 ? integer : ir_convert(b->fn, IR_ZERO_EXTEND, IR_I64, integer);
 }
-// What stack traces know the current instruction by.
 static inline uint32_t code_offset(const Body *b) { return (uint32_t)(b->instruction - b->start); }
-static inline IrExit *exit_here(Body *b) { return ir_new_exit(b->fn, NULL, 0, code_offset(b)); }
+
+// Stack traces know an instruction by its site: its offset, or for one that is inlined a flag, that offset,
+// and the offset of the call.
+enum { INLINED_SITE = 1 << 28, INLINED_OFFSET_SHIFT = 20 };
+enum { MAX_INLINING_OFFSET = (1 << INLINED_OFFSET_SHIFT) - 1, MAX_INLINED_SIZE = 255 };
+
+static inline uint32_t site_here(const Body *b)
+{
+    return b->caller ? INLINED_SITE | code_offset(b) << INLINED_OFFSET_SHIFT | code_offset(b->caller)
+                     : code_offset(b);
+}
+static inline IrExit *exit_here(Body *b) { return ir_new_exit(b->fn, NULL, 0, site_here(b)); }
 static inline void trap_unless(Body *b, IrTest test, Trap trap) { ir_guard(b->fn, test, exit_here(b), trap); }
 
 // The frame's stack area holds the instance, any locals, and then lists of values.
@@ -182,6 +195,9 @@ void *finish_stub(Body *b, WasmFunction *owner);
 void *compile_wasm_function(WasmFunction *function);
 void *compile_lazy_entry(Isolate *iso);
 void keep_instance_alive(Body *b, const WasmInstance *instance);
+
+// inlining.c. Pushes the results, or builds nothing and gives false.
+bool try_to_inline(Body *b, uint32_t index, IrNode **arguments);
 
 // boundary.c
 void *compile_js_entry(Isolate *iso, const DefinedType *signature);
@@ -255,6 +271,7 @@ void store_with_barrier(Body *b, IrNode *owner, IrAddress address, ValType type,
 void translate_reference(Body *b, uint8_t opcode);
 void translate_gc(Body *b, uint32_t opcode);
 IrNode *non_null(Body *b, StackItem reference);
+IrTest is_defined_subtype(Body *b, IrNode *type, const DefinedType *expected);
 
 // simd.c
 void translate_simd(Body *b, uint32_t opcode);

@@ -9,7 +9,7 @@ IrNode *call_runtime(Body *b, const void *function, IrType result, uint64_t writ
                      uint32_t count)
 {
     IrCall call = {
-        .target = pointer_node(b, function), .result = result, .writes = writes, .tag = code_offset(b)};
+        .target = pointer_node(b, function), .result = result, .writes = writes, .tag = site_here(b)};
     return ir_call(b->fn, call, arguments, count);
 }
 
@@ -127,7 +127,7 @@ IrNode **call_function(Body *b, IrNode *function, const DefinedType *signature, 
                    .entry_offset = offsetof(WasmFunction, code),
                    .result = result_register_type(signature->results),
                    .writes = ALIAS_ALL,
-                   .tag = code_offset(b) | (is_in_try(b) ? 0 : IR_TAG_FOLLOWS_EXIT)};
+                   .tag = site_here(b) | (is_in_try(b) ? 0 : IR_TAG_FOLLOWS_EXIT)};
     IrNode **result = ARENA_NEW(b->arena, IrNode *);
     *result = ir_call(b->fn, call, in_registers, count);
     if (is_in_try(b))
@@ -141,25 +141,14 @@ static IrNode *function_in_table(Body *b, uint32_t table, IrNode *index, const D
     trap_unless(b, ir_not(test_is_null(b, function)), TRAP_SIGNATURE);
     IrNode *signature =
         ir_load(b->fn, MEM_I64, ir_at(function, offsetof(WasmFunction, signature), ALIAS_IMMUTABLE));
-    IrTest is_exact = ir_test(IR_EQ, signature, pointer_node(b, expected));
-    if (expected->is_final) {
-        trap_unless(b, is_exact, TRAP_SIGNATURE);
-    } else {
-        IrNode *fits =
-            call_runtime(b, wasm_has_heap_type, IR_I32, 0, NODES(function, pointer_node(b, expected)));
-        trap_unless(b, ir_test_immediate(b->fn, IR_NE, fits, 0), TRAP_SIGNATURE);
-    }
+    trap_unless(b, is_defined_subtype(b, signature, expected), TRAP_SIGNATURE);
     return function;
 }
 
-// Reads and pops what names the callee.
+// Reads and pops what names a callee that is found at run time.
 static IrNode *pop_callee(Body *b, uint8_t opcode, const DefinedType **signature)
 {
     uint32_t index;
-    if (opcode == W_CALL || opcode == W_RETURN_CALL) {
-        *signature = read_definition(&b->r, b->module, EXTERN_FUNCTION, &index)->signature;
-        return BUILD(b, pointer_node(b, wasm_function_at(b->instance, index)));
-    }
     *signature = read_defined_type(&b->r, b->module, DEFINES_FUNCTION);
     if (opcode >= W_CALL_REF)
         return non_null(b, (StackItem){ref_to(*signature, true), pop(b, ref_to(*signature, true))});
@@ -173,10 +162,18 @@ static IrNode *pop_callee(Body *b, uint8_t opcode, const DefinedType **signature
 void translate_call(Body *b, uint8_t opcode)
 {
     bool is_tail = opcode == W_RETURN_CALL || opcode == W_RETURN_CALL_INDIRECT || opcode == W_RETURN_CALL_REF;
-    const DefinedType *signature;
-    IrNode *callee = pop_callee(b, opcode, &signature), **arguments = pop_all(b, signature->fields);
+    bool is_direct = opcode == W_CALL || opcode == W_RETURN_CALL;
+    uint32_t index = 0;
+    const DefinedType *signature =
+        is_direct ? read_definition(&b->r, b->module, EXTERN_FUNCTION, &index)->signature : NULL;
+    IrNode *callee = is_direct ? NULL : pop_callee(b, opcode, &signature),
+           **arguments = pop_all(b, signature->fields);
     b->facts.has_calls = true;
     b->facts.branch_count += is_in_try(b);
+    if (opcode == W_CALL && try_to_inline(b, index, arguments))
+        return;
+    if (is_direct)
+        callee = BUILD(b, pointer_node(b, wasm_function_at(b->instance, index)));
     if (!is_tail) {
         push_all(b, signature->results, BUILD(b, call_function(b, callee, signature, arguments)));
         return;

@@ -159,6 +159,7 @@ static void read_block_type(Body *b, Control *control)
 static void open_loop(Body *b, Control *loop)
 {
     loop->loop_number = b->loop_count++;
+    b->loop_depth++;
     loop->assigned_before = b->assigned;
     b->assigned = 0;
     if (!b->instance)
@@ -338,6 +339,7 @@ static void end_control(Body *b, uint32_t delegate_depth)
         control->kind != CONTROL_LOOP &&
         (edge_count(&control->label) || edge_count(&control->landing) || edge_count(&control->otherwise));
     (has_other_paths ? end_arm : check_arm)(b);
+    b->loop_depth -= control->kind == CONTROL_LOOP;
     if (control->kind == CONTROL_LOOP && !b->instance) {
         b->loop_assignments.items[control->loop_number] = b->assigned;
         b->assigned |= control->assigned_before;
@@ -352,9 +354,9 @@ static void end_control(Body *b, uint32_t delegate_depth)
     if (b->controls.count == 1) {
         if (has_other_paths)
             go_on_at(b, &control->label, control->results);
-        IrNode **results = pop_all(b, control->results);
-        if (is_live(b))
-            return_results(b, control->results, results);
+        b->results = pop_all(b, control->results);
+        if (is_live(b) && !b->caller)
+            return_results(b, control->results, b->results);
         b->controls.count = 0;
         return;
     }
@@ -411,7 +413,7 @@ static void translate_branch(Body *b, uint8_t opcode)
         return;
     if (opcode == W_BR_IF)
         branch_if(b, depth, ir_test_immediate(b->fn, IR_NE, condition, 0));
-    else if (opcode == W_RETURN)
+    else if (opcode == W_RETURN && !b->caller)
         return_results(b, types, carried);
     else
         jump_to_label(b, depth, NULL);

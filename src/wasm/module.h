@@ -71,7 +71,7 @@ typedef struct {
     // For each loop in order, the locals that it may set: a bit stands for all with its index modulo 64. From
     // malloc.
     uint64_t *loop_assignments;
-    uint32_t branch_count;
+    uint32_t local_count, branch_count;
     bool is_valid, has_calls, has_tail_calls;
 } FunctionFacts;
 

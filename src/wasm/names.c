@@ -90,15 +90,27 @@ static WasmPlace place_of(Isolate *iso, Value callee)
     return place;
 }
 
-static bool find_frame(const MachineCode *code, uintptr_t return_address, StackFrame *frame)
+static bool visit_frame(const WasmFunction *function, uint32_t offset, FrameVisitor visit, void *context)
+{
+    return visit(context, &(StackFrame){.callee = from_cell(function),
+                                        .receiver = from_cell(function->instance),
+                                        .offset = code_start(function) + offset});
+}
+
+static bool visit_frames(const MachineCode *code, uintptr_t return_address, FrameVisitor visit, void *context)
 {
     const WasmFunction *function = code->owner;
     if (code->on_exit != wasm_take_exit || !is_hole(function->imported))
-        return false;
-    *frame = (StackFrame){.callee = from_cell(function),
-                          .receiver = from_cell(function->instance),
-                          .offset = code_start(function) + machine_code_site(code, return_address)};
-    return true;
+        return true;
+    uint32_t site = machine_code_site(code, return_address);
+    if (!(site & INLINED_SITE))
+        return visit_frame(function, site, visit, context);
+    uint32_t call = site & MAX_INLINING_OFFSET;
+    WasmReader operand = reader_of(function_definition(function)->code);
+    operand.next += call + 1;
+    const WasmFunction *callee = wasm_function_at(function->instance, read_u32(&operand));
+    return visit_frame(callee, (site - INLINED_SITE) >> INLINED_OFFSET_SHIFT, visit, context) &&
+           visit_frame(function, call, visit, context);
 }
 
-const WasmBridge wasm_bridge = {find_frame, place_of, wasm_unboxed_entry, wasm_grow_buffer};
+const WasmBridge wasm_bridge = {visit_frames, place_of, wasm_unboxed_entry, wasm_grow_buffer};

@@ -71,12 +71,45 @@ static IrAddress field_address(IrNode *object, uint32_t offset)
     return ir_at(object, (int32_t)(offsetof(WasmObject, data) + offset), ALIAS_FIELDS);
 }
 
+// New memory is zeroed.
+static IrNode *allocate_in_line(Body *b, const DefinedType *type, uint32_t length, uint32_t size)
+{
+    IrFunction *fn = b->fn;
+    uint64_t header;
+    memcpy(&header, &(Cell){.kind = CELL_Object, .subkind = CLASS_WasmObject}, sizeof header);
+    const struct {
+        size_t offset;
+        uint64_t bits;
+    } words[] = {
+        {0, header},
+        {offsetof(Object, shape), (uintptr_t)wasm_state(b->iso)->object_shape},
+        {offsetof(Object, slots), (uintptr_t)&empty_value_array},
+        {offsetof(Object, elements), (uintptr_t)&empty_elements},
+        {offsetof(WasmObject, type), (uintptr_t)type},
+    };
+    fn->heap_base = pointer_node(b, &b->iso->heap);
+    IrNode *object = ir_allocate(fn, size);
+    for (size_t i = 0; i < ARRAY_LENGTH(words); i++)
+        ir_initialize(fn, MEM_I64, ir_at(object, (int32_t)words[i].offset, ALIAS_IMMUTABLE),
+                      ir_i64(fn, words[i].bits));
+    if (type->form == DEFINES_ARRAY)
+        ir_initialize(fn, MEM_I32, ir_at(object, offsetof(WasmObject, length), ALIAS_IMMUTABLE),
+                      ir_i32(fn, (int32_t)length));
+    return object;
+}
+
 // Null if it is no longer built.
 static IrNode *new_object(Body *b, const DefinedType *type, IrNode *length)
 {
-    return BUILD(b, call_trapping(b, wasm_object_new, IR_I64,
-                                  NODES(pointer_node(b, b->iso), pointer_node(b, type),
-                                        length ? length : ir_i32(b->fn, 0))));
+    if (!is_live(b))
+        return NULL;
+    length = length ? length : ir_i32(b->fn, 0);
+    uint32_t count = (uint32_t)length->immediate;
+    uint64_t size = sizeof(WasmObject) + (uint64_t)(type->form == DEFINES_ARRAY ? count : 1) * type->size;
+    if (ir_is_constant(length) && size <= HEAP_MAX_INLINE_SIZE)
+        return allocate_in_line(b, type, count, (uint32_t)ALIGN_UP(size, 8));
+    return call_trapping(b, wasm_object_new, IR_I64,
+                         NODES(pointer_node(b, b->iso), pointer_node(b, type), length));
 }
 
 static IrNode *default_field(Body *b, ValType type)
@@ -93,7 +126,7 @@ static void translate_struct_new(Body *b, bool is_default)
         Field field = type->fields.items[i];
         IrNode *value = is_default ? default_field(b, field.type) : BUILD(b, values[i]);
         if (is_live(b))
-            ir_store(b->fn, access_of(field.type), field_address(object, field.offset), value);
+            ir_initialize(b->fn, access_of(field.type), field_address(object, field.offset), value);
     }
     push(b, ref_to(type, false), object);
 }
@@ -231,28 +264,87 @@ static void translate_array(Body *b, uint32_t opcode)
     }
 }
 
-static IrTest has_type(Body *b, IrNode *reference, ValType type)
+static IrNode *load_constant_word(Body *b, IrNode *base, size_t offset)
+{
+    return ir_load(b->fn, MEM_I64, ir_at(base, (int32_t)offset, ALIAS_IMMUTABLE));
+}
+
+static IrTest outcome_at(Body *b, IrBlock *done)
+{
+    return ir_test_immediate(b->fn, IR_NE, ir_bind_value(b->fn, done, IR_I32), 0);
+}
+
+IrTest is_defined_subtype(Body *b, IrNode *type, const DefinedType *expected)
 {
     IrFunction *fn = b->fn;
+    IrTest is_exact = ir_test(IR_EQ, type, pointer_node(b, expected));
+    if (expected->is_final)
+        return is_exact;
     IrBlock *done = ir_new_block(fn);
-    ir_jump_with_if(fn, test_is_null(b, reference), done, ir_i32(fn, is_nullable(type)));
-    ir_jump_with(
-        fn, done,
-        call_runtime(b, wasm_has_heap_type, IR_I32, 0, NODES(reference, ir_i64(fn, heap_type(type)))));
-    return ir_test_immediate(fn, IR_NE, ir_bind_value(fn, done, IR_I32), 0);
+    ir_jump_with_if(fn, is_exact, done, ir_i32(fn, true));
+    IrNode *depth = ir_load(fn, MEM_I32, ir_at(type, offsetof(DefinedType, depth), ALIAS_IMMUTABLE));
+    ir_jump_with_if(fn, ir_test_immediate(fn, IR_BELOW_EQ, depth, expected->depth), done, ir_i32(fn, false));
+    IrNode *ancestor = load_constant_word(b, load_constant_word(b, type, offsetof(DefinedType, ancestors)),
+                                          expected->depth * sizeof(DefinedType *));
+    ir_jump_with(fn, done, ir_set(fn, ir_test(IR_EQ, ancestor, pointer_node(b, expected))));
+    return outcome_at(b, done);
+}
+
+// For a reference that is not null. Goes to `done` with false unless it is a struct or an array.
+static void require_object(Body *b, StackItem reference, IrBlock *done)
+{
+    IrFunction *fn = b->fn;
+    if (heap_type(reference.type) != HEAP_ANY && heap_type(reference.type) != HEAP_EQ &&
+        heap_type(reference.type) != HEAP_I31)
+        return;
+    ir_jump_with_if(fn, ir_test(IR_ANY_BITS, reference.node, ir_i64(fn, NON_REFERENCE_BITS)), done,
+                    ir_i32(fn, false));
+    IrNode *kinds = ir_load(fn, MEM_U16, ir_at(reference.node, offsetof(Cell, kind), ALIAS_IMMUTABLE));
+    ir_jump_with_if(fn, ir_test_immediate(fn, IR_NE, kinds, CELL_Object | CLASS_WasmObject << 8), done,
+                    ir_i32(fn, false));
+}
+
+static IrNode *has_heap_type(Body *b, StackItem reference, HeapType heap, IrBlock *done)
+{
+    IrFunction *fn = b->fn;
+    const DefinedType *defined = as_defined(heap);
+    if (is_heap_subtype(heap_type(reference.type), heap))
+        return ir_i32(fn, true);
+    if (heap == HEAP_I31) {
+        ir_jump_with_if(fn, ir_test(IR_BELOW, reference.node, ir_i64(fn, INT_TAG)), done, ir_i32(fn, false));
+        IrNode *biased =
+            ir_binary_immediate(fn, IR_ADD, ir_convert(fn, IR_WRAP, IR_I32, reference.node), 1 << 30);
+        return ir_set(fn, ir_test_immediate(fn, IR_GE, biased, 0));
+    }
+    if (!defined)
+        return call_runtime(b, wasm_has_heap_type, IR_I32, 0, NODES(reference.node, ir_i64(fn, heap)));
+    require_object(b, reference, done);
+    size_t offset =
+        defined->form == DEFINES_FUNCTION ? offsetof(WasmFunction, signature) : offsetof(WasmObject, type);
+    return ir_set(fn, is_defined_subtype(b, load_constant_word(b, reference.node, offset), defined));
+}
+
+static IrTest has_type(Body *b, StackItem reference, ValType type)
+{
+    IrBlock *done = ir_new_block(b->fn);
+    if (is_nullable(reference.type))
+        ir_jump_with_if(b->fn, test_is_null(b, reference.node), done, ir_i32(b->fn, is_nullable(type)));
+    ir_jump_with(b->fn, done, has_heap_type(b, reference, heap_type(type), done));
+    return outcome_at(b, done);
 }
 
 static void translate_cast(Body *b, uint32_t opcode)
 {
     ValType type = ref_type(read_heap_type(&b->r, b->module, 0), opcode & 1);
-    IrNode *reference = pop(b, ref_type(top_heap_type(heap_type(type)), true));
+    StackItem reference = pop_reference(b);
+    require_subtype(b, reference.type, ref_type(top_heap_type(heap_type(type)), true));
     if (opcode <= W_REF_TEST_NULL) {
         push(b, WASM_I32, BUILD(b, ir_set(b->fn, has_type(b, reference, type))));
         return;
     }
     if (is_live(b))
         trap_unless(b, has_type(b, reference, type), TRAP_CAST);
-    push(b, type, reference);
+    push(b, type, reference.node);
 }
 
 static void translate_cast_branch(Body *b, bool on_success)
@@ -265,7 +357,7 @@ static void translate_cast_branch(Body *b, bool on_success)
     ValType rest = ref_type(heap_type(from), is_nullable(from) && !is_nullable(to));
     require(&b->r, flags < 4 && is_subtype(to, from), "type mismatch in a cast");
     IrNode *reference = pop(b, from);
-    IrTest matches = is_live(b) ? has_type(b, reference, to) : (IrTest){0};
+    IrTest matches = is_live(b) ? has_type(b, (StackItem){from, reference}, to) : (IrTest){0};
     branch_on(b, depth, label, on_success ? to : rest, reference, on_success ? matches : ir_not(matches));
     push(b, on_success ? rest : to, reference);
 }

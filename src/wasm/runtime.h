@@ -149,7 +149,7 @@ void *wasm_sized_object_new(Isolate *iso, Shape *shape, size_t size);
 // `prototype` is that of CompileError, LinkError or RuntimeError.
 COLD Value throw_wasm_error(Isolate *iso, Intrinsic prototype, Value message);
 COLD Value wasm_trap(Isolate *iso, Trap trap);
-// For code whose owner is a WasmFunction. An exit's id is an offset in the function's code.
+// For code whose owner is a WasmFunction. An exit's id is a site: see body.h.
 ExitHandler wasm_take_exit;
 // Gives the exception object.
 Value wasm_exception_new(Isolate *iso, Object *prototype, WasmTag *tag, const WasmValue *values);

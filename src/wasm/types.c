@@ -1,6 +1,8 @@
 // types.c: interning recursion groups, and subtyping.
 #include "wasm/types.h"
 
+#include "base/limits.h"
+
 typedef struct Group {
     struct Group *same_hash;
     DefinedType *types;
@@ -45,6 +47,12 @@ static void build_types(Arena *arena, DefinedType *types, uint32_t count, const 
                               .fields = {fields, field_count},
                               .results = {fields + field_count, result_count}};
         type->depth = type->super ? type->super->depth + 1 : 0;
+        // A deeper type is invalid.
+        if (type->super && type->depth <= MAX_WASM_SUBTYPE_DEPTH) {
+            type->ancestors = ARENA_ARRAY(arena, const DefinedType *, type->depth);
+            for (const DefinedType *ancestor = type->super; ancestor; ancestor = ancestor->super)
+                type->ancestors[ancestor->depth] = ancestor;
+        }
         for (Field *field = fields; field < fields + field_count + result_count; field++, words++) {
             field->type = resolve(heap_type(*words >> 1), types, count) << 8 | (uint8_t)(*words >> 1);
             field->is_mutable = *words & 1;

@@ -44,8 +44,9 @@ typedef struct DefinedType {
     uint32_t depth; // how many supertypes it has
     uint32_t size;  // of a struct's fields
     const struct DefinedType *super;
-    Fields fields, results; // a function's parameters are its `fields`
-    void *js_entry;         // the Entry of its functions; null until JavaScript first calls one
+    const struct DefinedType **ancestors; // by their depth
+    Fields fields, results;               // a function's parameters are its `fields`
+    void *js_entry;                       // the Entry of its functions; null until JavaScript first calls one
 } DefinedType;
 
 // `(TypeRegistry){.arena.guard = guard}` is empty.

@@ -94,6 +94,13 @@ class V8
 
     static void InitializePlatform(Platform *platform) { internal::process.platform = platform; }
 
+    // Before Initialize(). The engine can only use its own signal handler.
+    static bool EnableWebAssemblyTrapHandler(bool use_v8_signal_handler)
+    {
+        return internal::process.options.allow_guard_pages =
+                   use_v8_signal_handler && !internal::process.engine;
+    }
+
     static bool Initialize()
     {
         internal::Process &process = internal::process;

@@ -1,0 +1,2 @@
+// Skip: interpreted (WebAssembly needs executable memory)
+import './fixtures/accesses.mjs';

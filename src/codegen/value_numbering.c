@@ -438,8 +438,6 @@ void ir_number_values(IrFunction *fn)
             remove_successors(block);
         }
     }
-    if (kept < fn->blocks.count) {
-        fn->blocks.count = kept;
-        ir_analyze_flow(fn);
-    }
+    fn->blocks.count = kept;
+    ir_analyze_flow(fn);
 }

@@ -273,6 +273,11 @@ Term *build_arithmetic(Graph *g)
             o.right = constant(g, from_cell(bigint_from_int64(g->iso, o.right->node->immediate)));
         return build_bigint_operation(g, o.op, o.left, o.right);
     }
+    if (o.seen == SAW_ODDBALL && (o.left->form == FORM_BOOLEAN || o.right->form == FORM_BOOLEAN)) {
+        o.left = o.left->form == FORM_BOOLEAN ? int_term(g, o.left->node) : o.left;
+        o.right = o.right->form == FORM_BOOLEAN ? int_term(g, o.right->node) : o.right;
+        o.seen = SAW_OVERFLOW;
+    }
     TypeSet numeric = TYPE_NUMBER | TYPE_ODDBALL;
     bool may_be_numeric = may_be(g, o.left, numeric) && may_be(g, o.right, numeric);
     if (o.op == OPERATOR_ADD && current_opcode(g) != OP_Increment && (o.seen & SAW_STRING || !may_be_numeric))

@@ -43,11 +43,14 @@ static bool looks_like_namespace(const Graph *g, const Object *o, Key key)
 Object *watchable_object(Graph *g, Term *term, Key key)
 {
     Object *o = constant_cell(term, CELL_Object);
-    if (!o || shape_has(o->shape, SHAPE_EXOTIC) || !is_reachable(g))
+    if (!o || !is_reachable(g))
         return NULL;
-    if (o->shape->info && o->shape->info->realm)
+    // Some builtin prototypes are exotic, but only in keys that a look-up knows about.
+    const Realm *home = o->shape->info ? o->shape->info->realm : NULL;
+    if (home && o != home->global)
         return o;
-    if (g->compilation->function->code->deopt_count >= MAX_DISCARDS_FOR_WATCHING)
+    if (shape_has(o->shape, SHAPE_EXOTIC) ||
+        g->compilation->function->code->deopt_count >= MAX_DISCARDS_FOR_WATCHING)
         return NULL;
     if (!o->shape->info) {
         if (object_class(o) != CLASS_Function && !looks_like_namespace(g, o, key))

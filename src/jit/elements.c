@@ -1,6 +1,7 @@
 // elements.c: access by computed keys: dense elements, characters, and the choice among typed arrays.
 #include "jit/graph.h"
 #include "jit/helpers.h"
+#include "vm/object_internal.h"
 #include "vm/typed_array.h"
 
 enum {
@@ -202,6 +203,24 @@ static void access_present_element(Graph *g, ElementAccess *a, Join *miss)
     join(g, &a->done, a->value ? NULL : tagged_term(g, item, TYPE_VALUE));
 }
 
+// Guards that the object's missing elements read as undefined.
+static void expect_plain_elements(Graph *g, Term *object)
+{
+    IrNode *cell = boxed(g, object), *prototype = load_prototype(g, cell);
+    Object *plain[] = {g->realm->intrinsics[INTRINSIC_ArrayPrototype],
+                       g->realm->intrinsics[INTRINSIC_ObjectPrototype]};
+    Join is_plain = {0};
+    guard(g, test_with(g, IR_BELOW_EQ, load_byte(g, FIELD(cell, Cell, subkind, ALIAS_IMMUTABLE)),
+                       CLASS_Arguments));
+    guard(g, lacks_restriction(g, load_elements(g, cell), ELEMENTS_SPARSE));
+    for (size_t i = 0; i < ARRAY_LENGTH(plain); i++)
+        if (plain[i] && assume(g, ASSUME_NO_INHERITED_ELEMENTS))
+            join_if(g, ir_test(IR_EQ, prototype, cell_node(g, plain[i])), &is_plain, NULL);
+    guard(g, test_with(g, IR_EQ, prototype, 0));
+    join(g, &is_plain, NULL);
+    meet(g, &is_plain);
+}
+
 static void access_dense(Graph *g, ElementAccess *a)
 {
     bool may_be_missing = a->seen & ACCESSED_MISSING;
@@ -217,8 +236,11 @@ static void access_dense(Graph *g, ElementAccess *a)
     if (!is_reachable(g))
         return;
     guard(g, test_with(g, IR_GE, a->index, 0));
-    Term *result = !a->value && expect_plain_array(g, a->base) ? g->undefined : call_slow_path(g);
-    join(g, &a->done, a->value ? NULL : result);
+    if (a->value)
+        call_slow_path(g);
+    else
+        expect_plain_elements(g, a->base);
+    join(g, &a->done, a->value ? NULL : g->undefined);
 }
 
 // A negative index is left to `miss`, or fails a guard if that is null.
@@ -338,9 +360,27 @@ static Term *build_element_access(Graph *g, Term *base, Term *key, Term *value)
 Term *build_get_element(Graph *g) { return build_element_access(g, input(g, 1), input(g, 2), NULL); }
 void build_set_element(Graph *g) { build_element_access(g, input(g, 0), input(g, 1), input(g, 2)); }
 
+// Null if it takes more than the shape and its prototypes, which are watched, to tell.
+static Term *has_statically(Graph *g, const Shape *shape, Key key)
+{
+    if (!shape || !key.bits || key_is_private(key) ||
+        shape_has(shape, SHAPE_DICTIONARY | SHAPE_EXOTIC | SHAPE_LAZY_FUNCTION))
+        return NULL;
+    if (shape_find(shape, key) != NOT_FOUND)
+        return constant(g, VALUE_TRUE);
+    Lookup found = shape->prototype ? lookup_name(g->iso, shape->prototype, key) : (Lookup){0};
+    if (found.holder && found.slot == NOT_FOUND)
+        return NULL;
+    depend_on(g, shape_prototype_watchpoint(g->iso, shape));
+    return constant(g, from_bool(found.holder));
+}
+
 Term *build_in(Graph *g)
 {
-    Term *key = input(g, 1), *base = input(g, 2);
+    Term *key = input(g, 1), *base = input(g, 2),
+         *known = has_statically(g, known_shape(g, base), constant_name(key));
+    if (known)
+        return known;
     if (feedback(g) == ACCESSED_NAME)
         return build_get_named(g, operand_cache(g, 3), base, key, base);
     if (!feedback(g) || feedback(g) & ~(ACCESSED_DENSE | ACCESSED_MISSING) || !may_speculate(g))

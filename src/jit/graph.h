@@ -66,7 +66,7 @@ typedef struct Term {
     uint8_t bits;           // of a FORM_INT64: its magnitude is at most two to this power
     uint8_t hope;           // the Level that it would need if tagged loop variables were numbers
     bool often_whole;       // a double that is boxed as an int32 where it can be
-    bool is_array_iterator; // made here for a for-of, so no script can see it
+    uint8_t iterator_class; // of one that was made here for a loop or pattern; otherwise zero
     bool is_impure;         // a double that may be any NaN
     uint8_t candidate_count;
     TypeSet type;
@@ -417,6 +417,8 @@ void allocate_first_element(Graph *g, Term *array, Term *value);
 Term *build_get_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *receiver);
 void build_set_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *value);
 
+// Zero unless the term is always the same key, and that is no index.
+Key constant_name(const Term *term);
 uint8_t property_alias(Key key);
 IrAddress slot_address(Graph *g, IrNode *object, const Shape *shape, uint32_t slot);
 Term *load_slot(Graph *g, IrNode *object, const Shape *shape, uint32_t slot);
@@ -543,10 +545,12 @@ Term *build_runtime_call(Graph *g);
 // iteration.c
 void build_plain_array_test(Graph *g);
 Term *build_get_iterator(Graph *g);
-// Array.prototype.values, and the `next` of a builtin iterator. Null if the realm has never run them.
+// These three give null if the realm has never run such an iterator.
 Term *build_array_iterator(Graph *g, Term *array, IterationKind kind);
+Term *build_collection_iterator(Graph *g, Term *collection, ClassId class_id, IterationKind kind);
 Term *build_next_call(Graph *g, Term *iterator, ClassId class_id);
 Term *build_iterator_step(Graph *g);
+Term *build_close_iterator(Graph *g, Term *iterator);
 Term *build_for_in_next(Graph *g);
 // For a key from for-in. Goes on if `base` has the property in the slot of the key's position.
 void join_unless_enumerated(Graph *g, Term *base, Term *key, Join *to);

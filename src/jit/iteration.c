@@ -3,6 +3,7 @@
 #include "vm/iteration.h"
 #include "builtins/collections/collections.h"
 #include "jit/graph.h"
+#include "vm/object_internal.h"
 
 // Guards that the value is an array whose iteration nobody can observe, if that is all the site has seen.
 static bool speculate_on_array(Graph *g, Term *value)
@@ -66,11 +67,10 @@ static Term *call_builtin_iterator_method(Graph *g, Term *iterable)
         return NULL;
     depend_on(g, entry->watchpoint);
     expect_shape(g, iterable, entry->shape);
-    if (is_iterator)
-        return iterable;
-    return tagged_term(g,
-                       boxed(g, build_call(g, (CallTerms){constant(g, entry->target), .receiver = iterable})),
-                       TYPE_OBJECT);
+    Term *iterator =
+        is_iterator ? iterable : build_call(g, (CallTerms){constant(g, entry->target), .receiver = iterable});
+    learn_type(g, iterator, TYPE_OBJECT);
+    return iterator;
 }
 
 Term *build_get_iterator(Graph *g)
@@ -84,55 +84,135 @@ Term *build_get_iterator(Graph *g)
         return call_slow_path(g);
     Terms *items = iterates_own_literal(g, input(g, 1)) ? input(g, 1)->items : NULL;
     Term *iterator = build_array_iterator(g, input(g, 1), ITERATE_VALUES);
-    iterator->is_array_iterator = true;
+    iterator->iterator_class = CLASS_ArrayIterator;
     iterator->items = items;
     return iterator;
 }
 
-// What an iterator gives for the entry whose first word is at `word`.
-static Term *load_entry(Graph *g, IrNode *iterator, IrNode *table, IrNode *word, Term *key, bool is_map)
+static Term *allocate_pair(Graph *g, Term *first, Term *second)
+{
+    Term **items = ARENA_ARRAY(g->fn.arena, Term *, 2);
+    items[0] = first;
+    items[1] = second;
+    return allocate_array(g, (Terms){2, items});
+}
+
+static IrAddress entry_address(Graph *g, IrNode *table, IrNode *number, bool is_map, uint32_t word)
+{
+    return (IrAddress){table, is_map ? apply(g, IR_SHL, number, 1) : number,
+                       (int32_t)(offsetof(OrderedTable, entries) + word * sizeof(Value)), 3, ALIAS_RUNTIME};
+}
+
+// What an iterator gives for the entry.
+static Term *load_entry(Graph *g, IrNode *iterator, IrNode *table, IrNode *number, bool is_map)
 {
     Join done = {0}, other = {0};
     IrNode *kind = load_int(g, FIELD(iterator, CollectionIterator, kind, ALIAS_IMMUTABLE));
-    Term *value = key;
+    Term *key = tagged_term(g, load_word(g, entry_address(g, table, number, is_map, 0)), TYPE_VALUE),
+         *value = key;
     if (is_map) {
         join_if(g, test_with(g, IR_EQ, kind, ITERATE_KEYS), &done, key);
-        IrAddress address = {table, word, offsetof(OrderedTable, entries) + sizeof(Value), 3, ALIAS_RUNTIME};
-        value = tagged_term(g, load_word(g, address), TYPE_VALUE);
+        value = tagged_term(g, load_word(g, entry_address(g, table, number, is_map, 1)), TYPE_VALUE);
     }
     join_if(g, test_with(g, IR_EQ, kind, ITERATE_ENTRIES), &other, NULL);
     join(g, &done, value);
     meet(g, &other);
-    join(g, &done, allocate_array(g, (Terms){2, (Term *[]){key, value}}));
+    join(g, &done, allocate_pair(g, key, value));
     return meet(g, &done);
 }
 
-// The first step, the last, and those past deleted entries are left to the class.
+static Shape *collection_iterator_shape(const Graph *g, ClassId class_id)
+{
+    return as_pointer(g->realm->caches[class_id == CLASS_MapIterator ? CACHE_map_iterator_shape
+                                                                     : CACHE_set_iterator_shape]);
+}
+
+// It starts at the table's first entry, as cursor_catch_up() would make it.
+Term *build_collection_iterator(Graph *g, Term *collection, ClassId class_id, IterationKind kind)
+{
+    IrFunction *fn = &g->fn;
+    ClassId iterator_class = class_id == CLASS_Map ? CLASS_MapIterator : CLASS_SetIterator;
+    Shape *shape = collection_iterator_shape(g, iterator_class);
+    if (!shape)
+        return NULL;
+    expect_class(g, collection, class_id);
+    IrNode *table = load_word(g, FIELD(boxed(g, collection), KeyedCollection, table, ALIAS_RUNTIME));
+    Join marked = {0};
+    join_if(g, ir_test(IR_EQ, table, cell_node(g, &empty_ordered_table)), &marked, NULL);
+    ir_store(fn, MEM_U8, FIELD(table, OrderedTable, has_cursors, ALIAS_VOLATILE), ir_i32(fn, 1));
+    join(g, &marked, NULL);
+    meet(g, &marked);
+    IrNode *first = load_int(g, FIELD(table, OrderedTable, first, ALIAS_RUNTIME));
+    Term *iterator = allocate_object(g, shape);
+    IrNode *cell = iterator->node;
+    iterator->iterator_class = iterator_class;
+    ir_initialize(fn, MEM_I64, FIELD(cell, CollectionIterator, cursor.collection, ALIAS_ITERATOR),
+                  boxed(g, collection));
+    ir_initialize(fn, MEM_I64, FIELD(cell, CollectionIterator, cursor.table, ALIAS_ITERATOR), table);
+    ir_initialize(fn, MEM_I32, FIELD(cell, CollectionIterator, cursor.position, ALIAS_ITERATOR), first);
+    ir_initialize(fn, MEM_I32, FIELD(cell, CollectionIterator, kind, ALIAS_IMMUTABLE), ir_i32(fn, kind));
+    return iterator;
+}
+
+static void require_or_join(Graph *g, IrTest test, Join *other)
+{
+    if (other)
+        join_rarely_if(g, ir_not(test), other);
+    else
+        guard(g, test);
+}
+
+// Goes on at the first entry from `start` that is not deleted, and gives its number. Joins `end` if there is
+// none.
+static IrNode *find_live_entry(Graph *g, IrNode *table, IrNode *start, bool is_map, Join *end)
+{
+    IrFunction *fn = &g->fn;
+    IrNode *used = load_int(g, FIELD(table, OrderedTable, used, ALIAS_RUNTIME));
+    IrBlock *next = ir_new_block(fn);
+    IrNode *number = ir_phi(fn, next, IR_I32, 2);
+    ir_add_phi_input(fn, number, start);
+    ir_bind(fn, next);
+    join_if(g, ir_test(IR_ABOVE_EQ, number, used), end, NULL);
+    Join found = {0};
+    join_if(g, test_with(g, IR_NE, load_word(g, entry_address(g, table, number, is_map, 0)), BITS_HOLE),
+            &found, NULL);
+    ir_add_phi_input(fn, number, apply(g, IR_ADD, number, 1));
+    ir_jump(fn, next);
+    meet(g, &found);
+    return number;
+}
+
+// An iterator that was made here need not exist, unless its collection moves to another table.
 static Term *step_collection(Graph *g, Term *iterator, ClassId class_id)
 {
+    IrFunction *fn = &g->fn;
     bool is_map = class_id == CLASS_MapIterator;
-    expect_class(g, iterator, class_id);
-    Join other = {0}, done = {0};
+    Join moved = {0}, end = {0}, done = {0},
+         *other = iterator->iterator_class && may_speculate(g) ? NULL : &moved;
+    if (iterator->iterator_class != class_id)
+        expect_class(g, iterator, class_id);
     IrNode *cell = boxed(g, iterator);
-    IrAddress position = FIELD(cell, CollectionIterator, cursor.position, ALIAS_RUNTIME);
-    IrNode *table = load_word(g, FIELD(cell, CollectionIterator, cursor.table, ALIAS_RUNTIME));
-    join_rarely_if(g, test_with(g, IR_EQ, table, 0), &other);
-    IrNode *collection = load_word(g, FIELD(cell, CollectionIterator, cursor.collection, ALIAS_RUNTIME));
-    join_rarely_if(
-        g, ir_test(IR_NE, table, load_word(g, FIELD(collection, KeyedCollection, table, ALIAS_RUNTIME))),
-        &other);
-    IrNode *number = load_int(g, position), *word = is_map ? apply(g, IR_SHL, number, 1) : number;
-    join_rarely_if(g,
-                   ir_test(IR_ABOVE_EQ, number, load_int(g, FIELD(table, OrderedTable, used, ALIAS_RUNTIME))),
-                   &other);
-    IrNode *key = load_word(g, (IrAddress){table, word, offsetof(OrderedTable, entries), 3, ALIAS_RUNTIME});
-    join_rarely_if(g, test_with(g, IR_EQ, key, BITS_HOLE), &other);
-    ir_store(&g->fn, MEM_I32, position, apply(g, IR_ADD, number, 1));
-    join(g, &done, load_entry(g, cell, table, word, tagged_term(g, key, TYPE_VALUE), is_map));
-    meet(g, &other);
-    IrNode *item =
-        call_fallible(g, object_classes[class_id]->step, WRITES(ALIAS_RUNTIME), NODES(isolate_node(g), cell));
-    join(g, &done, tagged_term(g, item, TYPE_ANY));
+    IrAddress position = FIELD(cell, CollectionIterator, cursor.position, ALIAS_ITERATOR),
+              owner = FIELD(cell, CollectionIterator, cursor.collection, ALIAS_ITERATOR);
+    IrNode *collection = load_word(g, owner),
+           *table = load_word(g, FIELD(cell, CollectionIterator, cursor.table, ALIAS_ITERATOR));
+    require_or_join(g, test_with(g, IR_NE, collection, 0), other);
+    require_or_join(
+        g, ir_test(IR_EQ, table, load_word(g, FIELD(collection, KeyedCollection, table, ALIAS_RUNTIME))),
+        other);
+    IrNode *number = find_live_entry(g, table, load_int(g, position), is_map, &end);
+    ir_store(fn, MEM_I32, position, apply(g, IR_ADD, number, 1));
+    join(g, &done, load_entry(g, cell, table, number, is_map));
+    meet(g, &end);
+    ir_store(fn, MEM_I64, owner, ir_i64(fn, 0));
+    ir_store(fn, MEM_I64, FIELD(cell, CollectionIterator, cursor.table, ALIAS_ITERATOR), ir_i64(fn, 0));
+    join(g, &done, constant(g, VALUE_HOLE));
+    meet(g, &moved);
+    if (is_reachable(g)) {
+        IrNode *item = call_fallible(g, object_classes[class_id]->step, WRITES(ALIAS_ITERATOR),
+                                     NODES(isolate_node(g), cell));
+        join(g, &done, tagged_term(g, item, TYPE_ANY));
+    }
     return meet(g, &done);
 }
 
@@ -171,10 +251,7 @@ static Term *read_key_or_entry(Graph *g, IrNode *iterator, IrNode *array, IrNode
     join_if(g, test_with(g, IR_EQ, item, BITS_HOLE), other, NULL);
     join_if(g, has_kind(g, iterator, ITERATE_KEYS), &done, int_term(g, index));
     join_if(g, ir_not(has_kind(g, iterator, ITERATE_ENTRIES)), other, NULL);
-    Term **pair = ARENA_ARRAY(g->fn.arena, Term *, 2);
-    pair[0] = int_term(g, index);
-    pair[1] = tagged_term(g, item, TYPE_VALUE);
-    join(g, &done, allocate_array(g, (Terms){2, pair}));
+    join(g, &done, allocate_pair(g, int_term(g, index), tagged_term(g, item, TYPE_VALUE)));
     return meet(g, &done);
 }
 
@@ -245,15 +322,36 @@ static Term *step_values(Graph *g, Term *iterator)
     return meet(g, &done);
 }
 
+static bool can_step(const Graph *g, const Term *iterator, ClassId class_id)
+{
+    return may_speculate(g) || iterator->iterator_class == class_id;
+}
+
+Term *build_close_iterator(Graph *g, Term *iterator)
+{
+    if (iterator->iterator_class == CLASS_ArrayIterator)
+        return g->undefined;
+    Shape *shape = iterator->iterator_class && may_speculate(g)
+                       ? collection_iterator_shape(g, iterator->iterator_class)
+                       : NULL;
+    if (!shape || lookup_name(g->iso, shape->prototype, KEY(return )).holder)
+        return call_slow_path(g);
+    watch_object(g, shape->prototype);
+    expect_shape(g, iterator, shape);
+    return g->undefined;
+}
+
 Term *build_iterator_step(Graph *g)
 {
     Term *iterator = input(g, 1);
     Object *next = constant_cell(input(g, 2), CELL_Object);
-    if (next && may_speculate(g) && is_callable(from_cell(next)) && ((Callable *)next)->realm == g->realm &&
+    if (next && is_callable(from_cell(next)) && ((Callable *)next)->realm == g->realm &&
         !is_hole(g->realm->caches[CACHE_array_shape])) {
-        if (is_builtin(from_cell(next), INTRINSIC_MapIteratorPrototype, ATOM_next))
+        if (is_builtin(from_cell(next), INTRINSIC_MapIteratorPrototype, ATOM_next) &&
+            can_step(g, iterator, CLASS_MapIterator))
             return step_collection(g, iterator, CLASS_MapIterator);
-        if (is_builtin(from_cell(next), INTRINSIC_SetIteratorPrototype, ATOM_next))
+        if (is_builtin(from_cell(next), INTRINSIC_SetIteratorPrototype, ATOM_next) &&
+            can_step(g, iterator, CLASS_SetIterator))
             return step_collection(g, iterator, CLASS_SetIterator);
     }
     if (!may_speculate(g) || !next ||
@@ -263,8 +361,7 @@ Term *build_iterator_step(Graph *g)
         return ((Callable *)next)->realm == g->realm && !is_hole(g->realm->caches[CACHE_array_shape])
                    ? step_cautiously(g, iterator)
                    : call_slow_path(g);
-    return iterator->is_array_iterator && iterator->items ? step_literal(g, iterator)
-                                                          : step_values(g, iterator);
+    return iterator->iterator_class && iterator->items ? step_literal(g, iterator) : step_values(g, iterator);
 }
 
 // For loops that were compiled down to calls of `next`.

@@ -118,6 +118,11 @@ static Term *build_time_value(Graph *g, Term *date)
 
 static Term *build_collection_method(Graph *g, CallTerms call, ClassId class_id, Atom name)
 {
+    if (name == ATOM_keys || name == ATOM_values || name == ATOM_entries)
+        return build_collection_iterator(g, call.receiver, class_id,
+                                         name == ATOM_keys     ? ITERATE_KEYS
+                                         : name == ATOM_values ? ITERATE_VALUES
+                                                               : ITERATE_ENTRIES);
     if (name != ATOM_get && name != ATOM_has && name != ATOM_size && name != ATOM_set && name != ATOM_add &&
         name != ATOM_delete)
         return NULL;

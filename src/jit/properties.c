@@ -8,6 +8,7 @@
 
 typedef struct {
     PropertyCache *cache;
+    Key key;
     Term *base, *receiver;
     Term *value; // null for a load
     const CacheEntry *entries[MAX_CANDIDATES];
@@ -32,10 +33,9 @@ static bool is_usable(const CacheEntry *entry)
     }
 }
 
-static const CacheEntry *usable_entry(const Graph *g, const PropertyCache *cache, const Shape *shape,
-                                      bool is_store)
+static const CacheEntry *usable_entry(const Graph *g, const Access *access, const Shape *shape)
 {
-    const CacheEntry *entry = find_entry(g->iso, cache, shape, cache->key, is_store);
+    const CacheEntry *entry = find_entry(g->iso, access->cache, shape, access->key, access->value);
     return is_usable(entry) ? entry : NULL;
 }
 
@@ -71,7 +71,7 @@ static void gather_entries(Graph *g, Access *access)
     access->is_complete = may_speculate(g) && !(cache->first.state & (CACHE_INCOMPLETE | CACHE_MEGAMORPHIC));
     if ((shape || (object && may_speculate(g))) &&
         (shares_entries || !(cache->first.state & CACHE_MEGAMORPHIC))) {
-        access->entries[0] = usable_entry(g, cache, shape ? shape : object->shape, access->value);
+        access->entries[0] = usable_entry(g, access, shape ? shape : object->shape);
         access->count = access->entries[0] != NULL;
         access->is_complete |= access->count && shape;
         if (access->count || shape)
@@ -125,9 +125,8 @@ static Term *load_by_handler(Graph *g, const Access *access, const CacheEntry *e
     case GET_INLINE:
     case GET_OUTLINE: {
         IrNode *owner = entry->handler == GET_INLINE ? boxed(g, base) : load_slots(g, boxed(g, base));
-        return tagged_term(
-            g, load_word(g, ir_at(owner, (int32_t)entry->offset, property_alias(access->cache->key))),
-            TYPE_VALUE);
+        return tagged_term(g, load_word(g, ir_at(owner, (int32_t)entry->offset, property_alias(access->key))),
+                           TYPE_VALUE);
     }
     case GET_CONSTANT: return constant(g, entry->target);
     case GET_INHERITED: return load_slot(g, cell_node(g, holder), holder->shape, entry->offset);
@@ -167,8 +166,7 @@ static void store_by_handler(Graph *g, const Access *access, const CacheEntry *e
         reserve_slot(g, object, entry->offset);
     IrNode *owner =
         entry->handler == SET_INLINE || entry->handler == ADD_INLINE ? object : load_slots(g, object);
-    store_term(g, owner, ir_at(owner, (int32_t)entry->offset, property_alias(access->cache->key)),
-               access->value);
+    store_term(g, owner, ir_at(owner, (int32_t)entry->offset, property_alias(access->key)), access->value);
     if (entry->handler == ADD_INLINE || entry->handler == ADD_OUTLINE) {
         store_term(g, object, FIELD(object, Object, shape, ALIAS_SHAPE), constant(g, entry->target));
         forget_shapes(g);
@@ -308,9 +306,35 @@ static Term *call_own_getter(Graph *g, const Access *access)
     return call_accessor(g, access, accessor->getter);
 }
 
+Key constant_name(const Term *term)
+{
+    Value value = {(uint64_t)term->node->immediate};
+    return term->form == FORM_TAGGED && ir_is_constant(term->node) && !is_hole(value) && is_name(value)
+               ? key_from_word(value)
+               : (Key){0};
+}
+
+// A helper that is given many names has no useful cache, but once inlined it may know both name and shape.
+static bool find_shared_entry(const Graph *g, Access *access, const Term *key)
+{
+    const Shape *shape = known_shape(g, access->base);
+    Opcode op = current_opcode(g);
+    if (!shape || !constant_name(key).bits || (op != OP_GetElement && op != OP_SetElement) ||
+        !(access->cache->first.state & CACHE_MEGAMORPHIC))
+        return false;
+    access->key = constant_name(key);
+    access->entries[0] = usable_entry(g, access, shape);
+    access->count = access->entries[0] != NULL;
+    access->is_complete = true;
+    return access->count;
+}
+
 static Term *build_access(Graph *g, Access *access, Term *key)
 {
     const PropertyCache *cache = access->cache;
+    if (key && find_shared_entry(g, access, key))
+        return build_cases(g, access);
+    access->key = cache->key;
     if (!cache->first.state && leave_if_unreached(g))
         return g->undefined;
     if (!cache->key.bits || (key && (!may_speculate(g) || cache->first.state & CACHE_MEGAMORPHIC)))

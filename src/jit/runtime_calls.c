@@ -25,8 +25,7 @@ Term *build_runtime_call(Graph *g)
 {
     switch (operand(g, 1)) {
     case RUNTIME_GetPrototype: return build_get_prototype(g, list_operand(g).items[0]);
-    case RUNTIME_CloseIterator:
-        return list_operand(g).items[0]->is_array_iterator ? g->undefined : call_slow_path(g);
+    case RUNTIME_CloseIterator: return build_close_iterator(g, list_operand(g).items[0]);
     case RUNTIME_MarkDelegating:
         ir_store(&g->fn, MEM_U8,
                  FIELD(list_operand(g).items[0]->node, Coroutine, is_delegating, ALIAS_RUNTIME),

@@ -45,6 +45,15 @@ check('const all = []; for (const x of a) all.push(x); return all', [new Set([1]
 const DICTIONARY = 'const o = { x: 0, p: 1, q: 2, r: 3 }, all = []; delete o.x; for (let i = 0; i < 40; i++) o[`k${i}`] = i;';
 check(`${DICTIONARY} for (const k in o) { delete o[a]; o[b] = 9; all.push(k, o[k]); } return all`, ['z', 'p'], ['p', 'r', 'k9', 'z']);
 check('const all = [], o = { a, b, c: 3 }; let last = "c"; for (const k in o) { all.push(o[last], o[k]); last = k; } return [all, o[last]]', [1, 2], [4, 5]);
+for (const change of ['set.add(x + 10)', 'set.delete(x + 1)', 'set.clear()', 'break']) {
+  const body = `const set = new Set([1, 2, 3, 4]), all = []; for (const x of set) { all.push(x); if (x <= a) ${change}; } return all`;
+  check(body, [change === 'break' ? 2 : 0], [0, 1, 4, 30]);
+}
+check('const sum = { value: 0 }; for (let i = 0; i < 4; i++) if (i !== 1) sum.value += i < 2 ? a : b; return sum.value', [1, 2], NUMBERS);
+check('return (a > 1) + b', [1, 2], [...NUMBERS, true, undefined]);
+check('return a[7]', [{ 1: 1 }], [[], { 7: 1 }, Object.create({ 7: 2 }), Object.create(null), new String('12345678'), { 1e6: 0, 7: 3 }]);
+const DEFINE = 'const define = (o, k, v) => (k in o ? 0 : (o[k] = v)), o = {};';
+check(`${DEFINE} define(o, "p", a); define(o, "q", b); define(o, "p", b); define(o, "valueOf", a); return o`, [1, 2], [3, 'x']);
 check('const o = { a, b }; [o.a, o.b, o.c] = [o.b, o.a]; return o', [1, 2], NUMBERS);
 check('let sum = 0; for (const x of [a, b]) sum += x; return sum', [1, 2], NUMBERS);
 check('let list, sum = 0; for (const x of (list = [a, b])) { list[1] = 7; sum += x; } return sum', [1, 2], NUMBERS);

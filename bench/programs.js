@@ -137,7 +137,7 @@ function readWorkload(stem, modules, hidesNode = false, format = 'iife') {
     format,
     // Packages must take their path for browsers on Node too.
     define: { 'process.env.NODE_ENV': '"production"', ...(hidesNode && { process: 'undefined', 'globalThis.process': 'undefined' }) },
-    external: ['node:*', 'fs', 'path', 'crypto'],
+    external: hidesNode ? ['node:*', 'fs', 'path', 'crypto'] : [],
     logLevel: 'error',
     write: false,
   }).outputFiles[0].text;

@@ -23,8 +23,10 @@ struct napi_callback_info__ {
 };
 
 // After a callback that left an exception or garbage, or while scopes are open.
-static NOINLINE Value end_callback_with_care(Isolate *iso, napi_env env, CallOut *call_out, Value result)
+static NOINLINE Value end_callback_with_care(Isolate *iso, napi_env env, CallOut *call_out, napi_value handle)
 {
+    // An addon that throws may return a handle that it never set.
+    Value result = handle && !env->exception ? value_of(handle) : VALUE_UNDEFINED;
     vt_value pending = env_take_exception(env);
     Value exception = pending ? (Value){pending->bits} : VALUE_HOLE;
     env_drop_scopes(env, call_out);
@@ -49,10 +51,8 @@ static ALWAYS_INLINE Value run_callback(Isolate *iso, const AddonFunction *funct
     call_out_begin(iso, &call_out);
     env_status(env, napi_ok);
     napi_value handle = function->callback(env, &info);
-    // An addon that throws may return a handle that it never set.
     if (UNLIKELY((uintptr_t)env->exception | env->scopes.count | env->has_garbage))
-        return end_callback_with_care(iso, env, &call_out,
-                                      handle && !env->exception ? value_of(handle) : VALUE_UNDEFINED);
+        return end_callback_with_care(iso, env, &call_out, handle);
     return call_out_end(iso, &call_out, handle ? value_of(handle) : VALUE_UNDEFINED);
 }
 

@@ -1,5 +1,7 @@
 // strings.c: making and reading strings in each of the three encodings.
 #include "api/napi/env.h"
+#include "base/text_search.h"
+#include "unicode/utf.h"
 
 static size_t measure(const void *characters, size_t length, vt_encoding encoding)
 {
@@ -12,7 +14,7 @@ static size_t measure(const void *characters, size_t length, vt_encoding encodin
     return length;
 }
 
-vt_value env_string(napi_env env, const void *characters, size_t length, vt_encoding encoding)
+inline vt_value env_string(napi_env env, const void *characters, size_t length, vt_encoding encoding)
 {
     length = measure(characters, length, encoding);
     if (length == 0)
@@ -35,26 +37,41 @@ static ALWAYS_INLINE napi_status create_string(napi_env env, const void *charact
     return env_give(env, string && is_key ? vt_string_intern(isolate, string) : string, result);
 }
 
-static napi_status read_string(napi_env env, napi_value string, vt_encoding encoding, void *out,
-                               size_t capacity, size_t *result)
+static NOINLINE napi_status flatten(napi_env env, napi_value string)
 {
-    ENV_ENTER(string);
+    ENV_ENTER(true);
+    return env_done(env, vt_string_get_view(isolate, local(string)).characters);
+}
+
+// Adds a terminator, for which `capacity` has room.
+static ALWAYS_INLINE size_t write_text(Text text, vt_encoding encoding, void *out, size_t capacity)
+{
+    size_t length = MIN(text.length, capacity - 1);
+    if (encoding == VT_UTF8)
+        length = text_to_utf8(text, out, capacity - 1, NULL);
+    else
+        text_copy(out, encoding == VT_UTF16, text_slice(text, 0, (uint32_t)length));
+    if (encoding == VT_UTF16)
+        ((uint16_t *)out)[length] = 0;
+    else
+        ((char *)out)[length] = 0;
+    return length;
+}
+
+static ALWAYS_INLINE napi_status read_string(napi_env env, napi_value string, vt_encoding encoding, void *out,
+                                             size_t capacity, size_t *result)
+{
+    ENV_CHECK(string);
     REQUIRE(is_string(value_of(string)), napi_string_expected);
     REQUIRE(out || result, napi_invalid_arg);
-    size_t length = 0;
-    if (!out) {
-        length = encoding == VT_UTF8 ? vt_string_utf8_length(isolate, local(string))
-                                     : vt_string_length(local(string));
-    } else if (capacity > 0) {
-        length = vt_string_write(isolate, local(string), 0, encoding, out, capacity - 1, NULL);
-        if (encoding == VT_UTF16)
-            ((uint16_t *)out)[length] = 0;
-        else
-            ((char *)out)[length] = 0;
-    }
+    if (!string_is_flat(as_string(value_of(string))))
+        REQUIRE_OK(flatten(env, string));
+    Text text = flat_text(as_string(value_of(string)));
+    size_t length = out                   ? (capacity > 0 ? write_text(text, encoding, out, capacity) : 0)
+                    : encoding == VT_UTF8 ? text_utf8_size(text)
+                                          : text.length;
     SET_OPTIONAL(result, length);
-    // Flattening a rope can fail.
-    return env_done(env, !attempt_.try_catch.has_caught);
+    return env_status(env, napi_ok);
 }
 
 #define DEFINE_STRING_FUNCTIONS(Unit, encoding, create, create_key, read)                           \

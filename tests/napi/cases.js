@@ -94,7 +94,7 @@ module.exports = [
   {
     name: 'finalizers keep a script that never yields under the heap limit',
     code: `for (let i = 0; i < 2e5; i++) addon.litter(0); for (let i = 0; i < 2e3; i++) addon.litter(1e5)`,
-    flags: ['--max-heap-size=16'],
+    flags: ['--max-heap-size=16', '--verify-heap'],
   },
   {
     name: 'garbage reaches the heap limit where its finalizers cannot run',

@@ -100,6 +100,20 @@ module.exports = [
     stderr: /heap limit/,
   },
 
+  { name: 'a malformed locale', command: 'vtwin --locale=de_DE -e 1', status: 2, stderr: /'de_DE' is no language tag/ },
+  { name: 'an unknown time zone', command: 'vtwin --time-zone=../UTC -e 1', status: 2, stderr: /is no time zone/ },
+  {
+    name: 'ICU is not opened by Date, or by listing the globals',
+    command: `LD_DEBUG=libs vtwin --time-zone=Asia/Tokyo -p 'Reflect.ownKeys(globalThis), new Date(0).getHours()' 2>&1 | grep -e libicu -e '^9$'`,
+    stdout: '9\n',
+  },
+  {
+    name: 'an ICU that cannot be opened',
+    command: `for version in $(seq 72 99); do : >libicui18n.so.$version; done
+      LD_LIBRARY_PATH=. vtwin -p '[typeof Intl, "Intl" in globalThis, (1e3).toLocaleString("de"), Intl = 1].join()'`,
+    stdout: 'undefined,false,1,000,1\n',
+  },
+
   { name: 'a missing file', command: 'vtwin a.js', status: 1, stderr: /Cannot read 'a\.js': No such file/ },
   { name: 'a directory', command: 'vtwin .', status: 1, stderr: /Is a directory/ },
   {

@@ -125,16 +125,14 @@ const PROGRAMS = [
  * @param {string} stem its path under workloads/, with no extension
  * @param {string} modules the node_modules folder
  * @param {boolean} hidesNode
- * @param {'iife' | 'esm'} format the second leaves its declarations at the top level
  */
-function readWorkload(stem, modules, hidesNode = false, format = 'iife') {
+function readWorkload(stem, modules, hidesNode = false) {
   const file = path.join(__dirname, 'workloads', stem);
   if (fs.existsSync(`${file}.js`)) return fs.readFileSync(`${file}.js`, 'utf8');
   return require(path.resolve(modules, 'esbuild')).buildSync({
     stdin: { contents: fs.readFileSync(`${file}.mjs`, 'utf8'), resolveDir: path.resolve(modules) },
     absWorkingDir: path.resolve(modules),
     bundle: true,
-    format,
     // Packages must take their path for browsers on Node too.
     define: { 'process.env.NODE_ENV': '"production"', ...(hidesNode && { process: 'undefined', 'globalThis.process': 'undefined' }) },
     external: hidesNode ? ['node:*', 'fs', 'path', 'crypto'] : [],
@@ -162,9 +160,8 @@ function compileKernel(name, output) {
  * @param {string} modules the node_modules folder
  * @param {string} output a folder for what has to be built
  * @param {boolean} isFixed
- * @param {'iife' | 'esm'} [format] as for readWorkload
  */
-function assembleParts({ name, group, scripts = [], texts = [], binaries = [] }, modules, output, isFixed, format) {
+function assembleParts({ name, group, scripts = [], texts = [], binaries = [] }, modules, output, isFixed) {
   /** @param {string} file */
   const input = file => fs.readFileSync(path.join(modules, file), 'utf8');
   const named = Object.fromEntries(texts.map(file => [path.basename(file), input(file)]));
@@ -172,7 +169,7 @@ function assembleParts({ name, group, scripts = [], texts = [], binaries = [] },
   const isKernel = name.startsWith('c-');
   if (isKernel) paths['kernel.wasm'] = compileKernel(name, output);
   const data = `var FIXED_WORK = ${isFixed}, TEXTS = ${JSON.stringify(named)}, BINARIES = ${JSON.stringify(paths)};`;
-  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${isKernel ? 'kernel' : name}`, modules, binaries.length > 0, format);
+  const workload = readWorkload(group === 'octane' ? 'octane' : `${group}/${isKernel ? 'kernel' : name}`, modules, binaries.length > 0);
   return [data, readWorkload('prelude', modules), ...scripts.map(input), workload];
 }
 
@@ -186,11 +183,13 @@ const assemble = (...args) => assembleParts(...args).join('\n;\n');
  * @param {string} output
  */
 function assembleInTwo(program, modules, output) {
-  const parts = assembleParts(program, modules, output, true, 'esm');
+  const parts = assembleParts(program, modules, output, true);
   const workload = parts.pop() ?? '';
-  // In a bundle, the workload's own code follows this comment.
-  const start = Math.max(workload.lastIndexOf('// <stdin>'), 0);
-  return [[...parts, workload.slice(0, start)].join('\n;\n'), workload.slice(start)];
+  // A bundle is one function, which ends with the workload's own code. That part becomes a closure.
+  const [start, end] = [workload.lastIndexOf('// <stdin>'), workload.lastIndexOf('})();')];
+  if (start < 0) return [parts.join('\n;\n'), workload];
+  const deferred = `${workload.slice(0, start)}globalThis.work = () => {${workload.slice(start, end)}};${workload.slice(end)}`;
+  return [[...parts, deferred].join('\n;\n'), 'work();'];
 }
 
 module.exports = { GROUPS, PROGRAMS, assemble, assembleInTwo };

@@ -80,7 +80,8 @@ typedef enum {
 } vt_termination;
 
 // Ends the running script with an exception that `catch` and `finally` never see. Scripts go on failing
-// that way until vt_isolate_resume(). Safe from any thread.
+// that way until vt_isolate_resume(). A callback that is running has a few milliseconds in which calls that
+// run no script still succeed. Safe from any thread.
 VT_API void vt_isolate_terminate(vt_isolate *iso);
 // Whether scripts are stopped, and why.
 VT_API vt_termination vt_isolate_termination(vt_isolate *iso);

@@ -80,12 +80,17 @@ typedef struct ApiIsolate {
     struct Attachment *attachments;       // the snapshots that it has used
     Isolate engine;
     Alarm deadline;
+    uint64_t grace_end; // on the thread's clock; zero until a callback meets a termination. See grace.c
 } ApiIsolate;
 
 static inline ApiIsolate *api_of(vt_isolate *isolate) { return (ApiIsolate *)isolate; }
 static inline ApiIsolate *api_of_engine(Isolate *iso)
 {
     return (ApiIsolate *)((char *)iso - offsetof(ApiIsolate, engine));
+}
+static inline ApiIsolate *api_of_guard(const Guard *guard)
+{
+    return (ApiIsolate *)((char *)guard - offsetof(ApiIsolate, engine.guard));
 }
 static inline vt_isolate *public_of(Isolate *iso) { return &api_of_engine(iso)->public; }
 
@@ -195,6 +200,15 @@ static ALWAYS_INLINE void api_leave(Isolate *const *entered)
         isolate_leave(*entered);
 }
 
+// Before a call that is sure to run a script, and so has no grace.
+static ALWAYS_INLINE Value api_poll_for_script(Isolate *iso)
+{
+    if (LIKELY(!atomic_load_explicit(&iso->guard.interrupts, memory_order_relaxed)))
+        return VALUE_UNDEFINED;
+    TRY(isolate_handle_interrupts(iso));
+    return guard_stop_is_requested(&iso->guard) ? rethrow(iso, VALUE_TERMINATION) : VALUE_UNDEFINED;
+}
+
 // Runs the jobs, unless a job scope is open.
 void api_checkpoint(Isolate *iso);
 
@@ -283,6 +297,9 @@ const vt_platform_options *api_platform_options(const vt_platform *platform);
 IsolateOptions api_platform_adopt(vt_platform *platform);
 // Frees a disposed isolate's struct, some time later.
 void api_platform_release(vt_platform *platform, ApiIsolate *api);
+
+// grace.c
+bool api_grants(const Guard *guard, Grace grace);
 
 // isolate.c
 void api_clear_termination(ApiIsolate *api);

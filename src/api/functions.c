@@ -26,7 +26,9 @@ enum { STACK_ARGUMENTS = 8 };
 static Value call_with_handles(Isolate *iso, Value callee, Value receiver, bool is_construct, size_t count,
                                const vt_value *arguments)
 {
-    TRY(poll_interrupts(iso));
+    // Making an instance of a host's class is among the calls that have grace.
+    TRY(is_construct && !is_object_of(callee, CLASS_Function) ? poll_interrupts(iso)
+                                                              : api_poll_for_script(iso));
     if (count > MAX_CALL_ARGUMENTS)
         return throw_stack_overflow(iso);
     Value on_stack[ARGS_HEADER_WORDS + STACK_ARGUMENTS];

@@ -66,6 +66,7 @@ vt_isolate *vt_isolate_new(vt_platform *platform, const vt_isolate_options *opti
         return NULL;
     }
     api->public.current_context = (const vt_slot *)&api->engine.realm;
+    api->engine.guard.grants = api_grants;
     api->platform = platform;
     vt_isolate_configure(&api->public, options ? options : &(vt_isolate_options){0});
     if (!engine_options.jitless)
@@ -134,6 +135,7 @@ void api_clear_termination(ApiIsolate *api)
         heap->stack_base = stack_base;
     }
     api->deadline.has_rung = false;
+    api->grace_end = 0;
     atomic_fetch_and(&api->engine.guard.interrupts,
                      ~(uint32_t)(INTERRUPT_TERMINATE | INTERRUPT_OUT_OF_MEMORY));
 }

@@ -19,7 +19,7 @@ Value api_drain_jobs(Isolate *iso)
 void api_checkpoint(Isolate *iso)
 {
     bool has_work = has_pending_jobs(iso) || !is_hole(iso->roots[ROOT_kept_objects]);
-    if (has_work && api_of_engine(iso)->job_scope_depth == 0 && !guard_should_stop(&iso->guard))
+    if (has_work && api_of_engine(iso)->job_scope_depth == 0 && !guard_stop_is_requested(&iso->guard))
         api_status(iso, api_drain_jobs(iso));
 }
 

@@ -104,7 +104,7 @@ void api_note_collection(Isolate *iso, Collection collection, bool has_ended)
 
 static void ask_for_higher_limit(Guard *guard)
 {
-    ApiIsolate *api = api_of_engine((Isolate *)((char *)guard - offsetof(Isolate, guard)));
+    ApiIsolate *api = api_of_guard(guard);
     const void *thread = forbid_calls(api);
     size_t limit = api->on_heap_limit(&api->public, guard->memory_limit);
     allow_calls(api, thread);

@@ -101,7 +101,7 @@ vt_script vt_script_bind(vt_isolate *isolate, vt_script script)
 
 static Value run_top_level(Isolate *iso, Script *script, Environment *environment)
 {
-    TRY(poll_interrupts(iso));
+    TRY(api_poll_for_script(iso));
     script = script->realm ? script : script_bind(iso, script);
     Code *code = code_new(iso, script, unit_top_level(script->unit));
     return CALL(iso, from_cell(closure_new(iso, code, environment)), VALUE_UNDEFINED);

@@ -5,6 +5,8 @@
 
 #include "base/reserve.h"
 
+bool guard_grants(const Guard *guard, Grace grace) { return guard->grants && guard->grants(guard, grace); }
+
 static bool fits(const Guard *guard, size_t size)
 {
     return size <= guard->memory_limit && guard->memory_used <= guard->memory_limit - size;
@@ -12,7 +14,7 @@ static bool fits(const Guard *guard, size_t size)
 
 static COLD bool fits_raised_limit(Guard *guard, size_t size)
 {
-    if (guard->near_limit && !guard_should_stop(guard))
+    if (guard->near_limit && !guard_stop_is_requested(guard))
         guard->near_limit(guard);
     return fits(guard, size);
 }
@@ -20,7 +22,7 @@ static COLD bool fits_raised_limit(Guard *guard, size_t size)
 void guard_charge(Guard *guard, size_t size)
 {
     // Nothing is reclaimed for a script that is ending anyway, so the account may then be full of garbage.
-    if ((!fits(guard, size) && !fits_raised_limit(guard, size) && !guard_should_stop(guard)) ||
+    if ((!fits(guard, size) && !fits_raised_limit(guard, size) && !guard_stop_is_requested(guard)) ||
         reserve_is_in_use())
         guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
     guard->memory_used += size;

@@ -13,6 +13,8 @@ enum {
     INTERRUPT_HOST_REQUEST = 1 << 2,
 };
 
+typedef enum { GRACE_FROM_STOPPING, GRACE_FROM_STACK_LIMIT } Grace;
+
 typedef struct Guard {
     uintptr_t stack_limit; // the native stack may not grow below this address
     _Atomic uint32_t interrupts;
@@ -23,7 +25,11 @@ typedef struct Guard {
     void *reclaimer; // for reclaim()
     // Runs when memory would cross the limit, and may raise it. Never collects. May be null.
     void (*near_limit)(struct Guard *guard);
+    // Asked at a stop or at the stack limit: whether the work at hand may go on a little. May be null.
+    bool (*grants)(const struct Guard *guard, Grace grace);
 } Guard;
+
+COLD bool guard_grants(const Guard *guard, Grace grace);
 
 // For tools and tests that run a layer without an isolate.
 #define GUARD_UNLIMITED ((Guard){.memory_limit = SIZE_MAX / 2})
@@ -31,14 +37,21 @@ typedef struct Guard {
 // Every recursion checks this.
 static ALWAYS_INLINE bool guard_stack_exhausted(const Guard *guard)
 {
-    return UNLIKELY((uintptr_t)__builtin_frame_address(0) < guard->stack_limit);
+    return UNLIKELY((uintptr_t)__builtin_frame_address(0) < guard->stack_limit) &&
+           !guard_grants(guard, GRACE_FROM_STACK_LIMIT);
+}
+
+// For starting or resuming a script, which gets no grace.
+static ALWAYS_INLINE bool guard_stop_is_requested(const Guard *guard)
+{
+    return UNLIKELY(atomic_load_explicit(&guard->interrupts, memory_order_relaxed) &
+                    (INTERRUPT_TERMINATE | INTERRUPT_OUT_OF_MEMORY));
 }
 
 // Every loop whose length a script controls checks this, and unwinds if it is true.
 static ALWAYS_INLINE bool guard_should_stop(const Guard *guard)
 {
-    return UNLIKELY(atomic_load_explicit(&guard->interrupts, memory_order_relaxed) &
-                    (INTERRUPT_TERMINATE | INTERRUPT_OUT_OF_MEMORY));
+    return guard_stop_is_requested(guard) && !guard_grants(guard, GRACE_FROM_STOPPING);
 }
 
 // Safe from any thread.
@@ -51,7 +64,7 @@ static inline void guard_interrupt(Guard *guard, uint32_t flags)
 // anyway.
 static inline void guard_note_refusal(Guard *guard)
 {
-    if (!guard_should_stop(guard))
+    if (!guard_stop_is_requested(guard))
         guard_interrupt(guard, INTERRUPT_OUT_OF_MEMORY);
 }
 

@@ -30,6 +30,11 @@
 // Bytes of native stack kept free for leaf calls into libc and GMP, and for throwing the RangeError.
 #define NATIVE_STACK_RESERVE (48UL * 1024)
 
+// What a host's callback may still use for API calls that run no script: nanoseconds of processor time after
+// a termination, and bytes of the reserve above. Past either, those calls fail as a script would.
+#define HOST_GRACE_NANOSECONDS (10ULL * 1000 * 1000)
+#define HOST_GRACE_STACK (12UL * 1024)
+
 // Capture groups in a pattern: V8's figure. SyntaxError.
 #define MAX_REGEXP_GROUPS 32767U
 

@@ -82,12 +82,15 @@ uint64_t os_random(void)
     return bits;
 }
 
-uint64_t os_monotonic_nanoseconds(void)
+static uint64_t nanoseconds_on(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
+
+uint64_t os_monotonic_nanoseconds(void) { return nanoseconds_on(CLOCK_MONOTONIC); }
+uint64_t os_thread_nanoseconds(void) { return nanoseconds_on(CLOCK_THREAD_CPUTIME_ID); }
 
 double os_wall_clock_milliseconds(void)
 {

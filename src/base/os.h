@@ -22,6 +22,8 @@ MUST_USE bool os_set_executable(void *memory, size_t size, bool executable);
 
 uint64_t os_random(void);
 uint64_t os_monotonic_nanoseconds(void);
+// The processor time that the calling thread has used.
+uint64_t os_thread_nanoseconds(void);
 double os_wall_clock_milliseconds(void);
 
 typedef struct {

@@ -102,7 +102,8 @@ static inline FreeRun *class_run(Heap *heap, unsigned size_class)
 // Running out of memory does not count: that is when collections must finish.
 static inline bool is_terminated(const Heap *heap)
 {
-    return atomic_load_explicit(&heap->guard->interrupts, memory_order_relaxed) & INTERRUPT_TERMINATE;
+    return atomic_load_explicit(&heap->guard->interrupts, memory_order_relaxed) & INTERRUPT_TERMINATE &&
+           guard_should_stop(heap->guard);
 }
 
 // allocate.c

@@ -49,8 +49,9 @@
         checked;                   \
     })
 // One of these can take long, and code may have any number of them without a loop or a call, so each polls.
-#define SLOW(function, ...) \
-    CHECKED(guard_should_stop(&iso->guard) ? throw_guard_failure(iso) : function(iso, pc, ##__VA_ARGS__))
+#define SLOW(function, ...)                                                 \
+    CHECKED(guard_stop_is_requested(&iso->guard) ? throw_guard_failure(iso) \
+                                                 : function(iso, pc, ##__VA_ARGS__))
 
 #define JUMP(label)                                                                              \
     do {                                                                                         \

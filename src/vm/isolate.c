@@ -73,5 +73,5 @@ Value throw_stack_overflow(Isolate *iso)
 
 Value throw_guard_failure(Isolate *iso)
 {
-    return guard_should_stop(&iso->guard) ? rethrow(iso, VALUE_TERMINATION) : throw_stack_overflow(iso);
+    return guard_stop_is_requested(&iso->guard) ? rethrow(iso, VALUE_TERMINATION) : throw_stack_overflow(iso);
 }

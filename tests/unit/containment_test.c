@@ -259,6 +259,59 @@ static void recursions_throw_on_any_stack(void **unused)
     check_in_processes(recursions, overflows_on_fiber);
 }
 
+static unsigned unchecked_calls, unchecked_failures;
+
+// With an argument, it first terminates its caller.
+static void make_unchecked_calls(vt_call *call)
+{
+    static const uint8_t bytes[50000];
+    vt_isolate *isolate = call->isolate;
+    if (call->argument_count)
+        vt_isolate_terminate(isolate);
+    vt_value class =
+        vt_template_instantiate(isolate, vt_function_template_new(isolate, &(vt_function_options){0}));
+    vt_value object = class ? vt_function_construct(isolate, class, 0, NULL) : NULL;
+    unchecked_calls++;
+    unchecked_failures +=
+        !object || !vt_object_set_named(isolate, object, "text", vt_string_new(isolate, "x")) ||
+        !vt_object_keys(isolate, object, VT_KEYS_ONLY_ENUMERABLE) || !vt_json_stringify(isolate, object) ||
+        !vt_string_from_latin1(isolate, bytes, sizeof bytes);
+}
+
+static void terminate_and_call(vt_call *call)
+{
+    vt_isolate_terminate(call->isolate);
+    unchecked_failures +=
+        !!vt_function_call(call->isolate, vt_call_argument(call, 0), vt_undefined(), 0, NULL);
+}
+
+static void terminate_and_spin(vt_call *call)
+{
+    vt_isolate_terminate(call->isolate);
+    while (vt_json_stringify(call->isolate, vt_call_argument(call, 0)))
+        continue;
+}
+
+static void callbacks_can_finish_but_not_go_on_for_ever(void **unused)
+{
+    static const vt_method methods[] = {{"unchecked", 0, make_unchecked_calls},
+                                        {"call", 1, terminate_and_call},
+                                        {"spin", 1, terminate_and_spin}};
+    static const char *const terminated[] = {"unchecked(1); for (;;);", "call(() => 1)", "spin({a: [1]})"};
+    platform = vt_platform_new(NULL);
+    open_host(0);
+    vt_object_define_methods(iso, vt_context_global(iso, vt_context_current(iso)), 3, methods, NULL);
+    for (size_t i = 0; i < sizeof terminated / sizeof *terminated; i++) {
+        assert_string_equal(run_script(iso, terminated[i]).text, "terminated");
+        vt_isolate_resume(iso);
+    }
+    run_script(iso, "n = 0; (function f() { try { [1].map(f) } finally { if (n++ < 40) unchecked() } })()");
+    assert_in_range(unchecked_calls, 30, 41);
+    assert_int_equal(unchecked_failures, 0);
+    vt_isolate_dispose(iso);
+    vt_platform_dispose(platform);
+}
+
 static bool meets_deadlines(vt_isolate *isolate)
 {
     double start = milliseconds_on(CLOCK_MONOTONIC);
@@ -308,6 +361,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(hogs_stay_within_the_limit),
         cmocka_unit_test(hogs_survive_a_refusal_by_the_system),
         cmocka_unit_test(recursions_throw_on_any_stack),
+        cmocka_unit_test(callbacks_can_finish_but_not_go_on_for_ever),
         cmocka_unit_test(deadlines_and_compiled_code_work_after_a_fork),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

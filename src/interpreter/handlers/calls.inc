@@ -41,7 +41,7 @@
         gather(next->registers + REG_FIRST_PARAMETER, regs, pc + op_info[op].length, count); \
         if (LIKELY(is_object_of(callee, CLASS_Function))) \
             TRY_TO_ENTER(next, callee, count, pc[1], op_info[op].length + count); \
-        if (guard_should_stop(&iso->guard)) \
+        if (guard_stop_is_requested(&iso->guard)) \
             CHECKED(throw_guard_failure(iso)); \
         Args args = OUTGOING_ARGS(next, count); \
         GIVE_AFTER_LIST(CHECKED(LIKELY(is_callable(callee)) ? call_in_place(iso, args) : slow_call(iso, pc, args))); \

@@ -27,7 +27,7 @@ static uint64_t reservation_of(size_t size)
 
 static void *try_to_reserve(size_t size)
 {
-    uint64_t total = reservations += reservation_of(size);
+    uint64_t total = atomic_fetch_add(&reservations, reservation_of(size)) + reservation_of(size);
     bool fits = total >> RESERVATION_COUNT_SHIFT <= MAX_WASM_LIVE_MEMORIES &&
                 total % (1ULL << RESERVATION_COUNT_SHIFT) <= MAX_WASM_RESERVED_BYTES / WASM_PAGE_SIZE;
     void *data = fits ? os_reserve_low(size) : NULL;

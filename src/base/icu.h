@@ -20,6 +20,7 @@ static inline bool icu_is_available(void) { return false; }
 #include <unicode/udat.h>
 #include <unicode/udateintervalformat.h>
 #include <unicode/udatpg.h>
+#include <unicode/uiter.h>
 #include <unicode/uldnames.h>
 #include <unicode/ulistformatter.h>
 #include <unicode/uloc.h>
@@ -35,7 +36,7 @@ static inline bool icu_is_available(void) { return false; }
 
 // clang-format off
 #define ICU_FUNCTIONS(X) \
-    X(u_errorName) X(u_getPropertyValueEnum) X(u_strToLower) X(u_strToUpper) \
+    X(u_errorName) X(u_getIntPropertyValue) X(u_getPropertyValueEnum) X(u_strToLower) X(u_strToUpper) \
     X(ubrk_close) X(ubrk_current) X(ubrk_following) X(ubrk_getRuleStatus) X(ubrk_next) X(ubrk_open) \
     X(ubrk_preceding) X(ubrk_setText) \
     X(ucal_clear) X(ucal_close) X(ucal_get) X(ucal_getCanonicalTimeZoneID) X(ucal_getKeywordValuesForLocale) \
@@ -45,7 +46,7 @@ static inline bool icu_is_available(void) { return false; }
     X(ucol_clone) X(ucol_close) X(ucol_closeElements) X(ucol_countAvailable) X(ucol_getAttribute) \
     X(ucol_getAvailable) X(ucol_getContractionsAndExpansions) X(ucol_getKeywordValues) \
     X(ucol_getKeywordValuesForLocale) X(ucol_next) X(ucol_open) X(ucol_openElements) X(ucol_setAttribute) \
-    X(ucol_setText) X(ucol_strcoll) \
+    X(ucol_setText) X(ucol_strcoll) X(ucol_strcollIter) \
     X(ucurr_getDefaultFractionDigits) X(ucurr_getName) \
     X(udat_close) X(udat_formatCalendar) X(udat_formatForFields) X(udat_open) X(udat_toPattern) \
     X(udatpg_close) X(udatpg_getBestPatternWithOptions) X(udatpg_getDefaultHourCycle) \
@@ -55,6 +56,7 @@ static inline bool icu_is_available(void) { return false; }
     X(uenum_close) X(uenum_next) \
     X(ufieldpositer_close) X(ufieldpositer_next) X(ufieldpositer_open) \
     X(ufmtval_getString) X(ufmtval_nextPosition) \
+    X(uiter_setString) \
     X(uldn_close) X(uldn_keyValueDisplayName) X(uldn_localeDisplayName) X(uldn_openForContext) \
     X(uldn_regionDisplayName) X(uldn_scriptDisplayName) \
     X(ulistfmt_close) X(ulistfmt_closeResult) X(ulistfmt_formatStringsToResult) X(ulistfmt_openForType) \

@@ -87,6 +87,10 @@
 // Characters in a string that Temporal parses, so that parsing needs no poll. RangeError.
 #define MAX_TEMPORAL_TEXT_LENGTH (1U << 20)
 
+// Combining marks in a row, in a long text that a collator compares. ICU sorts them in quadratic time, and
+// cannot poll meanwhile. RangeError.
+#define MAX_COLLATED_MARKS 1000U
+
 // Bytes in a time zone's file. The largest that IANA's data gives has 4 KB. A larger one is no zone.
 #define MAX_TIME_ZONE_FILE_SIZE (64U * 1024)
 

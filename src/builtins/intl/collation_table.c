@@ -180,6 +180,10 @@ static NOINLINE int compare_any_text(const CollationTable *table, const String *
 
 int collation_table_compare(const CollationTable *table, const String *a, const String *b)
 {
+    // This does not poll.
+    enum { MAX_LENGTH = 1 << 14 };
+    if (UNLIKELY(MIN(string_length(a), string_length(b)) > MAX_LENGTH))
+        return ORDER_UNKNOWN;
     if (UNLIKELY((a->cell.flags | b->cell.flags) & STRING_WIDE || table->is_numeric))
         return compare_any_text(table, a, b);
     return compare_by_ranks(table, text_latin1(a->chars, string_length(a)),

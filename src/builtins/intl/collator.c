@@ -1,6 +1,6 @@
 // collator.c: Intl.Collator and localeCompare.
-#include "base/text_search.h"
 #include "builtins/intl/collation_table.h"
+#include "builtins/intl/collation_text.h"
 #include "builtins/intl/locale_methods.h"
 #include "builtins/intl/service.h"
 #include "builtins/string/methods.h"
@@ -10,7 +10,7 @@
 enum { SENSITIVITY_BASE, SENSITIVITY_ACCENT, SENSITIVITY_CASE, SENSITIVITY_VARIANT };
 
 // ICU makes this many comparisons in about the time that a table takes to derive.
-enum { COMPARISONS_BEFORE_TABLE = 10000, SHORT_TEXT = 128 };
+enum { COMPARISONS_BEFORE_TABLE = 10000 };
 
 // See open_collator().
 #define SETTING(attribute, value) (char)('a' + (attribute)), (char)('a' + (value))
@@ -60,18 +60,7 @@ static NOINLINE Value compare_with_icu(Isolate *iso, IcuResource *resource, Text
     UCollator *collator = TRY_HANDLE(iso, resource);
     if (is_hole(resource->derived) && ++resource->state > COMPARISONS_BEFORE_TABLE)
         STORE(iso, resource, derived, TRY(collation_table_new(iso, collator)));
-    Text texts[] = {a, b};
-    UChar buffers[2][SHORT_TEXT];
-    for (int i = 0; i < 2; i++) {
-        if (texts[i].is_wide || texts[i].length > SHORT_TEXT) {
-            texts[i] = TRY_UTF16(iso, texts[i]);
-        } else {
-            text_copy(buffers[i], true, texts[i]);
-            texts[i].utf16 = buffers[i];
-        }
-    }
-    return from_int(
-        icu.ucol_strcoll(collator, texts[0].utf16, (int32_t)a.length, texts[1].utf16, (int32_t)b.length));
+    return collate_with_icu(iso, collator, a, b);
 }
 
 static NOINLINE Value compare_thoroughly(Isolate *iso, IcuResource *resource, const String *a,

@@ -25,10 +25,3 @@ typedef struct {
 Value append_date(Output *out, DateLayout *layout, ZonedTime when);
 // #sec-partitiondatetimerangepattern. Both have the same zone.
 Value append_date_range(Output *out, DateLayout *layout, HourCycle cycle, const ZonedTime range[2]);
-
-// date_range.c needs these too.
-
-// Gives the offset in milliseconds, as an int32.
-Value offset_of(Isolate *iso, ZonedTime when);
-// Gives an ICU_CALENDAR that is in use and set to the time. There are two for each zone, by `index`.
-Value find_icu_calendar(Isolate *iso, String *locale, ZonedTime when, int index);

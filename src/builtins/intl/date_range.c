@@ -1,5 +1,5 @@
 // date_range.c: formats a range of dates, with ICU's interval patterns.
-#include "builtins/intl/date_layout.h"
+#include "builtins/intl/date_words.h"
 
 static Value find_range_resource(Isolate *iso, const DateLayout *layout, HourCycle cycle)
 {

@@ -155,8 +155,11 @@ typedef struct {
 typedef struct {
     Object object;
     Segmenter *segmenter;
-    String *string, *wide_string; // flat; the second is null until ICU needs it
-    uint64_t turn;                // at the break iterator, which segmenters share
+    String *string; // flat
+    String *window; // the part of it that ICU has, in UTF-16; null until there is one
+    uint32_t window_start;
+    bool is_anchored; // the window starts at a boundary
+    uint64_t turn;    // at the break iterator, which segmenters share
 } Segments;
 
 typedef struct {

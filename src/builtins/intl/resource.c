@@ -7,6 +7,7 @@
 #include <stdarg.h>
 
 #include "base/text_search.h"
+#include "vm/long_pass.h"
 
 enum { KB = 1024, ENTRY_COST = 512, MAX_TABLE_COST = 32 * KB * KB, LIMITS_PER_TABLE = 8 };
 
@@ -216,7 +217,7 @@ Value widen(Isolate *iso, Text text)
 {
     void *chars;
     Value wide = TRY(string_allocate(iso, text.length, true, &chars));
-    text_copy(chars, true, text);
+    TRY(copy_text(iso, chars, true, text));
     return wide;
 }
 

@@ -2,7 +2,11 @@
 //
 // Segmenters of one locale and granularity share one of ICU's break iterators. Segments take turns at it: one
 // whose turn has passed gives it its text again.
+//
+// ICU sees only a window of a long text. It cannot poll, and for scripts without spaces it takes uncounted
+// memory in proportion to what it sees.
 #include "builtins/intl/service.h"
+#include "vm/long_pass.h"
 
 #define GRANULARITIES "grapheme word sentence"
 enum { GRAPHEME, WORD, SENTENCE };
@@ -31,20 +35,64 @@ static Value segmenter_segment(Isolate *iso, Value receiver, Args args)
     return from_cell(segments);
 }
 
-// Gives the resource, with this text in its break iterator.
-static Value take_turn(Isolate *iso, Segments *segments)
+// A boundary counts if the window has this much text on both sides of it, or all that there is.
+enum { CONTEXT_LENGTH = 2048, WINDOW_REACH = 8 * CONTEXT_LENGTH };
+
+typedef struct {
+    uint32_t start, end;
+} Span;
+
+static Value move_window(Isolate *iso, Segments *segments, Span span, bool is_anchored)
 {
     IcuResource *resource = segments->segmenter->base.resource;
-    if (LIKELY(resource->handle && resource->state == segments->turn && segments->turn))
-        return from_cell(resource);
-    Text text = flat_text(segments->string);
-    if (!segments->wide_string)
-        STORE(iso, segments, wide_string, text.is_wide ? segments->string : as_string(TRY(widen(iso, text))));
+    Text text = text_slice(flat_text(segments->string), span.start, span.end);
+    bool is_usable = text.is_wide && text.length == string_length(segments->string);
+    STORE(iso, segments, window, is_usable ? segments->string : as_string(TRY(widen(iso, text))));
+    segments->window_start = span.start;
+    segments->is_anchored = is_anchored || !span.start;
     UErrorCode status = U_ZERO_ERROR;
-    icu.ubrk_setText(TRY_HANDLE(iso, resource), segments->wide_string->chars, (int32_t)text.length, &status);
-    TRY(check_icu(iso, status));
+    UBreakIterator *breaks = TRY_HANDLE(iso, resource);
     segments->turn = ++resource->state;
-    return from_cell(resource);
+    icu.ubrk_setText(breaks, segments->window->chars, (int32_t)text.length, &status);
+    return check_icu(iso, status);
+}
+
+// Leaves the break iterator at the segment's end. False if the window is too small to be sure.
+static bool find_in_window(const Segments *segments, uint32_t position, bool is_start, Span *segment)
+{
+    UBreakIterator *breaks = segments->segmenter->base.resource->handle;
+    int32_t start = (int32_t)(position - segments->window_start),
+            length = (int32_t)string_length(segments->window);
+    if (start < 0 || start >= length)
+        return false;
+    if (!is_start)
+        start = icu.ubrk_preceding(breaks, icu.ubrk_following(breaks, start));
+    int32_t end =
+        icu.ubrk_current(breaks) == start ? icu.ubrk_next(breaks) : icu.ubrk_following(breaks, start);
+    // ICU finds no boundary only if it has run out of memory.
+    if (start < 0 || end <= start)
+        start = (int32_t)(position - segments->window_start), end = length;
+    *segment = (Span){segments->window_start + (uint32_t)start, segments->window_start + (uint32_t)end};
+    return (segments->is_anchored || start >= CONTEXT_LENGTH) &&
+           (end + CONTEXT_LENGTH <= length ||
+            segments->window_start + (uint32_t)length == string_length(segments->string));
+}
+
+// #sec-findboundary, in both directions. `is_start` says that `position` is known to be a boundary.
+static Value find_segment(Isolate *iso, Segments *segments, uint32_t position, bool is_start, Span *segment)
+{
+    // A window that grew for one long segment is not used again.
+    bool has_window = segments->turn && segments->turn == segments->segmenter->base.resource->state &&
+                      string_length(segments->window) <= 2 * WINDOW_REACH;
+    for (uint32_t reach = WINDOW_REACH; !has_window || !find_in_window(segments, position, is_start, segment);
+         reach *= 2) {
+        TRY(poll_if_long(iso, reach));
+        Span span = {is_start ? position : position - MIN(position, reach),
+                     MIN(position + reach, string_length(segments->string))};
+        TRY(move_window(iso, segments, span, is_start));
+        has_window = true;
+    }
+    return VALUE_UNDEFINED;
 }
 
 // Below the combining marks, only a carriage return joins what follows it.
@@ -57,26 +105,17 @@ static bool is_lone_character(const Segments *segments, uint32_t index)
            next < FIRST_COMBINING_MARK && c != '\r';
 }
 
-// #sec-createsegmentdataobject, for the segment that starts at `*index`. Moves that to its end.
-static Value take_segment(Isolate *iso, Segments *segments, uint32_t *index)
+// #sec-createsegmentdataobject, for the segment that was found last.
+static Value segment_data(Isolate *iso, const Segments *segments, Span segment)
 {
-    uint32_t start = *index, end = start + 1;
-    Value is_word = VALUE_HOLE;
-    if (!is_lone_character(segments, start)) {
-        UBreakIterator *breaks = ((IcuResource *)as_pointer(TRY(take_turn(iso, segments))))->handle;
-        end = (uint32_t)(icu.ubrk_current(breaks) == (int32_t)start
-                             ? icu.ubrk_next(breaks)
-                             : icu.ubrk_following(breaks, (int32_t)start));
-        if (segments->segmenter->granularity == WORD)
-            is_word = from_bool(icu.ubrk_getRuleStatus(breaks) >= UBRK_WORD_NONE_LIMIT);
-        if (end <= start || end > string_length(segments->string))
-            return throw_icu_error(iso, U_MEMORY_ALLOCATION_ERROR);
-    }
-    *index = end;
-    Value values[] = {TRY(string_slice(iso, segments->string, start, end)), from_int((int32_t)start),
-                      from_cell(segments->string), is_word};
-    return from_cell(result_new(iso, is_hole(is_word) ? RESULT_SEGMENT : RESULT_WORD,
-                                (Args){values, ARRAY_LENGTH(values) - is_hole(is_word)}));
+    const Segmenter *segmenter = segments->segmenter;
+    bool has_words = segmenter->granularity == WORD;
+    bool is_word =
+        has_words && icu.ubrk_getRuleStatus(segmenter->base.resource->handle) >= UBRK_WORD_NONE_LIMIT;
+    Value values[] = {TRY(string_slice(iso, segments->string, segment.start, segment.end)),
+                      from_int((int32_t)segment.start), from_cell(segments->string), from_bool(is_word)};
+    return from_cell(result_new(iso, has_words ? RESULT_WORD : RESULT_SEGMENT,
+                                (Args){values, ARRAY_LENGTH(values) - !has_words}));
 }
 
 // #sec-%intlsegmentsprototype%.containing
@@ -86,9 +125,9 @@ static Value segments_containing(Isolate *iso, Value receiver, Args args)
     double position = TRY_NUMBER(to_integer_or_infinity(iso, arg(args, 0)));
     if (position < 0 || position >= string_length(segments->string))
         return VALUE_UNDEFINED;
-    UBreakIterator *breaks = ((IcuResource *)as_pointer(TRY(take_turn(iso, segments))))->handle;
-    uint32_t start = (uint32_t)icu.ubrk_preceding(breaks, icu.ubrk_following(breaks, (int32_t)position));
-    return take_segment(iso, segments, &start);
+    Span segment;
+    TRY(find_segment(iso, segments, (uint32_t)position, false, &segment));
+    return segment_data(iso, segments, segment);
 }
 
 static Value segments_iterator(Isolate *iso, Value receiver, Args args)
@@ -103,9 +142,14 @@ static Value segments_iterator(Isolate *iso, Value receiver, Args args)
 static Value step(Isolate *iso, Object *object)
 {
     SegmentIterator *iterator = (SegmentIterator *)object;
-    return iterator->index < string_length(iterator->segments->string)
-               ? take_segment(iso, iterator->segments, &iterator->index)
-               : VALUE_HOLE;
+    Segments *segments = iterator->segments;
+    if (iterator->index == string_length(segments->string))
+        return VALUE_HOLE;
+    Span segment = {iterator->index, iterator->index + 1};
+    if (!is_lone_character(segments, segment.start))
+        TRY(find_segment(iso, segments, segment.start, true, &segment));
+    iterator->index = segment.end;
+    return segment_data(iso, segments, segment);
 }
 
 static Value iterator_next(Isolate *iso, Value receiver, Args args)
@@ -145,7 +189,7 @@ const IntrinsicSpec SegmentIteratorPrototype_spec = {PROPERTIES(iterator_propert
 
 const ClassInfo Segmenter_class = SERVICE_CLASS(Segmenter, base.bound_function);
 const ClassInfo Segments_class = {.size = sizeof(Segments),
-                                  .gc.references = REFERENCES(Segments, segmenter, wide_string)};
+                                  .gc.references = REFERENCES(Segments, segmenter, window)};
 const ClassInfo SegmentIterator_class = {.size = sizeof(SegmentIterator),
                                          .gc.references = REFERENCES(SegmentIterator, segments, segments),
                                          .next = iterator_next,

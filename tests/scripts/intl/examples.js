@@ -21,6 +21,7 @@ if (globalThis.Intl) {
   assertEqual(date('en-u-ca-hebrew', { dateStyle: 'long' }, Date.UTC(2024, 2, 15)), '5 Adar II 5784');
   assertEqual(date('en-u-ca-hebrew', { dateStyle: 'long' }, Date.UTC(2023, 2, 15)), '22 Adar 5783');
   assertEqual(date('zh-u-ca-chinese', { dateStyle: 'long' }, Date.UTC(2020, 4, 23)), '2020庚子年闰四月初一');
+  assertEqual(date('zh-u-ca-chinese', { month: 'long' }, Date.UTC(1987, 7, 10)), '闰六月'); // ICU 72 has the seventh
   assertEqual(date('en-u-nu-adlm', { day: 'numeric' }), '𞥑𞥔');
   assertEqual(new Date(NaN).toLocaleDateString('bad locale'), 'Invalid Date');
 

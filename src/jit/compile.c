@@ -16,16 +16,20 @@ static void print_heading(const Compilation *c)
            kinds[c->entry_kind]);
 }
 
-static ValueArray *list_constants(Isolate *iso, const WordMap *constants)
+// Gives the number of those that are held weakly, or else of the others. `list` may be null.
+static uint32_t list_constants(const WordMap *constants, bool weak, Value *list)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < constants->capacity; i++)
-        count += constants->entries[i].used && is_reference(constants->entries[i].key);
-    ValueArray *list = cell_try_new(iso, CELL_ValueArray, sizeof(ValueArray) + count * sizeof(Value));
-    for (uint32_t i = 0; list && i < constants->capacity; i++)
-        if (constants->entries[i].used && is_reference(constants->entries[i].key))
-            list->items[list->cell.aux++].bits = constants->entries[i].key;
-    return list;
+    for (uint32_t i = 0; i < constants->capacity; i++) {
+        Value value = {constants->entries[i].key};
+        if (!constants->entries[i].used || !is_reference(value.bits) ||
+            weak != (as_cell(value)->kind == CELL_Object || as_cell(value)->kind == CELL_Environment))
+            continue;
+        if (list)
+            list[count] = value;
+        count++;
+    }
+    return count;
 }
 
 static void *append_table(uint8_t **cursor, const void *items, size_t size)
@@ -41,10 +45,15 @@ static CompiledCode *new_compiled_code(const Graph *g)
     size_t frames = g->frames.count * sizeof(SourceFrame), snapshots = g->snapshots.count * sizeof(Snapshot),
            slots = g->slots.count * sizeof(SnapshotSlot);
     Bytes *tables = cell_try_new(iso, CELL_Bytes, sizeof(Bytes) + frames + snapshots + slots);
-    ValueArray *constants = list_constants(iso, &g->constants);
-    if (!tables || !constants)
+    ValueArray *constants =
+        cell_try_new(iso, CELL_ValueArray,
+                     sizeof(ValueArray) + list_constants(&g->constants, false, NULL) * sizeof(Value));
+    size_t size = sizeof(CompiledCode) + list_constants(&g->constants, true, NULL) * sizeof(Value);
+    CompiledCode *compiled = tables && constants ? cell_try_new(iso, CELL_CompiledCode, size) : NULL;
+    if (!compiled)
         return NULL;
-    CompiledCode *compiled = cell_new(iso, CELL_CompiledCode, sizeof(CompiledCode));
+    constants->cell.aux = list_constants(&g->constants, false, constants->items);
+    compiled->object_count = list_constants(&g->constants, true, compiled->objects);
     const Frame *frame = g->compilation->frame;
     uint8_t *cursor = tables->data;
     compiled->constants = constants;

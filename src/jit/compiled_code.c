@@ -61,15 +61,34 @@ void note_discarded_code(Code *code)
     code->deopt_count += code->deopt_count < UINT8_MAX;
 }
 
-__attribute__((no_sanitize_address)) static void keep_code_on_stack(Isolate *iso, const uintptr_t *from,
-                                                                    const uintptr_t *to)
+typedef void CodeVisitor(CompiledCode *compiled, void *context);
+
+__attribute__((no_sanitize("address", "thread"))) static void
+visit_code_in(Isolate *iso, const uintptr_t *from, const uintptr_t *to, CodeVisitor *visit, void *context)
 {
+    const MachineCode *last = NULL;
     for (const uintptr_t *word = from; word < to; word++) {
         const MachineCode *machine = code_space_find(iso->code_space, *word);
-        if (machine && machine->on_exit == take_exit)
-            ((CompiledCode *)machine->owner)->outlived_collection = false;
+        if (machine && machine != last && machine->on_exit == take_exit)
+            visit((last = machine)->owner, context);
     }
 }
+
+// All that may be running, since a stack has an address in it.
+static void visit_running_code(Isolate *iso, CodeVisitor *visit, void *context)
+{
+    visit_code_in(iso, __builtin_frame_address(0), (uintptr_t *)iso->heap.stack_base, visit, context);
+    for (const SavedStack *saved = iso->saved_stacks; saved; saved = saved->next)
+        visit_code_in(iso, saved->words, saved->words + saved->count, visit, context);
+}
+
+static void keep_objects(CompiledCode *compiled, void *tracer)
+{
+    trace_slots(tracer, compiled->objects, compiled->object_count);
+}
+void trace_running_code(Isolate *iso, Tracer *tracer) { visit_running_code(iso, keep_objects, tracer); }
+
+static void keep_code(CompiledCode *compiled, void *unused) { compiled->outlived_collection = false; }
 
 // After a full collection. Tracing a closure updates its entry, so none points to code that was discarded
 // before the collection began. All on the list are marked, so relinking them needs no barrier.
@@ -77,9 +96,7 @@ void release_discarded_code(Isolate *iso)
 {
     if (!iso->jit || !iso->jit->discarded)
         return;
-    keep_code_on_stack(iso, __builtin_frame_address(0), (uintptr_t *)iso->heap.stack_base);
-    for (const SavedStack *saved = iso->saved_stacks; saved; saved = saved->next)
-        keep_code_on_stack(iso, saved->words, saved->words + saved->count);
+    visit_running_code(iso, keep_code, NULL);
     for (CompiledCode **link = &iso->jit->discarded, *compiled; (compiled = *link);) {
         if (compiled->outlived_collection)
             *link = compiled->next;
@@ -97,5 +114,24 @@ static void free_machine_code(Isolate *iso, void *cell)
     code_space_free_word(iso->code_space, compiled->validity.alarm);
 }
 
+static void trace_objects(void *cell, Tracer *tracer)
+{
+    if (!trace_defer_weak(tracer, cell))
+        keep_objects(cell, tracer);
+}
+
+static void invalidate_if_object_died(Isolate *iso, void *cell)
+{
+    CompiledCode *compiled = cell;
+    for (uint32_t i = 0; i < compiled->object_count; i++) {
+        if (!heap_is_live(&iso->heap, as_cell(compiled->objects[i]))) {
+            compiled->object_count = 0;
+            watchpoint_fire(&compiled->validity);
+        }
+    }
+}
+
 const CellInfo CompiledCode_cell = {.references = REFERENCES(CompiledCode, next, tables),
+                                    .trace = trace_objects,
+                                    .clear_weak = invalidate_if_object_died,
                                     .finalize = free_machine_code};

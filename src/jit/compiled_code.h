@@ -3,7 +3,8 @@
 // Invariants:
 // - Compiled code is a watchpoint that depends on all that it assumes. It tests its alarm on entry and after
 //   every call that can run a script.
-// - It keeps alive every cell that it embeds.
+// - It keeps alive the objects and environments that it embeds only while it runs, and is invalid once one of
+//   them has died. It keeps all its other constants alive.
 // - Discarded code is kept until no closure and no frame can still point into it.
 #pragma once
 
@@ -82,6 +83,8 @@ typedef struct CompiledCode {
     uint8_t entry_kind;
     bool is_discarded;
     bool outlived_collection; // a full one has ended since it was discarded
+    uint32_t object_count;
+    Value objects[]; // weak
 } CompiledCode;
 
 typedef struct JitState {
@@ -104,6 +107,7 @@ void discard_compiled_code(Isolate *iso, CompiledCode *compiled);
 // Makes the function warm up again, and for longer.
 void note_discarded_code(Code *code);
 void release_discarded_code(Isolate *iso);
+void trace_running_code(Isolate *iso, Tracer *tracer);
 
 // exits.c
 ExitHandler take_exit;

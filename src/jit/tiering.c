@@ -76,6 +76,7 @@ static void trace_roots(Isolate *iso, Tracer *tracer)
     if (!iso->jit)
         return;
     trace_slot(tracer, &iso->jit->discarded);
+    trace_running_code(iso, tracer);
     trace_compile_jobs(iso, tracer);
 }
 

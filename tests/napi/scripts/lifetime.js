@@ -13,8 +13,6 @@ must('set_instance_data', 2, NULL, NULL);
 print(must('get_instance_data'), showOutcome(probe('get_instance_data', [], { through: legacy })));
 
 async function references() {
-  // Compiled code holds on to the variables of a function's only closure, so show() first makes two.
-  show([{}, {}]);
   const handles = [{ kept: 1 }, Symbol('local'), 'text'].map(value => must('create_reference', value, 1));
   const traceAll = name => handles.forEach(handle => trace(name, handle));
   await collect();

@@ -148,7 +148,8 @@ void vt_isolate_step_in(vt_isolate *isolate, vt_visit *visit)
 
 static void trace_open_things(const ContextEntries *contexts, const vt_try_catch *try_catch, Tracer *tracer)
 {
-    trace_slots(tracer, contexts->items, 2 * (size_t)contexts->count);
+    if (contexts->count)
+        trace_slots(tracer, contexts->items, 2 * (size_t)contexts->count);
     for (; try_catch; try_catch = try_catch->outer) {
         trace_slot(tracer, &try_catch->exception);
         trace_slot(tracer, &try_catch->message);

@@ -23,17 +23,22 @@ static uint64_t build_id_among(const char *notes, const Segment *segment)
     return 0;
 }
 
+// The base is zero in an executable that is not position-independent.
+static const char *contents_of(const struct dl_phdr_info *file, const Segment *segment)
+{
+    return (const char *)(file->dlpi_addr + segment->p_vaddr);
+}
+
 static uint64_t identity_of(const struct dl_phdr_info *file)
 {
     const Segment *end = file->dlpi_phdr + file->dlpi_phnum;
     uint64_t identity = 0;
     for (const Segment *segment = file->dlpi_phdr; segment < end; segment++)
-        if (segment->p_type == PT_NOTE &&
-            (identity = build_id_among((const char *)file->dlpi_addr + segment->p_vaddr, segment)))
+        if (segment->p_type == PT_NOTE && (identity = build_id_among(contents_of(file, segment), segment)))
             return identity;
     for (const Segment *segment = file->dlpi_phdr; segment < end; segment++)
         if (segment->p_type == PT_LOAD && segment->p_flags & PF_X)
-            identity += stable_hash((const char *)file->dlpi_addr + segment->p_vaddr, segment->p_filesz);
+            identity += stable_hash(contents_of(file, segment), segment->p_filesz);
     return identity | 1;
 }
 

@@ -112,7 +112,7 @@ typedef struct {
 
 static inline WasmReader reader_of(Span span)
 {
-    return (WasmReader){.next = span.bytes, .end = span.bytes + span.size};
+    return (WasmReader){.next = span.bytes, .end = span.size ? span.bytes + span.size : span.bytes};
 }
 
 // False with the reader's error set if the source is no valid module, or the guard says to stop. `worker` may

@@ -17,8 +17,12 @@ Paths are within the suite; the default is core and js-api.
 const KNOWN_FAILURES = path.join(common.root, 'tests/wasm/known-failures.txt');
 // It takes minutes and gigabytes, so it runs only when it is named.
 const ON_REQUEST = /limits\.any/;
-// The harness needs `self`, and reports through a callback. One test of tables calls a helper that only another defines.
-const BEFORE_HARNESS = 'globalThis.self = globalThis; globalThis.nulls = count => Array(count).fill(null)';
+// The harness needs `self`, and reports through a callback. Two tests call helpers that they do not include.
+const BEFORE_HARNESS = `globalThis.self = globalThis;
+  var nulls = count => Array(count).fill(null);
+  var assertEquals = (expected, actual) => assert_equals(actual, expected);
+  var assert_throws = (error, action) => assert_throws_js(error.constructor, action);
+  var promise_rejects = (test, error, promise) => promise_rejects_js(test, error.constructor, promise);`;
 const REPORTER = `add_result_callback(t => print((t.status ? 'FAIL ' : 'PASS ') + t.name + (t.status ? '\\t' + t.message : '')))`;
 
 const options = common.parseCommandLine(USAGE, { shell: common.defaultShell, flags: '', jobs: common.coreCount });
@@ -32,7 +36,7 @@ function harnessed(suite, file) {
   const includes = [...fs.readFileSync(file, 'utf8').matchAll(/^\/\/ META: script=(.*)/gm)].map(([, script]) =>
     path.resolve(path.dirname(file), script.replace('/wasm/jsapi', `${suite}/js-api`)),
   );
-  return ['-e', BEFORE_HARNESS, `${suite}/harness/testharness.js`, '-e', REPORTER, ...includes, file];
+  return [...(ON_REQUEST.test(file) ? ['--max-heap-size=10000'] : []), '-e', BEFORE_HARNESS, `${suite}/harness/testharness.js`, '-e', REPORTER, ...includes, file];
 }
 
 async function main() {

@@ -5,8 +5,8 @@
 static Value compile(Isolate *iso, const void *bytes, size_t size)
 {
     TRY(wasm_check_permission(iso, "Module"));
-    TRY(wasm_check_module_size(iso, size, "Module"));
-    return wasm_compile_bytes(iso, (Span){bytes, (uint32_t)size}, (CompileOptions){0}, "Module");
+    return wasm_compile_bytes(iso, (Span){bytes, (uint32_t)MIN(size, UINT32_MAX)}, (CompileOptions){0},
+                              "Module");
 }
 
 vt_value vt_wasm_module_compile(vt_isolate *isolate, const void *bytes, size_t size)

@@ -81,7 +81,8 @@ Location slot_of(Allocator *a, LiveValue *value)
     }
     SlotGroup *group = value->group;
     if (group->slot == NEVER) {
-        uint32_t slot = 0;
+        enum { MAX_SLOTS_SEARCHED = 256 };
+        uint32_t slot = a->slots.count - MIN(a->slots.count, MAX_SLOTS_SEARCHED);
         while (slot < a->slots.count && a->slots.items[slot].end >= group->start &&
                a->slots.items[slot].start <= group->end)
             slot++;
@@ -342,6 +343,9 @@ void perform_moves(Allocator *a)
         }
         if (!blocked)
             break;
+        // The code is dropped then.
+        if (ir_should_stop(a->fn))
+            count = 0;
         if (count < before)
             continue;
         Location parked = blocked->to;

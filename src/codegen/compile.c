@@ -21,7 +21,7 @@ PreparedCode *codegen_prepare(const CodeSpace *space, IrFunction *fn, FILE *list
     verify_in_debug_builds(fn);
     ir_remove_dead_code(fn);
     ir_split_critical_edges(fn);
-    ir_analyze_flow(fn);
+    ir_find_loops(fn);
     if (listing)
         ir_print(fn, listing);
     return emit_function(space, fn);

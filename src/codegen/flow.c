@@ -4,12 +4,13 @@
 // loop is a range of blocks.
 #include "codegen/passes.h"
 
-uint32_t ir_predecessor_index(const IrBlock *block, const IrBlock *predecessor)
+// Predecessors are mostly asked for in their order.
+uint32_t ir_predecessor_index(IrBlock *block, const IrBlock *predecessor)
 {
-    uint32_t i = 0;
+    uint32_t i = block->last_found < block->predecessors.count ? block->last_found : 0;
     while (block->predecessors.items[i] != predecessor)
-        i++;
-    return i;
+        i = i + 1 < block->predecessors.count ? i + 1 : 0;
+    return block->last_found = i;
 }
 
 void ir_remove_edge(IrBlock *from, IrBlock *to)
@@ -37,17 +38,26 @@ IrBlock *ir_common_dominator(IrBlock *a, IrBlock *b)
 static void analyze_predecessors(IrBlock *block)
 {
     bool all_cold = block->index > 0;
-    block->dominator = block->loop_end = NULL;
+    block->loop_end = NULL;
     for (uint32_t i = 0; i < block->predecessors.count; i++) {
         IrBlock *from = block->predecessors.items[i];
-        if (from->index < block->index) {
-            block->dominator = block->dominator ? ir_common_dominator(block->dominator, from) : from;
+        if (from->index < block->index)
             all_cold &= from->cold;
-        } else if (!block->loop_end || from->index > block->loop_end->index) {
+        else if (!block->loop_end || from->index > block->loop_end->index)
             block->loop_end = from;
-        }
     }
     block->cold |= all_cold;
+}
+
+// From the last predecessor, since a chain of branches to one block is then climbed only once.
+static void find_dominator(IrBlock *block)
+{
+    block->dominator = NULL;
+    for (uint32_t i = block->predecessors.count; i-- > 0;) {
+        IrBlock *from = block->predecessors.items[i];
+        if (from->index < block->index)
+            block->dominator = block->dominator ? ir_common_dominator(block->dominator, from) : from;
+    }
 }
 
 static void number_dominator_tree(IrFunction *fn)
@@ -93,15 +103,36 @@ static void find_dead_ends(IrFunction *fn)
     }
 }
 
-bool ir_analyze_flow(IrFunction *fn)
+// Whatever can only end in an exit is cold, such as the call that reports a failed assertion.
+static void find_doomed_blocks(IrFunction *fn)
+{
+    for (uint32_t i = fn->blocks.count; --i > 0;) {
+        IrBlock *block = fn->blocks.items[i];
+        bool is_doomed = !block->loop_end && block->last->op != IR_RETURN;
+        for (uint32_t k = 0; is_doomed && k < block->successors.count; k++)
+            is_doomed = block->successors.items[k]->index > i && block->successors.items[k]->is_doomed;
+        block->is_doomed = is_doomed;
+        block->cold |= is_doomed;
+    }
+}
+
+void ir_find_loops(IrFunction *fn)
 {
     for (uint32_t i = 0; i < fn->blocks.count; i++)
         fn->blocks.items[i]->index = i;
     IR_FOR_EACH_BLOCK(block, fn)
         analyze_predecessors(block);
-    number_dominator_tree(fn);
     nest_loops(fn);
     find_dead_ends(fn);
+    find_doomed_blocks(fn);
+}
+
+bool ir_analyze_flow(IrFunction *fn)
+{
+    ir_find_loops(fn);
+    IR_FOR_EACH_BLOCK(block, fn)
+        find_dominator(block);
+    number_dominator_tree(fn);
     IR_FOR_EACH_BLOCK(block, fn) {
         for (uint32_t i = 0; block->loop_end && i < block->predecessors.count; i++) {
             IrBlock *from = block->predecessors.items[i];

@@ -1,5 +1,6 @@
 // ir.c: the builder. Each operation is folded as it is added, so clients need no special cases for constants.
 #include "codegen/passes.h"
+#include "codegen/vector.h"
 
 #define AS_INFO(name, flags, types) {#name, flags, types},
 const IrOpInfo ir_op_info[IR_OP_COUNT] = {IR_OPS(AS_INFO)};
@@ -144,14 +145,31 @@ static IrNode *divide_unsigned_by_constant(IrFunction *fn, IrNode *a, uint32_t d
                       ir_binary_immediate(fn, IR_SHR, ir_binary(fn, IR_ADD, high, wide), shift));
 }
 
+// The same for 64 bits, where that sum is halved early so that it fits. A signed dividend loses its sign
+// meanwhile.
+static IrNode *divide_wide_by_constant(IrFunction *fn, bool is_signed, IrNode *a, uint64_t divisor)
+{
+    int shift = 64 - __builtin_clzll(divisor - 1);
+    uint64_t multiplier = (uint64_t)(((unsigned __int128)((1ULL << shift) - divisor) << 64) / divisor + 1);
+    IrNode *sign = is_signed ? ir_binary_immediate(fn, IR_SAR, a, 63) : ir_i64(fn, 0);
+    a = ir_binary(fn, IR_SUB, ir_binary(fn, IR_XOR, a, sign), sign);
+    IrNode *high = ir_multiply_high(fn, a, ir_i64(fn, multiplier));
+    IrNode *half =
+        ir_binary(fn, IR_ADD, ir_binary_immediate(fn, IR_SHR, ir_binary(fn, IR_SUB, a, high), 1), high);
+    return ir_binary(fn, IR_SUB,
+                     ir_binary(fn, IR_XOR, ir_binary_immediate(fn, IR_SHR, half, shift - 1), sign), sign);
+}
+
 IrNode *ir_binary(IrFunction *fn, IrOp op, IrNode *a, IrNode *b)
 {
     bool is_signed = op == IR_DIV || op == IR_REM;
     // An unsigned division by a power of two is folded.
-    if (op >= IR_DIV && op <= IR_UREM && a->type == IR_I32 && ir_is_constant(b) && b->immediate > 1 &&
-        (is_signed || b->immediate & (b->immediate - 1))) {
-        IrNode *quotient =
-            (is_signed ? divide_by_constant : divide_unsigned_by_constant)(fn, a, (uint32_t)b->immediate);
+    if (op >= IR_DIV && op <= IR_UREM && !ir_is_float(a->type) && ir_is_constant(b) && b->immediate > 1 &&
+        !ir_is_constant(a) && (is_signed || b->immediate & (b->immediate - 1))) {
+        IrNode *quotient = a->type == IR_I64
+                               ? divide_wide_by_constant(fn, is_signed, a, (uint64_t)b->immediate)
+                           : is_signed ? divide_by_constant(fn, a, (uint32_t)b->immediate)
+                                       : divide_unsigned_by_constant(fn, a, (uint32_t)b->immediate);
         return op == IR_DIV || op == IR_UDIV ? quotient
                                              : ir_binary(fn, IR_SUB, a, ir_binary(fn, IR_MUL, quotient, b));
     }

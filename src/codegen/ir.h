@@ -71,12 +71,14 @@ typedef VECTOR(IrBlock *) IrBlockList;
 struct IrBlock {
     IrNode *phis, *first, *last;
     IrBlockList predecessors, successors;
-    uint32_t index; // in the function's list
+    uint32_t index;      // in the function's list
+    uint32_t last_found; // by ir_predecessor_index()
     bool cold, bound;
     // The rest is set by ir_analyze_flow().
     IrBlock *loop_end; // of a loop header: the last block of its loop
     IrBlock *loop;     // the header of the innermost loop around this block, itself excluded
     bool is_dead_end;  // it lies among a loop's blocks, but only leads out of the function
+    bool is_doomed;    // it only leads to exits
     IrBlock *dominator;
     uint32_t tree_start, tree_size; // the blocks that it dominates, numbered consecutively
 };
@@ -99,7 +101,8 @@ typedef struct {
     int32_t heap_offset;
     bool keeps_notes;
     VECTOR(const char *) notes;
-    // For ir_poll() and ir_check_stack(). The function gives false to have the poll's exit taken.
+    // For ir_poll() and ir_check_stack(), and to stop compiling. The function gives false to have the poll's
+    // exit taken.
     Guard *guard;
     bool (*handle_interrupts)(Guard *guard);
 } IrFunction;

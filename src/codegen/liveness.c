@@ -102,7 +102,7 @@ static void note_phi_inputs(Analysis *a, const IrBlock *block, uint32_t position
 
 static void note_uses(Analysis *a, IrNode **nodes, uint32_t count)
 {
-    for (uint32_t position = count; position-- > 0;) {
+    for (uint32_t position = count; position-- > 0 && !ir_should_stop(a->fn);) {
         IrNode *node = nodes[position];
         if (!node || node->folded)
             continue;
@@ -202,7 +202,7 @@ static void solve_live_sets(Analysis *a)
     for (uint32_t i = 0; i < a->outside_uses.count; i++)
         bitset_add(live->blocks[a->outside_uses.items[i].block->index].live_in,
                    a->outside_uses.items[i].value->bit);
-    for (bool changed = true; changed; changed &= has_loops) {
+    for (bool changed = true; changed; changed &= has_loops && !ir_should_stop(fn)) {
         changed = false;
         for (uint32_t i = fn->blocks.count; i-- > 0;) {
             const IrBlock *block = fn->blocks.items[i];
@@ -276,6 +276,8 @@ bool ir_analyze_liveness(Liveness *live, IrFunction *fn)
                        .calls_before = arena_alloc_uninitialized(fn->arena, positions * sizeof(uint32_t))};
     IrNode **nodes = arena_alloc_uninitialized(fn->arena, positions * sizeof(IrNode *));
     note_uses(&a, nodes, number_positions(&a, nodes));
+    if (ir_should_stop(fn))
+        return false;
     assign_bits(&a);
     if ((uint64_t)live->by_bit.count * fn->blocks.count > MAX_LIVE_SET_BITS)
         return false;
@@ -283,7 +285,7 @@ bool ir_analyze_liveness(Liveness *live, IrFunction *fn)
     find_phi_starts(&a);
     IR_FOR_EACH_BLOCK(block, fn)
         IR_FOR_EACH(phi, block->phis)
-            for (uint32_t i = 0; i < phi->input_count; i++)
+            for (uint32_t i = 0; i < phi->input_count && !ir_should_stop(fn); i++)
                 if (phi->inputs[i]->op == IR_PHI)
                     try_to_share_slot(&a, live->values[phi->id], live->values[phi->inputs[i]->id]);
     return true;

@@ -52,7 +52,7 @@ typedef struct {
     uint32_t *calls_before;             // by position: how many hot calls precede it
 } Liveness;
 
-// False if the function is too large.
+// False if the function is too large. The result means nothing once ir_should_stop().
 MUST_USE bool ir_analyze_liveness(Liveness *liveness, IrFunction *fn);
 
 static inline bool has_bit_in(const LiveValue *value, const IrBlock *block)

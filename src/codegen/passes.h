@@ -35,6 +35,9 @@ static inline IrTest ir_test_of(const IrNode *node)
     return (IrTest){node->condition, node->inputs[0], node->inputs[1]};
 }
 
+// Only a function with a guard can be so large that a pass must give up when its isolate is stopped.
+static inline bool ir_should_stop(const IrFunction *fn) { return fn->guard && guard_should_stop(fn->guard); }
+
 static inline const IrBlock *ir_innermost_loop(const IrBlock *block)
 {
     return block->loop_end ? block : block->loop;
@@ -48,10 +51,12 @@ IrType ir_access_type(IrAccess access);
 // fold.c. Brings `node` into its canonical form, and returns an existing node with the same value, if any.
 IrNode *ir_fold(IrFunction *fn, IrNode *node);
 
-// flow.c. Finds loops, cold blocks and dominators. Returns false if a loop has a second entry, in which case
+// flow.c. Finds cold blocks too.
+void ir_find_loops(IrFunction *fn);
+// That, and dominators. Returns false if a loop has a second entry, in which case
 // the dominators are not valid.
 bool ir_analyze_flow(IrFunction *fn);
-uint32_t ir_predecessor_index(const IrBlock *block, const IrBlock *predecessor);
+uint32_t ir_predecessor_index(IrBlock *block, const IrBlock *predecessor);
 void ir_remove_edge(IrBlock *from, IrBlock *to);
 // Afterwards, a block with several successors is the only predecessor of each.
 void ir_split_critical_edges(IrFunction *fn);

@@ -208,7 +208,7 @@ static bool remove_redundant_phis(IrBlock *block)
 
 void ir_remove_redundant_phis(IrFunction *fn)
 {
-    for (bool again = true; again;) {
+    for (bool again = true; again && !ir_should_stop(fn);) {
         again = false;
         IR_FOR_EACH_BLOCK(block, fn)
             again |= remove_redundant_phis(block);

@@ -1,4 +1,5 @@
-// vector.h: operations on 128-bit vectors, which each target builds from its own instructions.
+// vector.h: operations on 128-bit vectors, and a few on scalars, which each target builds from its own
+// instructions.
 #pragma once
 
 #include "codegen/ir.h"
@@ -47,3 +48,6 @@ IrNode *ir_replace_lane(IrFunction *fn, Lanes lanes, IrNode *vector, uint32_t la
 IrNode *ir_extend_sign(IrFunction *fn, IrNode *integer, unsigned bits);
 // Of a scalar integer.
 IrNode *ir_popcount(IrFunction *fn, IrNode *integer);
+IrNode *ir_count_trailing_zeros(IrFunction *fn, IrNode *integer);
+// The upper half of the unsigned product of two IR_I64s.
+IrNode *ir_multiply_high(IrFunction *fn, IrNode *a, IrNode *b);

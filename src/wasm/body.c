@@ -170,8 +170,6 @@ void translate_function(Body *b, const Definition *function)
     b->r = reader_of(function->code);
     b->loop_count = b->stack.count = 0;
     declare_locals(b, parameters);
-    b->keeps_locals_in_frame |=
-        (uint64_t)b->local_types.count * b->facts.branch_count > MAX_WASM_MERGED_VALUES;
     if (is_live(b))
         initialize_locals(b, parameters.count);
     open_function(b, function->signature->results);

@@ -1,6 +1,7 @@
 // boundary.c: the code between JavaScript and WebAssembly, compiled for the signature at hand.
 //
 // Numbers and external references convert in line. All else goes through C.
+#include "vm/bigint.h"
 #include "wasm/body.h"
 
 static IrNode *undefined_node(Body *b) { return ir_i64(b->fn, BITS_UNDEFINED); }
@@ -37,17 +38,34 @@ static IrNode *from_js(Body *b, IrNode *value, ValType type)
     return narrowed_if_f32(b, number_from_js(b, value, type == WASM_I32), type);
 }
 
-static IrNode *to_js(Body *b, IrNode *node, ValType type)
+static IrNode *int32_to_js(Body *b, IrNode *integer)
+{
+    return ir_binary(b->fn, IR_OR, widened(b, integer), ir_i64(b->fn, INT_TAG));
+}
+
+// from_number(), with branches so that the next use of a double need not wait for the tests.
+static IrNode *double_to_js(Body *b, IrNode *number)
 {
     IrFunction *fn = b->fn;
-    if (is_ref_type(type))
-        return node;
-    if (type == WASM_I32)
-        return ir_binary(fn, IR_OR, widened(b, node), ir_i64(fn, INT_TAG));
-    if (type != WASM_I64)
-        node = widened(b, ir_convert(fn, IR_BITCAST, type == WASM_F32 ? IR_I32 : IR_I64, node));
-    return call_runtime(b, wasm_word_to_js, IR_I64, 0,
-                        NODES(pointer_node(b, b->iso), node, ir_i64(fn, type)));
+    IrBlock *done = ir_new_block(fn);
+    IrNode *integer = ir_convert(fn, IR_FLOAT_TO_INT, IR_I32, number),
+           *bits = ir_convert(fn, IR_BITCAST, IR_I64, number);
+    IrNode *whole_bits = ir_convert(fn, IR_BITCAST, IR_I64, ir_convert(fn, IR_INT_TO_FLOAT, IR_F64, integer));
+    ir_jump_with_if(fn, ir_test(IR_EQ, whole_bits, bits), done, int32_to_js(b, integer));
+    ir_jump_with_if(fn, ir_test(IR_UNORDERED, number, number), done, ir_i64(fn, VALUE_NAN.bits));
+    ir_jump_with(fn, done, ir_binary(fn, IR_ADD, bits, ir_i64(fn, DOUBLE_OFFSET)));
+    return ir_bind_value(fn, done, IR_I64);
+}
+
+static IrNode *to_js(Body *b, IrNode *node, ValType type)
+{
+    switch (type) {
+    case WASM_I32: return int32_to_js(b, node);
+    case WASM_I64: return call_runtime(b, bigint_from_int64, IR_I64, 0, NODES(pointer_node(b, b->iso), node));
+    case WASM_F32: return double_to_js(b, ir_convert(b->fn, IR_CONVERT_FLOAT, IR_F64, node));
+    case WASM_F64: return double_to_js(b, node);
+    default: return node;
+    }
 }
 
 static void call_and_return_to_js(Body *b, IrNode *function, const DefinedType *signature,

@@ -1,8 +1,12 @@
 // compile.c: compiles a function at its first call, and makes the stub that each has until then.
+#include "base/limits.h"
 #include "wasm/body.h"
 
-// A function with no calls and less code than this has a frame that fits the stack's reserve.
+// A function with no calls and less code than this does not check the stack: its frame must fit the reserve.
 enum { SMALL_LEAF_SIZE = 256 };
+
+// Numbering values does not poll, and may take quadratic time.
+enum { MAX_NUMBERED_BLOCKS = 16384 };
 
 static bool handle_interrupts(Guard *guard)
 {
@@ -53,8 +57,12 @@ static void build_definition(Body *b, const WasmFunction *function)
     const WasmSource *source = b->module->source;
     b->facts = source->facts[function->index];
     b->start = b->instruction = definition->code.bytes;
-    b->locals = receive_arguments(b, function->signature->fields,
-                                  b->facts.has_calls || definition->code.size >= SMALL_LEAF_SIZE);
+    // Ordering the moves on one edge can take as long as many edges.
+    uint64_t edges = MAX(b->facts.branch_count, b->facts.local_count / 8);
+    b->keeps_locals_in_frame |= b->facts.local_count * edges > MAX_WASM_MERGED_VALUES;
+    bool is_small_leaf =
+        !b->facts.has_calls && !b->keeps_locals_in_frame && definition->code.size < SMALL_LEAF_SIZE;
+    b->locals = receive_arguments(b, function->signature->fields, !is_small_leaf);
     // Any other function has a caller of its own instance.
     if (definition->is_referenced || source->has_tail_calls)
         keep_instance_alive(b, function->instance);
@@ -83,6 +91,7 @@ static MachineCode *try_to_compile(WasmFunction *function, bool keeps_locals_in_
         build_definition(&b, function);
     else
         build_import(&b, function, receive_arguments(&b, function->signature->fields, true));
+    fn.is_optimized |= fn.blocks.count > MAX_NUMBERED_BLOCKS;
     return finish(&b, function, (CodegenOptions){wasm_take_exit, .owner = function});
 }
 
@@ -90,7 +99,7 @@ void *compile_wasm_function(WasmFunction *function)
 {
     // With its locals in the frame, few values of a huge function outlive their block.
     MachineCode *code = try_to_compile(function, false);
-    if (!code)
+    if (!code && !guard_should_stop(&function->instance->iso->guard))
         code = try_to_compile(function, true);
     if (code)
         wasm_announce_code(function, code);

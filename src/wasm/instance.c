@@ -277,7 +277,8 @@ Value wasm_instantiate(Isolate *iso, Object *prototype, WasmModuleObject *owner,
 static void free_code(Isolate *iso, void *cell)
 {
     WasmInstance *instance = cell;
-    for (uint32_t i = 0; i < instance->code.count; i++)
+    // The newest first, since it is last in the tables of the space.
+    for (uint32_t i = instance->code.count; i-- > 0;)
         machine_code_free(iso->code_space, instance->code.items[i]);
     VECTOR_FREE(&iso->guard, &instance->code);
 }

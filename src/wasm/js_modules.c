@@ -1,19 +1,8 @@
 // js_modules.c: the WebAssembly namespace, with Module and Instance.
-#include "base/limits.h"
 #include "unicode/utf.h"
 #include "vm/iteration.h"
 #include "vm/promise.h"
 #include "wasm/js_api.h"
-
-Value wasm_check_module_size(Isolate *iso, size_t size, const char *caller)
-{
-    return size <= MAX_WASM_MODULE_SIZE
-               ? VALUE_UNDEFINED
-               : throw_wasm_error(iso, INTRINSIC_CompileErrorPrototype,
-                                  format_string(iso,
-                                                "WebAssembly.%s(): buffer source exceeds maximum size of %u",
-                                                caller, MAX_WASM_MODULE_SIZE));
-}
 
 // Holds until a script runs.
 static Value source_bytes(Isolate *iso, Value source, const char *caller, Span *bytes)
@@ -26,8 +15,7 @@ static Value source_bytes(Isolate *iso, Value source, const char *caller, Span *
         return throw_type_error(iso, "WebAssembly.%s(): Argument 0 must be a buffer source", caller);
     size_t size =
         buffer ? array_buffer_length(buffer) : typed_array_length(view) << element_shift(view->type);
-    TRY(wasm_check_module_size(iso, size, caller));
-    *bytes = (Span){buffer ? buffer->data : view->data, (uint32_t)size};
+    *bytes = (Span){buffer ? buffer->data : view->data, (uint32_t)MIN(size, UINT32_MAX)};
     return VALUE_UNDEFINED;
 }
 

@@ -46,9 +46,7 @@ static IrNode *integer_operation(Body *b, unsigned position, IrNode *x, IrNode *
     IrFunction *fn = b->fn;
     switch (position) {
     case CLZ: return ir_unary(fn, IR_CLZ, x);
-    case CTZ:
-        return ir_popcount(fn, ir_binary(fn, IR_AND, ir_binary_immediate(fn, IR_XOR, x, -1),
-                                         ir_binary_immediate(fn, IR_ADD, x, -1)));
+    case CTZ: return ir_count_trailing_zeros(fn, x);
     case POPCOUNT: return ir_popcount(fn, x);
     case ROTATE_LEFT: return ir_binary(fn, IR_ROR, x, ir_unary(fn, IR_NEG, y));
     default:

@@ -223,9 +223,8 @@ uint64_t wasm_truncate(Isolate *iso, double number, uint32_t how);
 // These two can fail.
 Value wasm_from_js(Isolate *iso, Value value, ValType type, WasmValue *result);
 Value wasm_to_js(Isolate *iso, const WasmValue *value, ValType type);
-// The same for compiled code, which has a value's first word.
+// The first for compiled code, which takes the value's first word.
 uint64_t wasm_word_from_js(Isolate *iso, Value value, ValType type);
-Value wasm_word_to_js(Isolate *iso, uint64_t word, ValType type);
 WasmValue wasm_default_value(ValType type);
 bool wasm_crosses_to_js(ValType type);
 COLD Value throw_incompatible_type(Isolate *iso);
@@ -272,8 +271,7 @@ static inline WasmSource *wasm_source_retain(WasmSource *source)
 // Takes null.
 void wasm_source_release(WasmSource *source);
 
-// js_modules.c. These throw if a module is too large, or the host forbids compiling.
-Value wasm_check_module_size(Isolate *iso, size_t size, const char *caller);
+// js_modules.c. Throws the CompileError if the host forbids compiling.
 Value wasm_check_permission(Isolate *iso, const char *caller);
 
 // js_strings.c

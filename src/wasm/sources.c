@@ -3,6 +3,7 @@
 // Each module object charges the whole of its source to its isolate.
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "wasm/runtime.h"
 
 static size_t source_size(Span bytes, Span string_constants)
@@ -107,6 +108,10 @@ Value wasm_compile_bytes(Isolate *iso, Span bytes, CompileOptions options, const
 {
     if (bytes.size == 0)
         return throw_compile_error(iso, caller, string_from_ascii(iso, "BufferSource argument is empty"));
+    if (bytes.size > MAX_WASM_MODULE_SIZE)
+        return throw_compile_error(
+            iso, caller,
+            format_string(iso, "buffer source exceeds maximum size of %u", MAX_WASM_MODULE_SIZE));
     WasmReader r;
     WasmModuleObject *owner = as_pointer(TRY(decode(iso, bytes, options, &wasm_state(iso)->types, &r)));
     if (!r.error)
@@ -118,6 +123,8 @@ Value wasm_compile_bytes(Isolate *iso, Span bytes, CompileOptions options, const
 
 Value wasm_validate_bytes(Isolate *iso, Span bytes, CompileOptions options)
 {
+    if (bytes.size > MAX_WASM_MODULE_SIZE)
+        return VALUE_FALSE;
     TypeRegistry registry = {.arena.guard = &iso->guard};
     WasmReader r;
     Value module = decode(iso, bytes, options, &registry, &r);

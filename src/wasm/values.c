@@ -82,11 +82,6 @@ uint64_t wasm_word_from_js(Isolate *iso, Value value, ValType type)
     return result.halves[0];
 }
 
-Value wasm_word_to_js(Isolate *iso, uint64_t word, ValType type)
-{
-    return wasm_to_js(iso, &(WasmValue){.halves = {word}}, type);
-}
-
 WasmValue wasm_default_value(ValType type)
 {
     return (WasmValue){.halves = {is_ref_type(type) ? BITS_NULL : 0}};

@@ -181,8 +181,9 @@ Label asm_new_label(Assembler *as)
 
 static Label resolve(const Assembler *as, Label label)
 {
-    while (as->labels.items[label].alias != label)
-        label = as->labels.items[label].alias;
+    // Halves the path on the way, so that a long chain is followed only once.
+    for (LabelInfo *labels = as->labels.items; labels[label].alias != label;)
+        label = labels[label].alias = labels[labels[label].alias].alias;
     return label;
 }
 

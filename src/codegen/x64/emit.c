@@ -337,8 +337,10 @@ Emitter *emit_function(const CodeSpace *space, IrFunction *fn)
         asm_new_label(&e->as);
     for (int cold = 0; cold <= 1; cold++)
         IR_FOR_EACH_BLOCK(block, fn)
-            if (block->cold == cold)
+            if (block->cold == cold && !ir_should_stop(fn))
                 emit_block(e, block);
+    if (ir_should_stop(fn))
+        return NULL;
     for (uint32_t i = 0; i < e->slow_paths.count; i++)
         emit_slow_path(e, &e->slow_paths.items[i]);
     return finish(e) ? e : NULL;

@@ -15,6 +15,12 @@ void emit_machine_instruction(Emitter *e, const IrNode *node)
     if (instruction.form == FORM_SHIFT) {
         reg = instruction.extension;
         operand = in_register(define_from(a, node, last));
+    } else if (instruction.form == FORM_HIGH_HALF) {
+        reserve_registers(a, REGISTER_BIT(RAX) | REGISTER_BIT(RDX));
+        reg = instruction.extension;
+        operand = use_operand(e, last);
+        asm_op(&e->as, X_LOAD, WIDE, RAX, use_operand(e, node->inputs[0]));
+        define_fixed(a, node, RDX);
     } else if (instruction.form == FORM_EXTRACT) {
         reg = use_register(a, last);
         operand = in_register(define_over_inputs(a, node));
@@ -50,6 +56,18 @@ static IrNode *from_integer(IrFunction *fn, IrType type, uint32_t encoding, uint
 IrNode *ir_popcount(IrFunction *fn, IrNode *integer)
 {
     return from_integer(fn, integer->type, POPCNT, 0, integer);
+}
+
+IrNode *ir_count_trailing_zeros(IrFunction *fn, IrNode *integer)
+{
+    IrNode *lowest = from_integer(fn, integer->type, X_BSF, 0, integer);
+    return ir_select(fn, ir_test_immediate(fn, IR_EQ, integer, 0),
+                     ir_constant(fn, integer->type, integer->type == IR_I64 ? 64 : 32), lowest);
+}
+
+IrNode *ir_multiply_high(IrFunction *fn, IrNode *a, IrNode *b)
+{
+    return ir_machine(fn, IR_I64, (Instruction){{X_UNARY, FORM_HIGH_HALF, UNARY_MUL, .flags = WIDE}}, a, b);
 }
 
 IrNode *ir_extend_sign(IrFunction *fn, IrNode *integer, unsigned bits)

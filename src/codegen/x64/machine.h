@@ -8,8 +8,9 @@
 typedef enum {
     FORM_IN_PLACE, // the first input is also the destination
     FORM_UNARY,
-    FORM_EXTRACT, // the destination is the r/m operand
-    FORM_SHIFT,   // the same, in place, and the register field holds `extension`
+    FORM_EXTRACT,   // the destination is the r/m operand
+    FORM_SHIFT,     // the same, in place, and the register field holds `extension`
+    FORM_HIGH_HALF, // of a product with RAX, in RDX
 } MachineForm;
 
 // An IR_MACHINE's immediate.

@@ -1,6 +1,6 @@
 // Skip: interpreted (WebAssembly needs executable memory)
 // Random functions compute what their twins in JavaScript do. They have many locals, loops, branches and calls.
-import { EMPTY, I32, V128, instantiate, int, leb, op, vector } from './fixtures/assembler.mjs';
+import { EMPTY, I32, I64, V128, instantiate, int, leb, op, vector } from './fixtures/assembler.mjs';
 
 const operators = [[op.add, (a, b) => `(${a} + ${b} | 0)`], [op.sub, (a, b) => `(${a} - ${b} | 0)`], [op.xor, (a, b) => `(${a} ^ ${b})`],
   [op.mul, (a, b) => `Math.imul(${a}, ${b})`], [op.shr, (a, b) => `(${a} >>> ${b} | 0)`], [op.below, (a, b) => `+(${a} >>> 0 < ${b} >>> 0)`]];
@@ -72,4 +72,18 @@ forAll(10 * (globalThis.ROUNDS ?? 12), random => {
   const code = [int(32), load(0), op.tee, 0, second ? load(16) : [op.get, 0], op.simd, 13, picks, op.simd, 11, 0, 0];
   instantiate({ memory: [0, 1], functions: { f: { params: [], results: [], locals: [V128], code } } }, { memory }).f();
   assertEqual([...new Uint8Array(memory.buffer, 32, 16)], picks.map(pick => (second ? pick : pick % 16)));
+});
+
+// A division of 64 bits by a constant becomes a multiplication.
+const divisions = [[0x7f, BigInt.asIntN, (a, b) => a / b], [0x80, BigInt.asUintN, (a, b) => a / b],
+  [0x81, BigInt.asIntN, (a, b) => a % b], [0x82, BigInt.asUintN, (a, b) => a % b]];
+const sleb = n => (n < 64n ? [Number(n)] : [Number(n & 127n) | 128, ...sleb(n >> 7n)]);
+forAll(5 * (globalThis.ROUNDS ?? 12), random => {
+  const number = () => ((BigInt(random(2 ** 32)) << 32n) + BigInt(random(2 ** 32))) >> BigInt(random(63));
+  const divisor = random.pick([(number() >> 1n) + 1n, 2n ** BigInt(random(63)), 2n ** 63n - 1n, 7n]);
+  const [opcode, read, divide] = random.pick(divisions);
+  const { f } = instantiate({ functions: { f: { params: [I64], results: [I64], code: [op.get, 0, op.const64, sleb(divisor), opcode] } } });
+  for (const dividend of [0n, -1n, 2n ** 63n, 2n ** 63n - 1n, divisor, divisor - 1n, -divisor, number(), -number()]) {
+    assertEqual(f(dividend), BigInt.asIntN(64, divide(read(64, dividend), divisor)));
+  }
 });

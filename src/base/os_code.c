@@ -34,7 +34,12 @@ void *os_reserve_low(size_t size)
     return memory + before;
 }
 
-void *os_open_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD_LOCAL); }
+void *os_open_library(const char *name)
+{
+    // A static program would get a second C library, in which threads and C++ do not work.
+    bool is_static = !dlsym(RTLD_DEFAULT, "dlopen");
+    return is_static ? NULL : dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+}
 
 void *os_find_symbol(void *library, const char *name) { return dlsym(library, name); }
 

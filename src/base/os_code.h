@@ -11,7 +11,7 @@ void *os_reserve_near_program(size_t size);
 // at a random one low enough for instructions to hold as a displacement.
 void *os_reserve_low(size_t size);
 
-// Null if the shared library or the symbol is missing.
+// Null if the shared library or the symbol is missing. A statically linked program can open none.
 void *os_open_library(const char *name);
 void *os_find_symbol(void *library, const char *name);
 

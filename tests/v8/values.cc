@@ -208,6 +208,15 @@ TEST(value_containers)
                 << set->Delete(context, num(1));
 }
 
+TEST(value_time_zone_change)
+{
+    for (const char *zone : {"Asia/Tokyo", "UTC"}) {
+        setenv("TZ", zone, true);
+        isolate->DateTimeConfigurationChangeNotification(Isolate::TimeZoneDetection::kRedetect);
+        Line("hours") << run("new Date(0).getHours()");
+    }
+}
+
 TEST(value_builtin_objects)
 {
     Local<Date> date = Date::New(context, 86400000.5).ToLocalChecked().As<Date>();

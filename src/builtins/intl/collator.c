@@ -18,7 +18,7 @@ enum { COMPARISONS_BEFORE_TABLE = 10000 };
 static Value find_collator_resource(Isolate *iso, const Collator *collator)
 {
     static const uint8_t strengths[] = {UCOL_PRIMARY, UCOL_SECONDARY, UCOL_PRIMARY, UCOL_TERTIARY};
-    int ignores = collator->ignores_punctuation;
+    int8_t ignores = collator->ignores_punctuation;
     char settings[] = {
         SETTING(UCOL_NORMALIZATION_MODE, UCOL_ON),
         SETTING(UCOL_STRENGTH, strengths[collator->sensitivity]),

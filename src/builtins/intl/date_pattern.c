@@ -43,7 +43,7 @@ Value read_components(Isolate *iso, Options options, DateOptions *date)
 Value put_components(Isolate *iso, Object *resolved, const DateOptions *date)
 {
     for (int i = 0; i < COMPONENT_COUNT; i++) {
-        int choice = date->components[i];
+        int8_t choice = date->components[i];
         if (choice != NO_CHOICE)
             TRY(put_option(iso, resolved, components[i].name,
                            i == COMPONENT_FRACTION ? from_int(choice + 1)

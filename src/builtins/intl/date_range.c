@@ -1,4 +1,5 @@
 // date_range.c: formats a range of dates, with ICU's interval patterns.
+#include "base/text_search.h"
 #include "builtins/intl/date_words.h"
 
 static Value find_range_resource(Isolate *iso, const DateLayout *layout, HourCycle cycle)
@@ -26,6 +27,16 @@ static bool has_two_dates(const Output *out)
     return false;
 }
 
+static Value append_both_dates(Output *out, DateLayout *layout, const ZonedTime range[2])
+{
+    out->detail = PART_startRange;
+    TRY(append_date(out, layout, range[0]));
+    out->detail = PART_shared;
+    TRY(append_part(out, PART_literal, text_utf16(u"\u2009\u2013\u2009", 3)));
+    out->detail = PART_endRange;
+    return append_date(out, layout, range[1]);
+}
+
 Value append_date_range(Output *out, DateLayout *layout, HourCycle cycle, const ZonedTime range[2])
 {
     Isolate *iso = out->text.iso;
@@ -33,6 +44,10 @@ Value append_date_range(Output *out, DateLayout *layout, HourCycle cycle, const 
         TRY_HANDLE(iso, as_pointer(TRY(find_range_resource(iso, layout, cycle))));
     const IcuResource *start = as_pointer(TRY(calendar_at(iso, layout, range[0], 0)));
     const IcuResource *end = as_pointer(TRY(calendar_at(iso, layout, range[1], 1)));
+    // Bare offsets stand in for a zone that ICU does not know well, and it refuses a range from one to
+    // another.
+    if (!text_equals(flat_text(start->text), flat_text(end->text)))
+        return append_both_dates(out, layout, range);
     UErrorCode status = U_ZERO_ERROR;
     CLOSED(udtitvfmt_closeResult) UFormattedDateInterval *result = icu.udtitvfmt_openResult(&status);
     icu.udtitvfmt_formatCalendarToResult(formatter, start->handle, end->handle, result, &status);

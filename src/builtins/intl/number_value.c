@@ -84,23 +84,30 @@ Value to_intl_range(Isolate *iso, Args args, IntlNumber range[2])
     return VALUE_UNDEFINED;
 }
 
-Value format_with_icu(Isolate *iso, NumberFormat *format, IntlNumber number, UFormattedNumber *result)
-{
-    const UNumberFormatter *formatter = TRY_HANDLE(iso, as_pointer(TRY(number_format_resource(iso, format))));
-    UErrorCode status = U_ZERO_ERROR;
-    if (number.digits)
-        icu.unumf_formatDecimal(formatter, number.digits->chars, (int32_t)string_length(number.digits),
-                                result, &status);
-    else
-        icu.unumf_formatDouble(formatter, isnan(number.number) ? NAN : number.number, result, &status);
-    return check_icu(iso, status);
-}
-
 static Value numeral_of(Isolate *iso, IntlNumber number)
 {
     if (number.digits)
         return from_cell(number.digits);
     return format_string(iso, "%s%g", signbit(number.number) ? "-" : "", fabs(number.number));
+}
+
+// ICU 72 rounds to an increment from a rough copy of a double's digits.
+static bool needs_numeral(const NumberFormat *format, IntlNumber number)
+{
+    return number.digits || (format->options.digits.increment != 1 && isfinite(number.number));
+}
+
+Value format_with_icu(Isolate *iso, NumberFormat *format, IntlNumber number, UFormattedNumber *result)
+{
+    const UNumberFormatter *formatter = TRY_HANDLE(iso, as_pointer(TRY(number_format_resource(iso, format))));
+    UErrorCode status = U_ZERO_ERROR;
+    if (needs_numeral(format, number)) {
+        Text numeral = TRY_TEXT(iso, numeral_of(iso, number));
+        icu.unumf_formatDecimal(formatter, numeral.chars, (int32_t)numeral.length, result, &status);
+    } else {
+        icu.unumf_formatDouble(formatter, isnan(number.number) ? NAN : number.number, result, &status);
+    }
+    return check_icu(iso, status);
 }
 
 Value format_range_with_icu(Isolate *iso, NumberFormat *format, const IntlNumber range[2],
@@ -110,7 +117,7 @@ Value format_range_with_icu(Isolate *iso, NumberFormat *format, const IntlNumber
         TRY_HANDLE(iso, as_pointer(TRY(find_number_resource(iso, ICU_NUMBER_RANGE_FORMAT, format->base.locale,
                                                             &format->options))));
     UErrorCode status = U_ZERO_ERROR;
-    if (!range[0].digits && !range[1].digits) {
+    if (!needs_numeral(format, range[0]) && !needs_numeral(format, range[1])) {
         icu.unumrf_formatDoubleRange(formatter, range[0].number, range[1].number, result, &status);
     } else {
         Text start = TRY_TEXT(iso, numeral_of(iso, range[0])), end = TRY_TEXT(iso, numeral_of(iso, range[1]));

@@ -29,11 +29,15 @@ if (globalThis.Intl) {
   assertEqual(flat(days.formatToParts(TIME)), 'month:Nov|literal: |day:14');
   assertEqual(days.formatRange(TIME, TIME + 2e8), 'Nov 14\u2009–\u200917');
   assertEqual(flat(days.formatRangeToParts(TIME, TIME + 1)), 'month:Nov:shared|literal: :shared|day:14:shared');
+  const juarez = new Intl.DateTimeFormat('en', { hour: 'numeric', timeZoneName: 'shortOffset', timeZone: 'America/Ciudad_Juarez' });
+  assert(/3 PM GMT-7.+5 PM GMT-6/.test(juarez.formatRange(TIME, Date.UTC(2024, 6, 1, 23)))); // newer than ICU 72
 
   assertEqual((1234567.891).toLocaleString('en-IN'), '12,34,567.891');
   assertEqual((1234.5).toLocaleString('es'), '1234,5');
   assertEqual((-0.001).toLocaleString('en', { style: 'currency', currency: 'usd' }), '-$0.00');
   assertEqual((1.005).toLocaleString('en', { maximumFractionDigits: 2 }), '1.01');
+  const quarters = new Intl.NumberFormat('en', { roundingIncrement: 25, minimumFractionDigits: 2, maximumFractionDigits: 2 });
+  assertEqual([1.125, -0, 1.7e308].map(quarters.format), ['1.25', '-0.00', `170${',000'.repeat(102)}.00`]);
   assertEqual((999999).toLocaleString('en', { notation: 'compact' }), '1M');
   assertEqual((10n ** 21n + 1n).toLocaleString('de'), '1.000.000.000.000.000.000.001');
   assertEqual([1e3, 2e3].toLocaleString('de', { minimumFractionDigits: 1 }), '1.000,0,2.000,0');

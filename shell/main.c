@@ -22,7 +22,7 @@ static bool run_all(Shell *shell)
 ExitCode shell_explain_failure(const Shell *shell)
 {
     fflush(stdout);
-    switch (shell->has_failed ? VT_NOT_TERMINATED : vt_isolate_termination(shell->iso)) {
+    switch (vt_isolate_termination(shell->iso)) {
     case VT_TERMINATED_BY_DEADLINE:
         fprintf(stderr, "vtwin: the time limit of %u ms was exceeded\n",
                 shell->options->timeout_milliseconds);

@@ -37,7 +37,7 @@ bool heap_init(Heap *heap, Guard *guard, const HeapClient *client, HeapOptions o
 {
     HeapState *state = guard_alloc(guard, sizeof(HeapState));
     *state = (HeapState){.work_guard = GUARD_UNLIMITED, .live_bit = epoch_bit(0)};
-    if (!space_init(&state->space, &state->work_guard)) {
+    if (!space_init(&state->space, &state->work_guard, guard)) {
         guard_free(guard, state, sizeof(HeapState));
         return false;
     }

@@ -9,8 +9,10 @@
 enum {
     // A block of small cells settles for a hole this long, and searches skip chunks that have none.
     USEFUL_HOLE_UNITS = 16,
-    // Smaller holes are not worth a system call.
+    // Smaller holes are not worth a system call, unless the space is wasteful.
     DISCARD_UNITS = 128,
+    // The share of the limit that may lie unused in chunks before the space is wasteful.
+    WASTE_DIVISOR = 8,
     POOLED_CHUNKS = 8,
     POOLED_UNITS = FIRST_UNIT + 512, // how much of a pooled chunk stays resident
 };
@@ -81,12 +83,19 @@ static Mapping *add_mapping(Space *space, Chunk *chunk, size_t size)
     return mapping;
 }
 
+// The limit counts blocks, so what lies between them must not be resident if there is much of it.
+static bool is_wasteful(const Space *space)
+{
+    return space->mapped_bytes - space->block_bytes > space->account->memory_limit / WASTE_DIVISOR;
+}
+
 static Mapping *map_chunk(Space *space, size_t size)
 {
     Chunk *chunk = os_map(size, CHUNK_SIZE);
     if (!chunk)
         return NULL;
-    if (space->first_chunk)
+    // A huge page is resident as a whole, while cells of a megabyte use only half of each chunk.
+    if (space->first_chunk && (size > CHUNK_SIZE || !is_wasteful(space)))
         os_prefer_huge_pages(chunk, size);
     return add_mapping(space, chunk, size);
 }
@@ -291,10 +300,10 @@ static void discard_between(char *from, char *to)
         os_discard((void *)start, end - start);
 }
 
-static void discard_holes(Chunk *chunk)
+static void discard_holes(Chunk *chunk, uint32_t least_units)
 {
     FOR_EACH_HOLE(hole, chunk) {
-        if (hole.units >= DISCARD_UNITS && unit_of(hole.start) < chunk->touched_end)
+        if (hole.units >= least_units && unit_of(hole.start) < chunk->touched_end)
             discard_between(hole.start, hole.start + (size_t)hole.units * UNIT_SIZE);
     }
 }
@@ -310,7 +319,7 @@ void space_trim(Space *space, size_t keep)
         if (free_bytes < keep) {
             free_bytes += (size_t)(CHUNK_UNITS - FIRST_UNIT - chunk->used_count) * UNIT_SIZE;
         } else if (chunk->used_count || chunk == space->first_chunk) {
-            discard_holes(chunk);
+            discard_holes(chunk, is_wasteful(space) ? USEFUL_HOLE_UNITS : DISCARD_UNITS);
         } else {
             unmap_chunk(space, mapping);
             i--;
@@ -348,9 +357,9 @@ static void pool_chunk(Chunk *chunk, bool has_marks)
     os_unmap(chunk, CHUNK_SIZE);
 }
 
-bool space_init(Space *space, Guard *guard)
+bool space_init(Space *space, Guard *guard, const Guard *account)
 {
-    *space = (Space){.guard = guard};
+    *space = (Space){.guard = guard, .account = account};
     Chunk *pooled = take_pooled_chunk();
     Mapping *mapping = pooled ? add_mapping(space, pooled, CHUNK_SIZE) : map_chunk(space, CHUNK_SIZE);
     if (!mapping)

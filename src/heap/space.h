@@ -57,6 +57,7 @@ typedef struct {
 
 typedef struct {
     Guard *guard;             // for the table alone
+    const Guard *account;     // the isolate's, for its limit
     VECTOR(Mapping) mappings; // by falling address, which is about the order in which the system gives them
     uint32_t first_open;      // the mappings before this have no hole worth a look
     Chunk *first_chunk;
@@ -97,7 +98,7 @@ static inline Block *large_block_of(const Cell *cell)
     return starts_block && block->size_class == LARGE_CLASS ? block : NULL;
 }
 
-MUST_USE bool space_init(Space *space, Guard *guard);
+MUST_USE bool space_init(Space *space, Guard *guard, const Guard *account);
 void space_destroy(Space *space, bool has_marks);
 
 // A block for as many cells as fit in `wanted_size` bytes or in a smaller hole, and at least one. Its cells

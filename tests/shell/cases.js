@@ -254,6 +254,7 @@ module.exports = [
     stderr: /Uncaught Error: late/,
   },
   { name: 'the time limit reaches a sleeping loop', command: `vtwin --timeout=50 -e 'setTimeout(print, 1e6)'`, status: 124, stderr: /time limit/ },
+  { name: 'the time limit reaches the report of an error', command: `vtwin --timeout=50 -e 'throw {toString() { for (;;); }}'`, status: 124, stderr: /time limit/ },
   { name: 'the time limit without other threads', command: `vtwin --single-threaded --timeout=50 -e 'for (;;);'`, status: 124, stderr: /time limit/ },
   { name: 'workers count towards the heap limit', command: `vtwin --max-heap-size=8 -e 'for (;;) new Worker("", {type: "string"})'`, status: 125, stderr: /heap limit/ },
   {

@@ -70,6 +70,19 @@ static void assign_ranks(CollationTable *table, size_t field, UCollator *collato
     }
 }
 
+static void assign_latin1_letters(CollationTable *table, const UChar *sorted, size_t count)
+{
+    memset(table->latin1_letters, NOT_A_LETTER, sizeof table->latin1_letters);
+    uint16_t letter = 0, last_rank = 0;
+    for (const UChar *c = sorted; c < sorted + count; c++) {
+        if (*c > UINT8_MAX || (table->is_numeric && *c >= '0' && *c <= '9'))
+            continue;
+        letter += table->ranks[*c].letter != last_rank;
+        last_rank = table->ranks[*c].letter;
+        table->latin1_letters[*c] = (uint8_t)MIN(letter, NOT_A_LETTER);
+    }
+}
+
 Value collation_table_new(Isolate *iso, UCollator *collator)
 {
     CollationTable *table = (CollationTable *)bytes_try_new(iso, sizeof(CollationTable) - sizeof(Cell));
@@ -89,6 +102,7 @@ Value collation_table_new(Isolate *iso, UCollator *collator)
     assign_ranks(table, offsetof(Rank, accent), weaker, sorted, count);
     icu.ucol_setAttribute(weaker, UCOL_STRENGTH, UCOL_PRIMARY, &status);
     assign_ranks(table, offsetof(Rank, letter), weaker, sorted, count);
+    assign_latin1_letters(table, sorted, count);
     TRY(check_icu(iso, status));
     return from_cell(table);
 }

@@ -27,9 +27,23 @@ static int32_t hour_number(int32_t letter, int32_t hour)
 }
 
 // Eras have short names, whose first letters tell them apart.
-static int32_t era_number(const char *name)
+static int32_t era_key(const char *name)
 {
     return name ? name[0] << 16 | name[1] << 8 | (name[1] ? name[2] : 0) : 0;
+}
+
+// The Hebrew months after the leap month change their names or numbers with it.
+static int32_t month_key(const LocalDate *d)
+{
+    return d->month_code * 2 +
+           (d->calendar == CALENDAR_HEBREW && d->month != month_code_number(d->month_code));
+}
+
+// It is noon for as long as the smallest field that is shown stays at zero.
+static int32_t day_period_key(int32_t clock)
+{
+    int32_t past_hour = clock % MS_PER_HOUR;
+    return clock / MS_PER_HOUR + 24 * ((past_hour >= MS_PER_SECOND) + (past_hour >= MS_PER_MINUTE));
 }
 
 // The number that a field shows, or that its text depends on.
@@ -37,23 +51,14 @@ static int32_t number_of(const LocalDate *d, const Field *field)
 {
     int32_t letter = as_int(field->letter), hour = d->clock / MS_PER_HOUR;
     switch ((PartWord)as_int(field->part)) {
-    case PART_era: return era_number(d->era.name);
+    case PART_era: return era_key(d->era.name);
     case PART_year: return as_int(field->width) == 2 && !field->memory ? d->era.year % 100 : d->era.year;
     case PART_yearName: return d->era.year;
     case PART_relatedYear: return is_chinese(d->calendar) ? d->year : civil_from_days(d->days).year;
-    // The Hebrew months after the leap month change their names or numbers with it.
-    case PART_month:
-        return !field->memory ? d->month
-                              : d->month_code * 2 + (d->calendar == CALENDAR_HEBREW &&
-                                                     d->month != month_code_number(d->month_code));
+    case PART_month: return field->memory ? month_key(d) : d->month;
     case PART_day: return d->day;
     case PART_weekday: return weekday_of(d->days);
-    // It is noon for as long as the smallest field that is shown stays at zero.
-    case PART_dayPeriod:
-        return letter == 'a' ? hour / 12
-                             : hour + 24 * (d->clock % MS_PER_HOUR < MS_PER_SECOND   ? 0
-                                            : d->clock % MS_PER_HOUR < MS_PER_MINUTE ? 1
-                                                                                     : 2);
+    case PART_dayPeriod: return letter == 'a' ? hour / 12 : day_period_key(d->clock);
     case PART_hour: return hour_number(letter, hour);
     case PART_minute: return d->clock / MS_PER_MINUTE % 60;
     case PART_second: return d->clock / MS_PER_SECOND % 60;

@@ -78,7 +78,7 @@ static Value initialize(Isolate *iso, DurationFormat *format, Args args)
     format->style = TRY_CHOICE(iso, options, ATOM_style, STYLES, WIDTH_SHORT);
     for (TimeUnit unit = 0; unit < UNIT_COUNT; unit++)
         TRY(read_unit_options(iso, options, format, unit));
-    format->fraction_digits = (int8_t)as_int(
+    format->fraction_digits = (int16_t)as_int(
         TRY(number_option(iso, options, ATOM_fractionalDigits, 0, MAX_FRACTION_DIGITS, NO_DIGITS)));
     Key key = cache_key(iso, "separator %T", flat_text(locale->icu_id));
     format->separator = (uint16_t)as_int(TRY(CACHED(iso, key, find_separator(locale))));
@@ -116,7 +116,7 @@ static NumberOptions options_for_unit(const DurationFormat *format, TimeUnit uni
         options.digits.integer_digits = style == UNIT_TWO_DIGITS ? 2 : 1;
     }
     if (has_fraction(format, unit)) {
-        int8_t digits = format->fraction_digits;
+        int16_t digits = format->fraction_digits;
         options.digits.fraction =
             digits == NO_DIGITS ? (DigitRange){0, MAX_FRACTION_DIGITS} : (DigitRange){digits, digits};
         options.digits.mode = ROUND_TRUNC;

@@ -39,7 +39,7 @@ static void round_decimal(Decimal *d, int kept, RoundingMode mode, bool is_negat
 void round_digits(ShownDigits *shown, const DigitOptions *options)
 {
     Decimal *d = &shown->magnitude;
-    int by_fraction = d->point + options->fraction.maximum, by_precision = (int)options->significant.maximum;
+    int by_fraction = d->point + options->fraction.maximum, by_precision = options->significant.maximum;
     bool counts_fraction =
         options->priority == PRIORITY_AUTO
             ? options->fraction.maximum != NO_DIGITS

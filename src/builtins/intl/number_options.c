@@ -108,7 +108,7 @@ static Value convert_significant_digits(Isolate *iso, RawRange raw, DigitRange *
         TRY(default_number_option(iso, raw.minimum, ATOM_minimumSignificantDigits, 1, MAX_PRECISION, 1)));
     int most = as_int(TRY(default_number_option(iso, raw.maximum, ATOM_maximumSignificantDigits, least,
                                                 MAX_PRECISION, MAX_PRECISION)));
-    *range = (DigitRange){(int8_t)least, (int8_t)most};
+    *range = (DigitRange){(int16_t)least, (int16_t)most};
     return VALUE_UNDEFINED;
 }
 
@@ -119,7 +119,7 @@ static Value convert_fraction_digits(Isolate *iso, RawRange raw, DigitRange *ran
                                                  MAX_FRACTION_DIGITS, NO_DIGITS)));
     int most = as_int(TRY(default_number_option(iso, raw.maximum, ATOM_maximumFractionDigits, MAX(least, 0),
                                                 MAX_FRACTION_DIGITS, MAX(least, range->maximum))));
-    *range = (DigitRange){(int8_t)(least == NO_DIGITS ? MIN(range->minimum, most) : least), (int8_t)most};
+    *range = (DigitRange){(int16_t)(least == NO_DIGITS ? MIN(range->minimum, most) : least), (int16_t)most};
     return VALUE_UNDEFINED;
 }
 
@@ -196,7 +196,7 @@ Value read_number_options(Isolate *iso, Options options, NumberOptions *number)
     number->notation = TRY_CHOICE(iso, options, ATOM_notation, NOTATIONS, NOTATION_STANDARD);
     if (number->style == STYLE_CURRENCY && number->notation == NOTATION_STANDARD) {
         Key key = cache_key(iso, "digits %T", ascii_text(number->currency));
-        int8_t digits = (int8_t)as_int(TRY(CACHED(iso, key, currency_digits(number->currency))));
+        int16_t digits = (int16_t)as_int(TRY(CACHED(iso, key, currency_digits(number->currency))));
         number->digits.fraction = (DigitRange){digits, digits};
     } else if (number->style == STYLE_PERCENT) {
         number->digits.fraction.maximum = 0;

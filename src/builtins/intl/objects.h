@@ -57,7 +57,7 @@ typedef enum { WIDTH_LONG, WIDTH_SHORT, WIDTH_NARROW } Width;
 // A pair of digit counts that plays no part has NO_DIGITS as its maximum.
 enum { NO_DIGITS = -1 };
 typedef struct {
-    int8_t minimum, maximum;
+    int16_t minimum, maximum;
 } DigitRange;
 
 typedef struct {
@@ -143,7 +143,7 @@ typedef struct {
     NumberFormat *formats[UNIT_COUNT][2]; // with the sign and without; null until they are needed
     uint8_t style, unit_styles[UNIT_COUNT];
     bool is_always_shown[UNIT_COUNT];
-    int8_t fraction_digits;
+    int16_t fraction_digits;
     uint16_t separator;
 } DurationFormat;
 

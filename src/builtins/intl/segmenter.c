@@ -70,8 +70,10 @@ static bool find_in_window(const Segments *segments, uint32_t position, bool is_
     int32_t end =
         icu.ubrk_current(breaks) == start ? icu.ubrk_next(breaks) : icu.ubrk_following(breaks, start);
     // ICU finds no boundary only if it has run out of memory.
-    if (start < 0 || end <= start)
-        start = (int32_t)(position - segments->window_start), end = length;
+    if (start < 0 || end <= start) {
+        start = (int32_t)(position - segments->window_start);
+        end = length;
+    }
     *segment = (Span){segments->window_start + (uint32_t)start, segments->window_start + (uint32_t)end};
     return (segments->is_anchored || start >= CONTEXT_LENGTH) &&
            (end + CONTEXT_LENGTH <= length ||

@@ -31,7 +31,7 @@ bool vt_text_reserve(HostText *text, size_t extra)
         (needed / HOST_SLICE_SIZE != text->length / HOST_SLICE_SIZE && vt_isolate_termination(text->iso)))
         text->failed = true;
     else if (needed > text->capacity)
-        text->failed = !resize(text, needed + text->length / 4 + 120);
+        text->failed = !resize(text, needed + text->length + 120);
     return !text->failed;
 }
 

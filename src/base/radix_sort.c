@@ -67,9 +67,12 @@ static ALWAYS_INLINE void *sort_keys(const Guard *guard, void *keys, void *scrat
         return keys;
     }
     uint64_t varying_bits = 0;
-    FOR_EACH_SLICE(start, end, count, guard)
+    FOR_EACH_SLICE(start, end, count, guard) {
+        // Distributing would otherwise fault in all the huge pages of the scratch between two polls.
+        put_key(scratch, start, size, 0);
         for (size_t i = start; i < end; i++)
             varying_bits |= key_at(keys, i, size) ^ key_at(keys, 0, size);
+    }
     if (guard_should_stop(guard))
         return NULL;
     for (unsigned shift = 0; shift < 8 * size; shift += 8) {

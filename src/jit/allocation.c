@@ -161,6 +161,14 @@ Term *allocate_array(Graph *g, Terms items)
     return array;
 }
 
+Term *allocate_pair(Graph *g, Term *first, Term *second)
+{
+    Term **items = ARENA_ARRAY(g->fn.arena, Term *, 2);
+    items[0] = first;
+    items[1] = second;
+    return allocate_array(g, (Terms){2, items});
+}
+
 Term *allocate_holes(Graph *g, Term *length)
 {
     uint64_t count = (uint64_t)length->node->immediate;

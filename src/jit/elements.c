@@ -181,15 +181,6 @@ Term *string_of_code_unit(Graph *g, IrNode *unit)
     return string;
 }
 
-// Goes on if the test holds. Otherwise it joins `miss`, or fails a guard if that is null.
-static void require(Graph *g, IrTest test, Join *miss)
-{
-    if (miss)
-        join_if(g, ir_not(test), miss, NULL);
-    else
-        guard(g, test);
-}
-
 static void access_present_element(Graph *g, ElementAccess *a, Join *miss)
 {
     IrNode *elements = load_elements(g, boxed(g, a->base));

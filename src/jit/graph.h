@@ -321,6 +321,8 @@ void join(Graph *g, Join *to, Term *result);
 void join_if(Graph *g, IrTest test, Join *to, Term *result);
 // The same, for a path that is rarely taken.
 void join_rarely_if(Graph *g, IrTest test, Join *to);
+// Goes on if the test holds. Otherwise it joins `miss`, or fails a guard if that is null.
+void require(Graph *g, IrTest test, Join *miss);
 // Sends the term to `to` unless it has the type, which is one that expect_type() takes.
 void join_unless_type(Graph *g, Term *term, TypeSet type, Join *to);
 // Goes on where the paths meet, after the current one has ended. Gives their result.
@@ -408,6 +410,7 @@ Term *allocate_object(Graph *g, Shape *shape);
 Term *allocate_instance(Graph *g, Shape *root);
 Term *build_allocation(Graph *g);
 Term *allocate_array(Graph *g, Terms items);
+Term *allocate_pair(Graph *g, Term *first, Term *second);
 // For `new Array(length)`. Null unless that is a small constant.
 Term *allocate_holes(Graph *g, Term *length);
 // For an array that has the shared empty elements.
@@ -545,12 +548,18 @@ Term *build_runtime_call(Graph *g);
 // iteration.c
 void build_plain_array_test(Graph *g);
 Term *build_get_iterator(Graph *g);
-// These three give null if the realm has never run such an iterator.
+// These two give null if the realm has never run such an iterator.
 Term *build_array_iterator(Graph *g, Term *array, IterationKind kind);
-Term *build_collection_iterator(Graph *g, Term *collection, ClassId class_id, IterationKind kind);
 Term *build_next_call(Graph *g, Term *iterator, ClassId class_id);
 Term *build_iterator_step(Graph *g);
-Term *build_close_iterator(Graph *g, Term *iterator);
+
+// collection_iteration.c. The first gives null likewise.
+Term *build_collection_iterator(Graph *g, Term *collection, ClassId class_id, IterationKind kind);
+Term *step_collection(Graph *g, Term *iterator, ClassId class_id);
+// Any other iterator gets the slow path.
+Term *close_collection_iterator(Graph *g, Term *iterator);
+
+// for_in.c
 Term *build_for_in_next(Graph *g);
 // For a key from for-in. Goes on if `base` has the property in the slot of the key's position.
 void join_unless_enumerated(Graph *g, Term *base, Term *key, Join *to);

@@ -37,6 +37,14 @@ void join_rarely_if(Graph *g, IrTest test, Join *to)
         join_by_block_if(g, test, ir_new_cold_block(&g->fn), to, NULL);
 }
 
+void require(Graph *g, IrTest test, Join *miss)
+{
+    if (miss)
+        join_if(g, ir_not(test), miss, NULL);
+    else
+        guard(g, test);
+}
+
 void join_unless_type(Graph *g, Term *term, TypeSet type, Join *to)
 {
     if (type & TYPE_CELL && type != TYPE_CELL && may_be(g, term, type))

@@ -21,6 +21,12 @@ static Term *build_get_prototype(Graph *g, Term *term)
     return load_prototype_or_null(g, term);
 }
 
+static Term *build_close_iterator(Graph *g, Term *iterator)
+{
+    return iterator->iterator_class == CLASS_ArrayIterator ? g->undefined
+                                                           : close_collection_iterator(g, iterator);
+}
+
 Term *build_runtime_call(Graph *g)
 {
     switch (operand(g, 1)) {

@@ -99,6 +99,21 @@ static ALWAYS_INLINE double nearest_double(const ScannedDecimal *scanned)
     return power < 0 ? leading / exact_powers_of_ten[-power] : leading * exact_powers_of_ten[power];
 }
 
+// How many digits lie from `start` on in whole words. Nothing can interrupt a numeral, so a huge one must be
+// quick.
+static NOINLINE uint32_t count_words_of_digits(Text text, uint32_t start)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint32_t i = start;
+    for (uint64_t word; !text.is_wide && i + sizeof word <= text.length; i += sizeof word) {
+        memcpy(&word, text.latin1 + i, sizeof word);
+        word ^= ones * '0';
+        if ((word | (word + ones * 6)) & ones * 0xF0)
+            break;
+    }
+    return i - start;
+}
+
 static ALWAYS_INLINE uint32_t scan_digits(Text text, uint32_t i, bool has_separators, bool is_fraction,
                                           ScannedDecimal *scanned)
 {
@@ -114,7 +129,9 @@ static ALWAYS_INLINE uint32_t scan_digits(Text text, uint32_t i, bool has_separa
             scanned->power -= is_fraction;
         } else {
             scanned->is_truncated |= digit != 0;
-            scanned->power += !is_fraction;
+            uint32_t skipped = scanned->is_truncated ? count_words_of_digits(text, i + 1) : 0;
+            scanned->power += is_fraction ? 0 : 1 + skipped;
+            i += skipped;
         }
     }
     return i;

@@ -51,7 +51,11 @@ double text_to_integer(Text text, uint32_t radix)
     } else if (radix == 0) {
         radix = 10;
     }
-    text.length = count_leading_digits(text, radix);
+    // This many significant digits give Infinity in any radix, so there is no need to read on.
+    enum { ENOUGH_DIGITS = 1100 };
+    while (text.length > ENOUGH_DIGITS && text_at(text, 0) == '0' && text_at(text, 1) == '0')
+        text = text_after(text, 1);
+    text.length = count_leading_digits(text_slice(text, 0, MIN(text.length, ENOUGH_DIGITS)), radix);
     double magnitude = text.length ? parse_radix_digits(text, radix) : NAN;
     return negative ? -magnitude : magnitude;
 }

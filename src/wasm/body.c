@@ -97,10 +97,7 @@ static void translate_constant(Body *b, uint8_t opcode)
     push(b, type, BUILD(b, ir_constant(b->fn, ir_type_of(type), bits)));
 }
 
-static bool may_go_on(Body *b)
-{
-    return b->controls.count && require(&b->r, !guard_should_stop(b->arena->guard), "interrupted");
-}
+static bool has_more(Body *b) { return b->controls.count && may_go_on(b); }
 
 // False once the code has ended or failed. Only instructions whose work can be long look for that; after a
 // failure the reader gives one of them.
@@ -113,8 +110,8 @@ static ALWAYS_INLINE bool translate_instruction(Body *b)
     case W_UNREACHABLE ... W_RETURN:
     case W_DELEGATE:
     case W_CATCH_ALL:
-    case W_TRY_TABLE: translate_control(b, opcode); return may_go_on(b);
-    case W_CALL ... W_RETURN_CALL_REF: translate_call(b, opcode); return may_go_on(b);
+    case W_TRY_TABLE: translate_control(b, opcode); return has_more(b);
+    case W_CALL ... W_RETURN_CALL_REF: translate_call(b, opcode); return has_more(b);
     case W_DROP: pop_any(b); break;
     case W_SELECT:
     case W_SELECT_TYPED: translate_select(b, opcode == W_SELECT_TYPED); break;
@@ -125,8 +122,8 @@ static ALWAYS_INLINE bool translate_instruction(Body *b)
     case W_I32_LOAD ... W_I64_STORE32: translate_memory_access(b, opcode); break;
     case W_I32_CONST ... W_F64_CONST: translate_constant(b, opcode); break;
     case W_I32_EQZ ... W_I64_EXTEND32: translate_numeric(b, opcode); break;
-    case W_REF_NULL ... W_BR_ON_NON_NULL: translate_reference(b, opcode); return may_go_on(b);
-    case W_PREFIX_GC: translate_gc(b, read_u32(&b->r)); return may_go_on(b);
+    case W_REF_NULL ... W_BR_ON_NON_NULL: translate_reference(b, opcode); return has_more(b);
+    case W_PREFIX_GC: translate_gc(b, read_u32(&b->r)); return has_more(b);
     case W_PREFIX_BULK: translate_bulk(b, read_u32(&b->r)); break;
     case W_PREFIX_SIMD: translate_simd(b, read_u32(&b->r)); break;
     case W_PREFIX_ATOMIC: translate_atomic(b, read_u32(&b->r)); break;

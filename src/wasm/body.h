@@ -81,6 +81,11 @@ typedef struct Body {
 // Linear memory is ALIAS_VOLATILE.
 enum { ALIAS_SIZES = ALIAS_FIRST_FREE, ALIAS_TABLES, ALIAS_FIELDS, ALIAS_GLOBALS, GLOBAL_ALIAS_COUNT = 32 };
 
+// False, with the reader failed, once the isolate is to stop.
+static inline bool may_go_on(Body *b)
+{
+    return require(&b->r, !guard_should_stop(b->arena->guard), "interrupted");
+}
 static inline bool is_live(const Body *b) { return b->fn->current; }
 // A node, unless nothing is being built.
 #define BUILD(b, expression) (is_live(b) ? (expression) : NULL)
@@ -247,8 +252,7 @@ void store_to_memory(Body *b, IrAccess access, MemoryAddress address, IrNode *va
 void translate_memory_access(Body *b, uint8_t opcode);
 void translate_atomic(Body *b, uint32_t opcode);
 IrNode *memory_size(Body *b, const WasmMemory *memory);
-// Copies, or fills if `source` is null. False, with nothing built, unless the count is a small
-// constant.
+// Copies, or fills if `source` is null. Builds nothing and gives false unless the count is a small constant.
 bool build_short_move(Body *b, const WasmMemory *target, IrNode *to, const WasmMemory *source,
                       IrNode *from_or_byte, IrNode *count);
 

@@ -219,7 +219,7 @@ static void open_control(Body *b, ControlKind kind)
     b->facts.branch_count++;
     if (kind == CONTROL_TRY_TABLE) {
         control->catches = b->r.next;
-        for (uint32_t count = read_count(&b->r, UINT32_MAX); count > 0 && !b->r.error; count--)
+        for (uint32_t count = read_count(&b->r, UINT32_MAX); count > 0 && may_go_on(b); count--)
             read_catch_clause(b);
     }
     IrNode *condition = kind == CONTROL_IF ? pop(b, WASM_I32) : NULL,
@@ -383,7 +383,7 @@ static void translate_branch_table(Body *b)
     IrNode *index = pop(b, WASM_I32);
     IrBlock **blocks = BUILD(b, ARENA_ARRAY(b->arena, IrBlock *, count + 1));
     WordMap edges_before = {0};
-    for (uint32_t i = 0, depth; i <= count && !b->r.error; i++) {
+    for (uint32_t i = 0, depth; i <= count && may_go_on(b); i++) {
         Fields types = read_label(b, &depth);
         require(&b->r, i == 0 || types.count == carried, "type mismatch between the labels of a br_table");
         carried = types.count;
@@ -393,7 +393,7 @@ static void translate_branch_table(Body *b)
             *word_map_insert(b->arena, &edges_before, depth) = blocks[i]->predecessors.count;
         }
     }
-    if (blocks) {
+    if (blocks && !b->r.error) {
         ir_jump_if(b->fn, ir_test_immediate(b->fn, IR_ABOVE_EQ, index, count), blocks[count]);
         ir_switch(b->fn, index, blocks, count);
         for (const WordMapEntry *entry = edges_before.entries;

@@ -14,9 +14,9 @@ typedef struct {
 } Decoder;
 
 #define FOR_EACH_ITEM(d, limit) \
-    for (uint32_t left_ = read_count((d)->r, limit); left_ > 0 && may_go_on(d); left_--)
+    for (uint32_t left_ = read_count((d)->r, limit); left_ > 0 && may_read_on(d); left_--)
 
-static bool may_go_on(Decoder *d)
+static bool may_read_on(Decoder *d)
 {
     return require(d->r, !guard_should_stop(d->scratch.guard), "interrupted");
 }
@@ -77,7 +77,7 @@ static void read_type_group(Decoder *d)
     WasmReader *r = d->r;
     uint32_t count = peek_byte(r) == REC && read_byte(r) ? read_count(r, MAX_WASM_DEFINITIONS) : 1;
     d->words.count = 0;
-    for (uint32_t i = 0; i < count && may_go_on(d); i++)
+    for (uint32_t i = 0; i < count && may_read_on(d); i++)
         read_subtype(d, i, count);
     if (!require(r, d->module->types.count + count <= MAX_WASM_DEFINITIONS, "too many types") || count == 0)
         return;
@@ -226,7 +226,7 @@ static void read_element_segment(Decoder *d)
             "type mismatch between a segment and its table");
     segment.count = read_count(r, MAX_WASM_TABLE_LENGTH);
     const uint8_t *start = r->next;
-    for (uint32_t i = 0; i < segment.count && may_go_on(d); i++) {
+    for (uint32_t i = 0; i < segment.count && may_read_on(d); i++) {
         if (segment.has_expressions)
             read_expression(d, segment.type);
         else
@@ -252,7 +252,7 @@ static void read_code(Decoder *d)
     uint32_t first = module->import_counts[EXTERN_FUNCTION], end = module->spaces[EXTERN_FUNCTION].count;
     d->has_code =
         require(d->r, read_u32(d->r) == end - first, "function and code section have inconsistent lengths");
-    for (uint32_t i = first; i < end && may_go_on(d); i++)
+    for (uint32_t i = first; i < end && may_read_on(d); i++)
         module->spaces[EXTERN_FUNCTION].items[i].code = read_span(d->r, read_count(d->r, MAX_WASM_BODY_SIZE));
     if (!module->source->is_valid && !d->r->error)
         validate_functions(module, d->worker, &d->scratch, d->r);

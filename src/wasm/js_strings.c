@@ -1,5 +1,4 @@
-// js_strings.c: the imports that the engine provides on request: the js-string builtins, and string
-// constants.
+// js_strings.c: the imports that the engine provides on request: string builtins and string constants.
 //
 // A builtin is an ordinary function, whose arguments have the types of its signature.
 #include "unicode/unicode.h"
@@ -108,8 +107,7 @@ static Value order(Isolate *iso, Value receiver, Args args)
     return from_int((difference > 0) - (difference < 0));
 }
 
-// In a signature, i is an i32, e an externref, s one that is not null, and a an array of i16. The result is
-// last.
+// A signature ends with its result. i is an i32, e an externref, s one that is not null, a an array of i16.
 typedef struct {
     char name[18], signature[5];
     Entry entry;

@@ -68,8 +68,7 @@ typedef struct {
 
 // What validating a function's code found.
 typedef struct {
-    // For each loop in order, the locals that it may set: a bit stands for all with its index modulo 64. From
-    // malloc.
+    // From malloc. For each loop, the locals that it may set: a bit stands for all with its index modulo 64.
     uint64_t *loop_assignments;
     uint32_t local_count, branch_count;
     bool is_valid, has_calls, has_tail_calls;
@@ -115,8 +114,8 @@ static inline WasmReader reader_of(Span span)
     return (WasmReader){.next = span.bytes, .end = span.size ? span.bytes + span.size : span.bytes};
 }
 
-// False with the reader's error set if the source is no valid module, or the guard says to stop. `worker` may
-// be null.
+// False, with the reader's error set, if the source is invalid or the guard says to stop. `worker` may be
+// null.
 bool wasm_decode(WasmModule *module, TypeRegistry *registry, struct Worker *worker, WasmReader *reader);
 
 static inline bool span_equals(Span a, Span b)

@@ -5,8 +5,7 @@
 // - Code is compiled for one instance, whose objects it embeds. The instance keeps them alive, and each
 //   frame through which it can be entered keeps it alive.
 // - Code fails by leaving an exception in the isolate and taking an exit. That leaves every frame up to a
-// call in
-//   a `try`, which tests for the exception, or up to JavaScript, which gets VALUE_EXCEPTION.
+//   call in a `try`, which tests for the exception, or up to JavaScript, which gets VALUE_EXCEPTION.
 // - A memory never moves.
 #pragma once
 

@@ -29,7 +29,8 @@ typedef struct Guard {
     bool (*grants)(const struct Guard *guard, Grace grace);
 } Guard;
 
-COLD bool guard_grants(const Guard *guard, Grace grace);
+// Not COLD: GCC then takes all that follows a check for cold code too.
+bool guard_grants(const Guard *guard, Grace grace);
 
 // For tools and tests that run a layer without an isolate.
 #define GUARD_UNLIMITED ((Guard){.memory_limit = SIZE_MAX / 2})

@@ -202,7 +202,7 @@ static void replace_pending_words(Writer *w)
 }
 
 // Finds a field that a treatment has missed. Plain data could look like this too, so only tests check.
-static bool has_stray_pointer(const Draft *draft)
+__attribute__((unused)) static bool has_stray_pointer(const Draft *draft)
 {
     if (draft->original->kind != CELL_Object && draft->treatment == &as_it_is)
         return false;

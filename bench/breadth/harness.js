@@ -4,9 +4,9 @@
 const SIZES = [10, 10000, 100000];
 const BATCH_MILLISECONDS = 3;
 const BATCHES = 5;
-// The largest size runs until the heap has stopped growing: a virtual machine may take milliseconds to supply
+// The larger sizes run until the heap has stopped growing: a virtual machine may take milliseconds to supply
 // a fresh page, which says nothing of how the job scales.
-const SETTLING_MILLISECONDS = 150;
+const SETTLING_MILLISECONDS = 100;
 const rows = new Map();
 
 // `job(input, n)` is timed, and returns something short to compare with V8's. `prepare(n)` is not timed,
@@ -42,7 +42,7 @@ async function measureRow(name) {
     let count = 1;
     let best;
     while ((best = await timeBatch(job, input, n, count)) < BATCH_MILLISECONDS) count *= 2;
-    const end = n === SIZES.at(-1) ? performance.now() + SETTLING_MILLISECONDS : 0;
+    const end = n > SIZES[0] ? performance.now() + SETTLING_MILLISECONDS : 0;
     for (let batch = 1; batch < BATCHES || performance.now() < end; batch++) {
       best = Math.min(best, await timeBatch(job, input, n, count));
     }

@@ -13,6 +13,7 @@ enum {
     DISCARD_UNITS = 128,
     // The share of the limit that may lie unused in chunks before the space is wasteful.
     WASTE_DIVISOR = 8,
+    MAX_SPARE_BYTES = 16 * 1024 * 1024,
     POOLED_CHUNKS = 8,
     POOLED_UNITS = FIRST_UNIT + 512, // how much of a pooled chunk stays resident
 };
@@ -100,13 +101,57 @@ static Mapping *map_chunk(Space *space, size_t size)
     return add_mapping(space, chunk, size);
 }
 
-static void unmap_chunk(Space *space, Mapping *mapping)
+static void remove_mapping(Space *space, Mapping *mapping)
 {
     uint32_t index = (uint32_t)(mapping - space->mappings.items);
-    os_unmap(mapping->chunk, mapping->size);
     space->mapped_bytes -= mapping->size;
     memmove(mapping, mapping + 1, (--space->mappings.count - index) * sizeof(Mapping));
     space->first_open = MIN(space->first_open, index);
+}
+
+static void unmap_chunk(Space *space, Mapping *mapping)
+{
+    os_unmap(mapping->chunk, mapping->size);
+    remove_mapping(space, mapping);
+}
+
+static void drop_spares(Space *space)
+{
+    for (Mapping *spare = space->spares; spare < space->spares + SPARE_MAPPINGS; spare++) {
+        if (spare->size)
+            os_unmap(spare->chunk, spare->size);
+        spare->size = 0;
+    }
+    space->spare_bytes = 0;
+}
+
+// A loop that keeps making big arrays would otherwise fault in all their pages each time.
+static void keep_as_spare(Space *space, Mapping *mapping)
+{
+    size_t most = MIN(MAX_SPARE_BYTES, space->account->memory_limit / WASTE_DIVISOR);
+    for (Mapping *spare = space->spares; spare < space->spares + SPARE_MAPPINGS; spare++) {
+        if (!spare->size && space->spare_bytes + mapping->size <= most) {
+            *spare = *mapping;
+            space->spare_bytes += spare->size;
+            return remove_mapping(space, mapping);
+        }
+    }
+    unmap_chunk(space, mapping);
+}
+
+// Null, and the spares are given back, if none fits. The mapping is zero as far as `size`.
+static Mapping *reuse_spare(Space *space, size_t size)
+{
+    for (Mapping *spare = space->spares; spare < space->spares + SPARE_MAPPINGS; spare++) {
+        if (spare->size >= size && spare->size - size <= size / 4) {
+            Mapping *mapping = add_mapping(space, memset(spare->chunk, 0, size), spare->size);
+            space->spare_bytes -= spare->size;
+            spare->size = 0;
+            return mapping;
+        }
+    }
+    drop_spares(space);
+    return NULL;
 }
 
 static void flip_units(char *start, uint32_t count, bool used)
@@ -227,7 +272,9 @@ static char *take_zeroed_units(Space *space, size_t size)
 
 static char *map_oversized_units(Space *space, size_t size)
 {
-    Mapping *mapping = map_chunk(space, ALIGN_UP((size_t)FIRST_UNIT * UNIT_SIZE + size, OS_PAGE_SIZE));
+    size = ALIGN_UP((size_t)FIRST_UNIT * UNIT_SIZE + size, OS_PAGE_SIZE);
+    Mapping *mapping = reuse_spare(space, size);
+    mapping = mapping ? mapping : map_chunk(space, size);
     return mapping ? unit_address(mapping->chunk, FIRST_UNIT) : NULL;
 }
 
@@ -246,7 +293,7 @@ void space_release_block(Space *space, Block *block)
     Mapping *mapping = space_find_mapping(space, (uintptr_t)block);
     space->block_bytes -= block->size;
     if (is_oversized(mapping)) {
-        unmap_chunk(space, mapping);
+        keep_as_spare(space, mapping);
         return;
     }
     flip_bits(mapping->chunk->first_units, unit_of(block), 1);
@@ -311,6 +358,7 @@ static void discard_holes(Chunk *chunk, uint32_t least_units)
 void space_trim(Space *space, size_t keep)
 {
     size_t free_bytes = 0;
+    drop_spares(space);
     for (uint32_t i = 0; i < space->mappings.count; i++) {
         Mapping *mapping = &space->mappings.items[i];
         Chunk *chunk = mapping->chunk;
@@ -377,5 +425,6 @@ void space_destroy(Space *space, bool has_marks)
         else
             os_unmap(mapping->chunk, mapping->size);
     }
+    drop_spares(space);
     VECTOR_FREE(space->guard, &space->mappings);
 }

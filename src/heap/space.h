@@ -23,6 +23,7 @@ enum {
     // Above the inline sizes there are four classes to each doubling.
     CLASS_COUNT = HEAP_INLINE_CLASSES + 4 * 5,
     LARGE_CLASS = 0,
+    SPARE_MAPPINGS = 4,
 };
 
 // The bitmaps come first so that a heap that never collects touches one page for the rest and its first
@@ -61,6 +62,9 @@ typedef struct {
     VECTOR(Mapping) mappings; // by falling address, which is about the order in which the system gives them
     uint32_t first_open;      // the mappings before this have no hole worth a look
     Chunk *first_chunk;
+    // Of oversized blocks that have died. They wait until the next trim for a block of about their size.
+    Mapping spares[SPARE_MAPPINGS];
+    size_t spare_bytes;
     size_t block_bytes, mapped_bytes;
 } Space;
 

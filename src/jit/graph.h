@@ -73,9 +73,10 @@ typedef struct Term {
     uint16_t saved_in;  // plus one: the coroutine's register that it was loaded from, and still lies in
     struct Fact *facts; // newest first; some may belong to other paths
     union {
-        IrNode *low_word;  // of a FORM_INT64
-        IrNode *code_unit; // of a string that has just one
-        Value *candidates; // it is one of these
+        IrNode *low_word;    // of a FORM_INT64
+        IrNode *code_unit;   // of a string that has just one
+        const void *pattern; // that a regular expression was made with here
+        Value *candidates;   // it is one of these
     };
     struct Terms *items;      // of an array made here, when it was; or of one that only this iterator reaches
     Code *code;               // of a closure made here
@@ -512,6 +513,11 @@ Term *number_of_string(Graph *g, Term *string);
 // Negative, zero or positive, for two strings or two BigInts.
 IrNode *order_of_cells(Graph *g, TypeSet type, Term *left, Term *right);
 Term *build_primitive_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
+
+// regexps.c
+Term *build_new_regexp(Graph *g);
+// Null, with nothing built, unless the pattern is known and ignores `lastIndex`.
+Term *build_regexp_test(Graph *g, Term *regexp, Term *subject);
 
 // bigints.c
 // Sends the result to `done` if both are BigInts.

@@ -183,6 +183,7 @@ static Term *build_value(Graph *g, Opcode op)
     case OP_GetSuper: return build_get_named(g, operand_cache(g, 4), input(g, 1), input(g, 2), input(g, 3));
     case OP_GetElement: return input(g, 2)->for_in ? build_get_enumerated(g) : build_get_element(g);
     case OP_Concatenate: return build_concatenation(g);
+    case OP_NewRegExp: return build_new_regexp(g);
     case OP_In: return build_in(g);
     case OP_GetTemplateObject: return build_template_object(g);
     case OP_Add ... OP_BitNot: return build_arithmetic(g);

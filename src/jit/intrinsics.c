@@ -213,6 +213,8 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
         return (name == ATOM_fromCharCode || name == ATOM_fromCodePoint) && call.arguments.count == 1
                    ? build_from_code(g, call.arguments.items[0], name)
                    : NULL;
+    case INTRINSIC_RegExpPrototype:
+        return name == ATOM_test ? build_regexp_test(g, call.receiver, argument(g, call, 0)) : NULL;
     case INTRINSIC_Reflect: return build_reflection(g, call, name);
     case INTRINSIC_BigInt: return build_bigint_intrinsic(g, name, call.arguments);
     case INTRINSIC_ArrayPrototype: return build_array_method(g, call, name);

@@ -115,6 +115,28 @@ static void decompose(Guard *guard, uint32_t c, bool compatibility, CodePoints *
     VECTOR_PUSH(guard, out, c);
 }
 
+// Where in the output some code points were last decomposed. Text repeats few of them, and a search is slow.
+typedef struct {
+    uint32_t code_point, start, end;
+} Precedent;
+
+enum { PRECEDENT_COUNT = 64 };
+
+static void decompose_again(Guard *guard, uint32_t c, bool compatibility, CodePoints *out,
+                            Precedent *precedents)
+{
+    Precedent *last = &precedents[c % PRECEDENT_COUNT];
+    if (last->code_point == c) {
+        VECTOR_RESERVE(guard, out, last->end - last->start);
+        for (uint32_t i = last->start; i < last->end; i++)
+            out->items[out->count++] = out->items[i];
+        return;
+    }
+    uint32_t start = out->count;
+    decompose(guard, c, compatibility, out);
+    *last = (Precedent){c, start, out->count};
+}
+
 static void counting_sort_marks(Guard *guard, uint32_t *marks, uint32_t count)
 {
     uint32_t starts[UINT8_MAX + 2] = {0};
@@ -193,6 +215,7 @@ static void compose(CodePoints *text)
 
 bool unicode_normalize(Guard *guard, Text text, NormalForm form, CodePoints *out)
 {
+    Precedent precedents[PRECEDENT_COUNT] = {0};
     for (uint32_t i = 0; i < text.length;) {
         if (guard_should_stop(guard))
             return false;
@@ -200,7 +223,7 @@ bool unicode_normalize(Guard *guard, Text text, NormalForm form, CodePoints *out
         if (c < FIRST_DECOMPOSABLE)
             VECTOR_PUSH(guard, out, c);
         else
-            decompose(guard, c, form == NORMAL_FORM_NFKC || form == NORMAL_FORM_NFKD, out);
+            decompose_again(guard, c, form == NORMAL_FORM_NFKC || form == NORMAL_FORM_NFKD, out, precedents);
         i += utf16_width(c);
     }
     order_marks(guard, out);

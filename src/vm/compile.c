@@ -21,7 +21,8 @@ typedef struct {
     Value hash, site, code;
 } CacheEntry;
 
-enum { CACHE_ENTRIES = 256 };
+// Each hash has a set of entries, with the newest first.
+enum { CACHE_SETS = 64, CACHE_WAYS = 4 };
 
 static Request request_from_frame(Isolate *iso, String *source, UnitGoal goal)
 {
@@ -72,14 +73,20 @@ static Value find_or_compile(Isolate *iso, const Request *request)
         return compile_anew(iso, request);
     if (is_hole(iso->roots[ROOT_eval_cache]))
         iso->roots[ROOT_eval_cache] =
-            from_cell(value_array_new(iso, CACHE_ENTRIES * sizeof(CacheEntry) / sizeof(Value)));
+            from_cell(value_array_new(iso, CACHE_SETS * sizeof(CacheEntry[CACHE_WAYS]) / sizeof(Value)));
     ValueArray *cache = as_pointer(iso->roots[ROOT_eval_cache]);
     uint32_t hash = string_hash(request->source) + request->site;
-    CacheEntry *entry = (CacheEntry *)cache->items + hash % CACHE_ENTRIES;
+    CacheEntry *set = (CacheEntry *)cache->items + (size_t)(hash % CACHE_SETS) * CACHE_WAYS, *entry = set;
+    while (entry < set + CACHE_WAYS - 1 && !same_bits(entry->hash, from_int((int32_t)hash)))
+        entry++;
     bool is_repeated = same_bits(entry->hash, from_int((int32_t)hash));
     if (is_repeated && answers(iso, entry, request))
         return entry->code;
     Value code = TRY(compile_anew(iso, request));
+    for (; entry > set; entry--) {
+        *entry = entry[-1];
+        store_value(iso, cache, &entry->code, entry->code);
+    }
     *entry = (CacheEntry){from_int((int32_t)hash), from_int((int32_t)request->site), VALUE_HOLE};
     // Each evaluation of a tagged template has its own template object, which its code would keep.
     if (is_repeated && text_find_unit(flat_text(request->source), '`', 0) == TEXT_NOT_FOUND)

@@ -99,14 +99,17 @@ Value enumerable_own_keys(Isolate *iso, Object *o, ValueList *keys)
 {
     if (stores_its_properties(o) && !elements_have(o->elements, ELEMENTS_SPARSE))
         return append_stored_keys(iso, o, keys);
+    bool lists_elements =
+        stores_its_properties(o) && !shape_has(sparse_elements(o->elements)->shape, SHAPE_IRREGULAR);
     ValueList all = {0};
     TRY(object_own_keys(iso, o, &all));
     for (uint32_t i = 0; i < all.count; i++) {
         TRY(poll_interrupts(iso));
         Key key = key_from_word(value_list_at(&all, i));
         PropertyDescriptor descriptor;
-        if (!key_is_symbol(key) && TRY_BOOL(object_get_own_property(iso, o, key, &descriptor)) &&
-            descriptor.attributes & ENUMERABLE)
+        if ((lists_elements && key_is_index(key)) ||
+            (!key_is_symbol(key) && TRY_BOOL(object_get_own_property(iso, o, key, &descriptor)) &&
+             descriptor.attributes & ENUMERABLE))
             TRY(value_list_push(iso, keys, key_as_word(key)));
     }
     return VALUE_UNDEFINED;

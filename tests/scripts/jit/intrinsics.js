@@ -54,6 +54,8 @@ check('return (a > 1) + b', [1, 2], [...NUMBERS, true, undefined]);
 check('return a[7]', [{ 1: 1 }], [[], { 7: 1 }, Object.create({ 7: 2 }), Object.create(null), new String('12345678'), { 1e6: 0, 7: 3 }]);
 const DEFINE = 'const define = (o, k, v) => (k in o ? 0 : (o[k] = v)), o = {};';
 check(`${DEFINE} define(o, "p", a); define(o, "q", b); define(o, "p", b); define(o, "valueOf", a); return o`, [1, 2], [3, 'x']);
+check('return [/(a)b/.test(a), RegExp.$1, /b/g.test(b)]', ['ab', 'b'], ['ab', 'xab'.repeat(9) + 'y']);
+check('const r = /a/; if (b) r.compile("b"); return r.test(a)', ['a', 0], ['a', 'b', 0, 1]);
 check('const o = { a, b }; [o.a, o.b, o.c] = [o.b, o.a]; return o', [1, 2], NUMBERS);
 check('let sum = 0; for (const x of [a, b]) sum += x; return sum', [1, 2], NUMBERS);
 check('let list, sum = 0; for (const x of (list = [a, b])) { list[1] = 7; sum += x; } return sum', [1, 2], NUMBERS);

@@ -268,11 +268,17 @@ _Static_assert(OP_COUNT <= 256, "an opcode is one byte");
 
 // Of a LIST or TABLE, only the count.
 #define ROLE_UNITS(role) ((role) == ROLE_NONE ? 0 : (role) >= ROLE_INT && (role) <= ROLE_SLOT ? 2 : 1)
+#define ITEM_UNITS(role) ((role) == ROLE_LIST ? 1 : (role) == ROLE_TABLE ? 2 : 0)
+
+// Named once, since nearly every file expands the table below: spelled out there, they are most of its text.
+#define SIZES(role) UNITS_##role = ROLE_UNITS(ROLE_##role), ITEM_UNITS_##role = ITEM_UNITS(ROLE_##role)
+enum { SIZES(NONE), SIZES(DEF), SIZES(USE), SIZES(U16), SIZES(INT), SIZES(LABEL), SIZES(CONST) };
+enum { SIZES(PROP), SIZES(KEYED), SIZES(GLOBAL), SIZES(SITE), SIZES(SLOT), SIZES(LIST), SIZES(TABLE) };
+#undef SIZES
 
 // LENGTH_Add and so on, in units, without the items of a list or table.
-#define AS_LENGTH(name, flow, a, b, c, d, e)                                                 \
-    LENGTH_##name = 1 + ROLE_UNITS(ROLE_##a) + ROLE_UNITS(ROLE_##b) + ROLE_UNITS(ROLE_##c) + \
-                    ROLE_UNITS(ROLE_##d) + ROLE_UNITS(ROLE_##e),
+#define AS_LENGTH(name, flow, a, b, c, d, e) \
+    LENGTH_##name = 1 + UNITS_##a + UNITS_##b + UNITS_##c + UNITS_##d + UNITS_##e,
 enum { OPCODES(AS_LENGTH) };
 
 enum { MAX_OPERANDS = 5 };
@@ -285,17 +291,13 @@ typedef struct {
     uint8_t flow;
 } OpInfo;
 
-#define ITEM_UNITS(role) ((role) == ROLE_LIST ? 1 : (role) == ROLE_TABLE ? 2 : 0)
-#define OFFSET_AFTER(a, b, c, d) (1 + ROLE_UNITS(a) + ROLE_UNITS(b) + ROLE_UNITS(c) + ROLE_UNITS(d))
-#define OP_INFO(length, flow, a, b, c, d, e)                                           \
-    {{a, b, c, d, e},                                                                  \
-     {1, OFFSET_AFTER(a, 0, 0, 0), OFFSET_AFTER(a, b, 0, 0), OFFSET_AFTER(a, b, c, 0), \
-      OFFSET_AFTER(a, b, c, d)},                                                       \
-     length,                                                                           \
-     ITEM_UNITS(a) + ITEM_UNITS(b) + ITEM_UNITS(c) + ITEM_UNITS(d) + ITEM_UNITS(e),    \
-     flow},
-#define AS_INFO(name, flow, a, b, c, d, e) \
-    OP_INFO(LENGTH_##name, FLOW_##flow, ROLE_##a, ROLE_##b, ROLE_##c, ROLE_##d, ROLE_##e)
+#define AS_INFO(name, flow, a, b, c, d, e)                                                \
+    {{ROLE_##a, ROLE_##b, ROLE_##c, ROLE_##d, ROLE_##e},                                  \
+     {1, 1 + UNITS_##a, 1 + UNITS_##a + UNITS_##b, 1 + UNITS_##a + UNITS_##b + UNITS_##c, \
+      1 + UNITS_##a + UNITS_##b + UNITS_##c + UNITS_##d},                                 \
+     LENGTH_##name,                                                                       \
+     ITEM_UNITS_##a + ITEM_UNITS_##b + ITEM_UNITS_##c + ITEM_UNITS_##d + ITEM_UNITS_##e,  \
+     FLOW_##flow},
 // In the header, so that the compiler folds a look-up with a constant opcode.
 __attribute__((unused)) static const OpInfo op_info[OP_COUNT] = {OPCODES(AS_INFO)};
 

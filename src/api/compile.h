@@ -5,9 +5,8 @@
 
 #define UNWRAP_UNIT(unit) (API_REQUIRE(unit, "'" #unit "' is null"), (Unit *)(unit))
 
-// `cache` may be null.
-Unit *api_load_or_compile(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache,
-                          CompileError *error);
+// Null if `cache` is null or refused.
+Unit *api_load_unit(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache);
 
 // These give a Script that is bound to no realm, or fail. The last takes over a reference.
 Value api_compile(Isolate *iso, UnitKind kind, String *source, const vt_origin *origin);

@@ -1,5 +1,6 @@
 // memory.c: collections on request, statistics, and the callbacks that run inside the allocator.
 #include "api/api.h"
+#include "vm/unit_cache.h"
 
 _Static_assert((int)VT_YOUNG_COLLECTION == COLLECT_YOUNG && (int)VT_FULL_COLLECTION == COLLECT_FULL,
                "the public kinds of collection are the engine's");
@@ -19,7 +20,9 @@ void vt_isolate_collect_garbage(vt_isolate *isolate)
 
 void vt_isolate_notify_low_memory(vt_isolate *isolate)
 {
-    heap_shrink(&API_USE(isolate)->engine.heap);
+    Isolate *iso = &API_USE(isolate)->engine;
+    unit_cache_clear(iso);
+    heap_shrink(&iso->heap);
     run_weak_callbacks(isolate);
 }
 

@@ -5,6 +5,7 @@
 #include "vm/execution.h"
 #include "vm/stack_trace.h"
 #include "vm/string_builder.h"
+#include "vm/unit_cache.h"
 
 #define UNWRAP_SCRIPT(handle) ((Script *)as_pointer(UNWRAP_IF(is_script, handle, "a script")))
 
@@ -36,7 +37,9 @@ static Value compile_text(Isolate *iso, UnitGoal goal, Text source, const vt_ori
     TRY(poll_interrupts(iso));
     origin = origin ? origin : &no_origin;
     CompileError error = {0};
-    Unit *unit = api_load_or_compile(&iso->guard, source, goal, origin->cache, &error);
+    Unit *unit = api_load_unit(&iso->guard, source, goal, origin->cache);
+    if (!unit)
+        unit = unit_cache_compile(iso, source, goal, &error);
     if (!unit)
         return api_throw_compile_error(iso, &error, source, TRY(name_of(iso, origin)),
                                        origin->line_offset - unit_goal_hidden_lines(goal),

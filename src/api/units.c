@@ -22,13 +22,13 @@ static Guard standalone_guard(void *frame)
                    .memory_limit = DEFAULT_HEAP_LIMIT};
 }
 
-Unit *api_load_or_compile(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache, CompileError *error)
+Unit *api_load_unit(Guard *guard, Text source, UnitGoal goal, vt_code_cache *cache)
 {
     CodeCacheStatus status = CACHE_DAMAGED;
     Unit *unit = cache ? code_cache_load(guard, cache->bytes, cache->size, source, goal, &status) : NULL;
     if (cache)
         cache->status = (vt_cache_status)status;
-    return unit ? unit : unit_new_for_goal(guard, source, goal, error);
+    return unit;
 }
 
 static void describe_failure(const CompileError *failure, Text source, vt_unit_error *error)
@@ -36,7 +36,7 @@ static void describe_failure(const CompileError *failure, Text source, vt_unit_e
     const char *message = failure->status == COMPILE_SYNTAX_ERROR ? failure->message
                           : failure->status == COMPILE_TOO_DEEP   ? "The source is nested too deeply"
                                                                   : "The source is too large";
-    SourceLocation place = source_locate(source, failure->start);
+    SourceLocation place = source_locate(&GUARD_UNLIMITED, source, failure->start);
     *error = (vt_unit_error){.position = {(int32_t)place.line, (int32_t)place.column}};
     memcpy(error->message, message, MIN(strlen(message), sizeof error->message - 1));
 }
@@ -56,7 +56,9 @@ vt_unit *vt_unit_compile(const char *bytes, size_t length, vt_unit_kind kind, vt
         source = text_utf16(decoded, measure.length);
     }
     UnitGoal goal = {.kind = kind == VT_UNIT_MODULE ? UNIT_MODULE : UNIT_SCRIPT};
-    Unit *unit = fits ? api_load_or_compile(&guard, source, goal, cache, &failure) : NULL;
+    Unit *unit = fits ? api_load_unit(&guard, source, goal, cache) : NULL;
+    if (fits && !unit)
+        unit = unit_new_for_goal(&guard, source, goal, &failure);
     if (!unit && error)
         describe_failure(&failure, source, error);
     free(decoded);

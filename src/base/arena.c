@@ -1,7 +1,7 @@
 // arena.c: the chunks behind an arena.
 #include "base/arena.h"
 
-enum { FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 64 * 1024 };
+enum { SMALL_CHUNK_SIZE = 768, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 64 * 1024 };
 
 struct ArenaChunk {
     ArenaChunk *previous;
@@ -11,7 +11,9 @@ struct ArenaChunk {
 
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size)
 {
-    size_t chunk_size = arena->chunks ? MIN(arena->chunks->size * 2, LARGEST_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
+    size_t chunk_size = arena->chunks         ? MIN(arena->chunks->size * 2, LARGEST_CHUNK_SIZE)
+                        : arena->starts_small ? SMALL_CHUNK_SIZE
+                                              : FIRST_CHUNK_SIZE;
     chunk_size = MAX(chunk_size, sizeof(ArenaChunk) + size);
     ArenaChunk *chunk = guard_alloc(arena->guard, chunk_size);
     chunk->previous = arena->chunks;

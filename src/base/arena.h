@@ -12,6 +12,7 @@ typedef struct Arena {
     Guard *guard;
     char *cursor, *end;
     ArenaChunk *chunks;
+    bool starts_small; // for arenas that last, of which there may be thousands
 } Arena;
 
 typedef struct {

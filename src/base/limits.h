@@ -4,6 +4,10 @@
 // Bytes that one isolate may use unless the host says otherwise. Past it the script is terminated.
 #define DEFAULT_HEAP_LIMIT (2048ULL * 1024 * 1024)
 
+// Bytes of compiled sources that an isolate keeps for reuse, and at most a 32nd of its limit. Others are
+// compiled again.
+#define MAX_UNIT_CACHE_SIZE (32UL * 1024 * 1024)
+
 // Code units in a string: V8's figure, which libraries probe for. RangeError.
 #define MAX_STRING_LENGTH ((1U << 29) - 24)
 

@@ -16,8 +16,10 @@ Store *unit_take_store(Unit *unit)
         if (!atomic_exchange(&store->is_taken, true))
             return store;
     Store *store = realloc_with_reserve(NULL, sizeof(Store));
-    *store = (Store){
-        .next = unit->stores, .is_taken = true, .guard = GUARD_UNLIMITED, .arena.guard = &store->guard};
+    *store = (Store){.next = unit->stores,
+                     .is_taken = true,
+                     .guard = GUARD_UNLIMITED,
+                     .arena = {.guard = &store->guard, .starts_small = true}};
     while (!atomic_compare_exchange_weak(&unit->stores, &store->next, store))
         continue;
     return store;
@@ -107,6 +109,13 @@ Unit *unit_allocate(Guard *guard, Text source, UnitGoal goal)
     }
     *unit =
         (Unit){.references = 1, .size = size, .source = {{unit + 1}, source.length, is_wide}, .goal = goal};
+    // Whoever asks for a line later cannot fail, and so cannot be stopped.
+    enum { MAX_LENGTH_WITH_LAZY_LINES = 12 << 20 };
+    if (source.length > MAX_LENGTH_WITH_LAZY_LINES && !unit_line_table(guard, unit)) {
+        free(unit);
+        guard_note_refusal(guard);
+        return NULL;
+    }
     return unit;
 }
 

@@ -7,6 +7,7 @@
 #include "base/text_search.h"
 #include "vm/execution.h"
 #include "vm/string_builder.h"
+#include "vm/unit_cache.h"
 
 typedef struct {
     String *source;
@@ -49,7 +50,7 @@ static Value compile_anew(Isolate *iso, const Request *request)
     Text text = flat_text(request->source);
     Unit *unit = request->scope ? unit_new_for_direct_eval(&iso->guard, text, request->caller->script->unit,
                                                            request->scope, &error)
-                                : unit_new_for_goal(&iso->guard, text, request->goal, &error);
+                                : unit_cache_compile(iso, text, request->goal, &error);
     KEEP_ALIVE(request->source);
     if (!unit)
         return error.status == COMPILE_SYNTAX_ERROR ? throw_syntax_error(iso, "%s", error.message)

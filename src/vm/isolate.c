@@ -5,6 +5,7 @@
 #include "codegen/code.h"
 #include "vm/execution.h"
 #include "vm/trace.h"
+#include "vm/unit_cache.h"
 
 static const HostHooks no_host = {0};
 
@@ -27,6 +28,7 @@ void isolate_destroy(Isolate *iso)
     heap_destroy(&iso->heap);
     execution.destroy(iso);
     intern_table_destroy(iso);
+    unit_cache_clear(iso);
     if (iso->code_space) {
         code_space_destroy(iso->code_space);
         guard_free(&iso->guard, iso->code_space, sizeof(CodeSpace));

@@ -80,7 +80,8 @@ struct Isolate {
     uint32_t throw_position;
     struct MegamorphicCache *megamorphic_cache;
     struct InternTable *interned;
-    const struct Tier *tier; // null when only the interpreter runs
+    struct UnitCache *unit_cache; // null until needed
+    const struct Tier *tier;      // null when only the interpreter runs
     struct JitState *jit;
     struct CodeSpace *code_space; // executable memory, made by its first user
     const HostHooks *host;

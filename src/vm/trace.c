@@ -3,6 +3,7 @@
 
 #include "vm/execution.h"
 #include "vm/object_internal.h"
+#include "vm/unit_cache.h"
 
 #define AS_CLASS_ADDRESS(name) &name##_class,
 const ClassInfo *const object_classes[CLASS_COUNT] = {OBJECT_CLASSES(AS_CLASS_ADDRESS)};
@@ -135,8 +136,10 @@ static void finalize(Heap *heap, Cell *cell) { info_of(cell)->finalize((Isolate 
 static void note_collection(Heap *heap, Collection collection, bool has_ended)
 {
     Isolate *iso = (Isolate *)heap;
-    if (collection == COLLECT_FULL && !has_ended)
+    if (collection == COLLECT_FULL && !has_ended) {
         iso->roots[ROOT_eval_cache] = VALUE_HOLE;
+        unit_cache_age(iso);
+    }
     if (iso->host->note_collection)
         iso->host->note_collection(iso, collection, has_ended);
 }

@@ -127,6 +127,38 @@ static void test_threads_share_a_unit(void **state)
     assert_true(error.position.line == 1 && error.position.column == 4);
 }
 
+static void test_repeated_source_is_compiled_no_more(void **state)
+{
+    const char *source = "globalThis.runs = (globalThis.runs ?? 0) + 1";
+    vt_unit *units[5];
+    for (int i = 0; i < 5; i++) {
+        if (i == 4)
+            vt_isolate_notify_low_memory(iso);
+        vt_context_enter(iso, vt_context_new(iso));
+        vt_script script = compile(source, NULL);
+        assert_text(vt_script_run(iso, script), "1");
+        units[i] = vt_script_unit(iso, script);
+        vt_context_exit(iso);
+    }
+    assert_true(units[0] != units[1] && units[1] == units[2] && units[2] == units[3] && units[3] != units[4]);
+    for (int i = 0; i < 5; i++)
+        vt_unit_dispose(units[i]);
+}
+
+// The same text means something else to each goal, and each evaluation has its own template objects.
+static void test_repeated_sources_stay_apart(void **state)
+{
+    const char *source = "var seen = new Set, sum = 0, tag = t => seen.add(t);"
+                         "for (let round = 0; round < 4; round++) {"
+                         "  (0, eval)('tag`a`');"
+                         "  for (let i = 0; i < 3000; i++) sum += Function('x', 'return x + ' + i)(round) }"
+                         "for (let i = 0; i < 4; i++) (0, eval)('let hidden = 1');"
+                         "[seen.size, sum, typeof hidden].join()";
+    assert_text(vt_script_run(iso, compile(source, NULL)), "4,18012000,undefined");
+    assert_text(vt_script_run(iso, compile("let hidden = 1", NULL)), "undefined");
+    assert_text(vt_script_run(iso, compile("hidden", NULL)), "1");
+}
+
 static void test_cache_at_each_stage(void **state)
 {
     vt_script script = compile(program, NULL);
@@ -282,6 +314,8 @@ int main(void)
         TEST(test_origins),
         TEST(test_binding),
         TEST(test_threads_share_a_unit),
+        TEST(test_repeated_source_is_compiled_no_more),
+        TEST(test_repeated_sources_stay_apart),
         TEST(test_cache_at_each_stage),
         TEST(test_refused_caches),
         TEST(test_function_bodies),

@@ -2,6 +2,7 @@
 //
 // A vt_stack is a ValueArray of CapturedFrames.
 #include "api/api.h"
+#include "vm/long_pass.h"
 #include "vm/stack_trace.h"
 
 // What a vt_message refers to. A record. Most are never read, so they start with only a script and a
@@ -47,7 +48,9 @@ Value api_throw_compile_error(Isolate *iso, const CompileError *error, Text sour
     Value exception = from_cell(error_new(iso, ERROR_SYNTAX, TRY(api_string(iso, error->message))));
     Message *message = message_new(iso, exception, NULL, error->start);
     message->end_position = from_int((int32_t)MAX(error->end, error->start));
-    TRY(locate(iso, message, source, source_locate(source, error->start), name, line_offset, column_offset));
+    SourceLocation place = source_locate(&iso->guard, source, error->start);
+    TRY(poll_if_long(iso, source.length));
+    TRY(locate(iso, message, source, place, name, line_offset, column_offset));
     TRY(object_set_private(iso, as_object(exception), SYMBOL_KEY(compile_location), from_cell(message)));
     return throw_value(iso, exception);
 }

@@ -8,6 +8,7 @@
 
 #include "base/decimal.h"
 #include "base/number_text.h"
+#include "base/slices.h"
 
 // Past any length of text, so that clamping an exponent here changes no result.
 #define HUGE_EXPONENT (1LL << 40)
@@ -19,6 +20,7 @@ enum { MAX_EXACT_DOUBLE_POWER = ARRAY_LENGTH(exact_powers_of_ten) - 1 };
 
 // About `leading` * 10^power.
 typedef struct {
+    const Guard *guard;
     Text digits;      // all that comes before the exponent
     uint64_t leading; // the first 19 significant digits
     int64_t power;
@@ -33,7 +35,7 @@ static int compare_digits(const ScannedDecimal *scanned, const Decimal *other)
     if (point != other->point)
         return point < other->point ? -1 : 1;
     int position = 0;
-    for (uint32_t i = 0; i < scanned->digits.length; i++) {
+    for (uint32_t i = 0; i < scanned->digits.length && !pass_should_stop(scanned->guard, i); i++) {
         int c = text_at(scanned->digits, i);
         if (digit_value((uint32_t)c) > 9 || (c == '0' && position == 0))
             continue;
@@ -99,25 +101,10 @@ static ALWAYS_INLINE double nearest_double(const ScannedDecimal *scanned)
     return power < 0 ? leading / exact_powers_of_ten[-power] : leading * exact_powers_of_ten[power];
 }
 
-// How many digits lie from `start` on in whole words. Nothing can interrupt a numeral, so a huge one must be
-// quick.
-static NOINLINE uint32_t count_words_of_digits(Text text, uint32_t start)
-{
-    const uint64_t ones = 0x0101010101010101;
-    uint32_t i = start;
-    for (uint64_t word; !text.is_wide && i + sizeof word <= text.length; i += sizeof word) {
-        memcpy(&word, text.latin1 + i, sizeof word);
-        word ^= ones * '0';
-        if ((word | (word + ones * 6)) & ones * 0xF0)
-            break;
-    }
-    return i - start;
-}
-
 static ALWAYS_INLINE uint32_t scan_digits(Text text, uint32_t i, bool has_separators, bool is_fraction,
                                           ScannedDecimal *scanned)
 {
-    for (; i < text.length; i++) {
+    for (; i < text.length && !pass_should_stop(scanned->guard, i); i++) {
         uint32_t digit = text_at(text, i) - (uint32_t)'0';
         if (digit > 9) {
             if (has_separators && digit == '_' - '0')
@@ -129,34 +116,32 @@ static ALWAYS_INLINE uint32_t scan_digits(Text text, uint32_t i, bool has_separa
             scanned->power -= is_fraction;
         } else {
             scanned->is_truncated |= digit != 0;
-            uint32_t skipped = scanned->is_truncated ? count_words_of_digits(text, i + 1) : 0;
-            scanned->power += is_fraction ? 0 : 1 + skipped;
-            i += skipped;
+            scanned->power += !is_fraction;
         }
     }
     return i;
 }
 
 // `start` is at an `e`. Returns the end of the exponent, or `start` if it has no digit.
-static uint32_t scan_exponent(Text text, uint32_t start, bool has_separators, int64_t *power)
+static uint32_t scan_exponent(Text text, uint32_t start, bool has_separators, ScannedDecimal *scanned)
 {
     uint32_t first = start + 1, sign = first < text.length ? text_at(text, first) : 0, i;
     first += sign == '-' || sign == '+';
     int64_t exponent = 0;
-    for (i = first; i < text.length; i++) {
+    for (i = first; i < text.length && !pass_should_stop(scanned->guard, i); i++) {
         uint32_t digit = digit_value(text_at(text, i));
         if (digit < 10)
             exponent = MIN(exponent * 10 + digit, HUGE_EXPONENT);
         else if (!has_separators || text_at(text, i) != '_')
             break;
     }
-    *power += sign == '-' ? -exponent : exponent;
+    scanned->power += sign == '-' ? -exponent : exponent;
     return i == first ? start : i;
 }
 
-static ALWAYS_INLINE double parse_decimal(Text text, bool has_separators, uint32_t *end)
+static ALWAYS_INLINE double parse_decimal(const Guard *guard, Text text, bool has_separators, uint32_t *end)
 {
-    ScannedDecimal scanned = {0};
+    ScannedDecimal scanned = {.guard = guard};
     uint32_t i = scan_digits(text, 0, has_separators, false, &scanned);
     if (i < text.length && text_at(text, i) == '.') {
         i = scan_digits(text, i + 1, has_separators, true, &scanned);
@@ -165,29 +150,23 @@ static ALWAYS_INLINE double parse_decimal(Text text, bool has_separators, uint32
     }
     scanned.digits = text_slice(text, 0, i);
     if (i && i < text.length && (text_at(text, i) | 0x20) == 'e')
-        i = scan_exponent(text, i, has_separators, &scanned.power);
+        i = scan_exponent(text, i, has_separators, &scanned);
     *end = i;
     return nearest_double(&scanned);
 }
 
-double parse_decimal_prefix(Text text, uint32_t *end)
+double parse_decimal_prefix(const Guard *guard, Text text, uint32_t *end)
 {
     if (text.is_wide)
-        return parse_decimal(text, false, end);
-    return parse_decimal(text_latin1(text.chars, text.length), false, end);
+        return parse_decimal(guard, text, false, end);
+    return parse_decimal(guard, text_latin1(text.chars, text.length), false, end);
 }
 
-double parse_decimal_literal(Text text)
-{
-    uint32_t end;
-    return parse_decimal(text, true, &end);
-}
-
-static double parse_bits(Text digits, int bits_per_digit)
+static double parse_bits(const Guard *guard, Text digits, int bits_per_digit)
 {
     uint64_t leading = 0;
     int exponent = 0;
-    for (uint32_t i = 0; i < digits.length; i++) {
+    for (uint32_t i = 0; i < digits.length && !pass_should_stop(guard, i); i++) {
         uint32_t digit = digit_value(text_at(digits, i));
         if (digit >> bits_per_digit)
             continue;
@@ -201,12 +180,12 @@ static double parse_bits(Text digits, int bits_per_digit)
     return exponent ? ldexp((double)leading, exponent) : (double)leading;
 }
 
-double parse_radix_digits(Text digits, uint32_t radix)
+double parse_radix_digits(const Guard *guard, Text digits, uint32_t radix)
 {
     if (radix == 10)
-        return parse_decimal_literal(digits);
+        return parse_decimal(guard, digits, true, &(uint32_t){0});
     if (!(radix & (radix - 1)))
-        return parse_bits(digits, __builtin_ctz(radix));
+        return parse_bits(guard, digits, __builtin_ctz(radix));
     // Other radices may be approximate. Rounding once for each 32-bit group gives V8's results.
     double number = 0;
     for (uint32_t i = 0; i < digits.length;) {

@@ -1,6 +1,7 @@
 // number_text.h: numbers to text and back, correctly rounded and independent of the C locale.
 #pragma once
 
+#include "base/guard.h"
 #include "base/text.h"
 
 // 0 to 35, or more for a character that is a digit in no radix.
@@ -16,12 +17,13 @@ static inline char digit_character(uint32_t value)
     return (char)(value < 10 ? '0' + value : 'a' + value - 10);
 }
 
+// The readers give up on a long numeral if the guard says to stop: poll afterwards.
+//
 // Reads the longest prefix of the form `digits.digits e±digits`, without a sign, and stores its length in
 // `*end`: zero if there is none.
-double parse_decimal_prefix(Text text, uint32_t *end);
-// These take a whole, well-formed literal, which may contain `_` separators. The second takes no `0x`.
-double parse_decimal_literal(Text text);
-double parse_radix_digits(Text digits, uint32_t radix);
+double parse_decimal_prefix(const Guard *guard, Text text, uint32_t *end);
+// Takes a whole, well-formed literal without its `0x`, which may contain `_` separators.
+double parse_radix_digits(const Guard *guard, Text digits, uint32_t radix);
 
 // Bytes that `out` must have. None of the functions below writes a terminator: they return the length.
 enum {

@@ -56,13 +56,18 @@ bool reserve_spend(void)
     return false;
 }
 
+bool reserve_cover(size_t size)
+{
+    return size <= PIECE_SIZE || (!reserve_is_in_use() && take_pieces(size * COVER_FACTOR));
+}
+
 void *realloc_with_reserve(void *memory, size_t size)
 {
     void *moved;
     while (!(moved = realloc(memory, MAX(size, 1))))
         if (!reserve_spend())
             fatal_error(__FILE__, __LINE__, "the system refuses memory, and the reserve is spent");
-    if (size > PIECE_SIZE && !reserve_is_in_use() && !take_pieces(size * COVER_FACTOR))
+    if (!reserve_cover(size))
         is_in_use = true;
     return moved;
 }

@@ -10,5 +10,7 @@ void reserve_restore(void);
 bool reserve_spend(void);
 // From spending to restoring, every isolate that asks for more memory is past its limit.
 bool reserve_is_in_use(void);
+// Makes it large enough for requests of this size that cannot fail. False if the system refuses.
+MUST_USE bool reserve_cover(size_t size);
 // realloc(), for memory that cannot be done without. Spends the reserve if need be.
 void *realloc_with_reserve(void *memory, size_t size);

@@ -26,6 +26,16 @@ static ALWAYS_INLINE bool long_pass_should_stop(const Guard *guard, size_t lengt
     return length >= LONG_PASS && guard_should_stop(guard);
 }
 
+// Where the run of units that begins at `start` ends, or short of that if the guard says to stop.
+static ALWAYS_INLINE uint32_t end_of_run(const Guard *guard, Text text, uint32_t start,
+                                         bool (*belongs)(uint32_t))
+{
+    uint32_t end = start;
+    while (end < text.length && belongs(text_at(text, end)) && !pass_should_stop(guard, end - start))
+        end++;
+    return end;
+}
+
 bool copy_slice_by_slice(const Guard *guard, void *to, bool to_wide, const void *from, bool from_wide,
                          size_t count);
 

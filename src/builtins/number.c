@@ -6,6 +6,7 @@
 
 #include "builtins/primitive.h"
 #include "vm/bigint.h"
+#include "vm/long_pass.h"
 #include "vm/numeric_text.h"
 
 enum { MAX_FORMAT_DIGITS = 100, LOCALE_FRACTION_DIGITS = 3 };
@@ -32,18 +33,17 @@ static Value parse_float(Isolate *iso, Value receiver, Args args)
     Value input = arg(args, 0);
     if (is_number(input))
         return from_number(as_number(input) + 0.0);
-    Text text = skip_leading_space(TRY_TEXT(iso, to_string(iso, input)));
-    return from_number(take_decimal(&text));
+    Text text = TRY_TEXT(iso, to_string(iso, input)), rest = skip_leading_space(&iso->guard, text);
+    double number = take_decimal(&iso->guard, &rest);
+    TRY(poll_if_long(iso, text.length));
+    return from_number(number);
 }
 
-double text_to_integer(Text text, uint32_t radix)
+static double read_integer(const Guard *guard, Text text, uint32_t radix)
 {
-    uint32_t small;
-    if ((radix == 0 || radix == 10) && read_small_integer(text, &small))
-        return small;
     if (radix == 1 || radix > 36)
         return NAN;
-    text = skip_leading_space(text);
+    text = skip_leading_space(guard, text);
     bool negative = take_sign(&text);
     if ((radix == 0 || radix == 16) && radix_of_prefix(text) == 16) {
         radix = 16;
@@ -53,11 +53,21 @@ double text_to_integer(Text text, uint32_t radix)
     }
     // This many significant digits give Infinity in any radix, so there is no need to read on.
     enum { ENOUGH_DIGITS = 1100 };
-    while (text.length > ENOUGH_DIGITS && text_at(text, 0) == '0' && text_at(text, 1) == '0')
-        text = text_after(text, 1);
-    text.length = count_leading_digits(text_slice(text, 0, MIN(text.length, ENOUGH_DIGITS)), radix);
-    double magnitude = text.length ? parse_radix_digits(text, radix) : NAN;
+    if (text.length > ENOUGH_DIGITS)
+        text = skip_leading_zeros(guard, text);
+    text.length = count_leading_digits(guard, text_slice(text, 0, MIN(text.length, ENOUGH_DIGITS)), radix);
+    double magnitude = text.length ? parse_radix_digits(guard, text, radix) : NAN;
     return negative ? -magnitude : magnitude;
+}
+
+Value text_to_integer(Isolate *iso, Text text, uint32_t radix)
+{
+    uint32_t small;
+    if ((radix == 0 || radix == 10) && read_small_integer(text, &small))
+        return from_int((int32_t)small);
+    double number = read_integer(&iso->guard, text, radix);
+    TRY(poll_if_long(iso, text.length));
+    return from_number(number);
 }
 
 // #sec-parseint-string-radix
@@ -71,7 +81,7 @@ static Value parse_int(Isolate *iso, Value receiver, Args args)
     }
     Text text = TRY_TEXT(iso, to_string(iso, input));
     int32_t radix = is_undefined(radix_argument) ? 0 : as_int(TRY(to_int32(iso, radix_argument)));
-    return from_number(text_to_integer(text, (uint32_t)radix));
+    return text_to_integer(iso, text, (uint32_t)radix);
 }
 
 // #sec-number-constructor-number-value
@@ -174,7 +184,7 @@ Value group_thousands(Isolate *iso, Text numeral)
     StringBuilder builder = {.iso = iso};
     if (take_sign(&numeral))
         builder_append_unit(&builder, '-');
-    uint32_t whole_digits = count_leading_digits(numeral, 10);
+    uint32_t whole_digits = count_leading_digits(&GUARD_UNLIMITED, numeral, 10);
     for (uint32_t i = 0; i < numeral.length; i++) {
         if (i && i < whole_digits && (whole_digits - i) % 3 == 0)
             builder_append_unit(&builder, ',');

@@ -142,7 +142,8 @@ typedef struct {
 } SourceLocation;
 
 SourceLocation unit_locate(Unit *unit, uint32_t position);
-// The same for a source that has no unit. Takes time in proportion to `position`.
-SourceLocation source_locate(Text source, uint32_t position);
+// The same for a source that has no unit. Takes time in proportion to `position`, and gives up if the guard
+// says to stop: poll afterwards.
+SourceLocation source_locate(const Guard *guard, Text source, uint32_t position);
 
 void bytecode_print(Unit *unit, const FunctionInfo *function);

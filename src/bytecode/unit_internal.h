@@ -54,6 +54,9 @@ struct Unit {
     _Atomic(LineTable *) lines; // null until needed
 };
 
+// Null if there is no memory for it, or the guard says to stop.
+const LineTable *unit_line_table(const Guard *guard, Unit *unit);
+
 // A unit with only a copy of its source.
 // Null if the source does not fit, or copying it was cut short. The guard then says to stop.
 Unit *unit_allocate(Guard *guard, Text source, UnitGoal goal);

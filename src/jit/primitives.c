@@ -123,12 +123,9 @@ static Term *build_number_conversion(Graph *g, CallTerms call)
 
 static Value parse_int_in_any_radix(Isolate *iso, Value s)
 {
-    return from_number(text_to_integer(TRY_TEXT(iso, s), 0));
+    return text_to_integer(iso, TRY_TEXT(iso, s), 0);
 }
-static Value parse_decimal_int(Isolate *iso, Value s)
-{
-    return from_number(text_to_integer(TRY_TEXT(iso, s), 10));
-}
+static Value parse_decimal_int(Isolate *iso, Value s) { return text_to_integer(iso, TRY_TEXT(iso, s), 10); }
 
 static Term *build_parse_int(Graph *g, CallTerms call)
 {

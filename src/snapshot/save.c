@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/reserve.h"
 #include "bytecode/unit_image.h"
 #include "snapshot/writer.h"
 #include "vm/jobs.h"
@@ -11,6 +12,13 @@ bool writer_has_room(Writer *w, size_t size)
     if (size > MAX_SNAPSHOT_SIZE - w->out.count)
         snapshot_fail(w->error, SNAPSHOT_UNSAVABLE, "The snapshot would be larger than 2 GB");
     return !has_failed(w);
+}
+
+bool writer_may_allocate(Writer *w, size_t size)
+{
+    if (!reserve_cover(size))
+        guard_note_refusal(&w->account);
+    return writer_may_go_on(w);
 }
 
 bool writer_may_go_on(Writer *w)
@@ -26,7 +34,8 @@ bool writer_may_go_on(Writer *w)
 static uint32_t make_room(Writer *w, size_t size, size_t alignment)
 {
     size_t end = w->out.count, start = ALIGN_UP(end, alignment);
-    if (!writer_has_room(w, start - end + size))
+    if (!writer_has_room(w, start - end + size) ||
+        (start + size > w->out.capacity && !writer_may_allocate(w, start + size)))
         return 0;
     VECTOR_RESERVE(&w->account, &w->out, start - end + size);
     memset(w->out.items + end, 0, start - end + size);
@@ -158,6 +167,9 @@ static Section write_units(Writer *w)
     for (uint32_t i = 0; i < w->units.count && writer_may_go_on(w); i++) {
         const SavedUnit *saved = &w->units.items[i];
         size_t size = 0;
+        Text source = unit_source(saved->unit);
+        if (!writer_may_allocate(w, (size_t)source.length << source.is_wide))
+            break;
         uint8_t *image =
             unit_image_write(&guard, saved->unit, saved->functions.items, saved->functions.count, &size);
         if (!image)

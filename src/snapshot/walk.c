@@ -184,6 +184,8 @@ static bool has_target(Target target) { return target.kind != TARGET_FIXED || ta
 static void visit_slot(void *context, const void *slot)
 {
     Draft *draft = context;
+    if (!writer_may_go_on(draft->writer))
+        return;
     size_t word = ((uintptr_t)slot - (uintptr_t)draft->words) / sizeof(uint64_t);
     if (word >= draft->word_count) {
         // This stands for a pointer into the cell, which the treatment must have named.
@@ -219,7 +221,7 @@ static void describe(Draft *draft)
     size_t size = size_to_save(w, draft->original);
     if (!draft->treatment)
         return refuse_kind(draft);
-    if (!writer_has_room(w, w->drafted_bytes += size))
+    if (!writer_has_room(w, w->drafted_bytes += size) || !writer_may_allocate(w, size))
         return;
     draft->word_count = (uint32_t)(size / sizeof(uint64_t));
     draft->words = memcpy(arena_alloc_uninitialized(&w->arena, size), draft->original, size);

@@ -160,3 +160,5 @@ uint32_t writer_append(Writer *w, const void *bytes, size_t size, size_t alignme
 bool writer_has_room(Writer *w, size_t size);
 // Fails the save if the isolate is terminating.
 bool writer_may_go_on(Writer *w);
+// The same, and fails it if the system has no memory for a request of this size.
+bool writer_may_allocate(Writer *w, size_t size);

@@ -436,6 +436,7 @@ void scan_number(Scanner *scanner)
     if (is_bigint)
         scanner->token.text = buffer_text(scanner);
     else
-        scanner->token.number =
-            radix == 10 ? parse_decimal_literal(digits) : parse_radix_digits(digits, (uint32_t)radix);
+        scanner->token.number = parse_radix_digits(scanner->names->arena->guard, digits, (uint32_t)radix);
+    if (scanner_must_stop(scanner))
+        scanner_stop(scanner);
 }

@@ -103,20 +103,36 @@ static size_t ascii_run_at(Text text, uint32_t index, size_t most)
     return text.is_wide ? 0 : ascii_prefix_length(text.latin1 + index, MIN(text.length - index, most));
 }
 
+// The bytes past the first that a unit takes. A pair takes two fewer than its halves would.
+static ALWAYS_INLINE uint16_t extra_utf8_bytes(uint16_t unit, uint16_t next)
+{
+    return (uint16_t)((unit >= 0x80) + (unit >= 0x800) -
+                      2 * (is_lead_surrogate(unit) & is_trail_surrogate(next)));
+}
+
+static ALWAYS_INLINE size_t count_extra_utf8_bytes(Text text)
+{
+    enum { BLOCK = 64 }; // a fixed count, which compilers turn into vector instructions
+    size_t extra = 0, i = 0;
+    for (; i + BLOCK < text.length; i += BLOCK) {
+        const Text block = text_slice(text, (uint32_t)i, text.length);
+        uint16_t sum = 0;
+        for (uint32_t k = 0; k < BLOCK; k++)
+            sum += extra_utf8_bytes(text_at(block, k), text_at(block, k + 1));
+        extra += sum;
+    }
+    for (; i < text.length; i++)
+        extra += extra_utf8_bytes(text_at(text, (uint32_t)i),
+                                  i + 1 < text.length ? text_at(text, (uint32_t)i + 1) : 0);
+    return extra;
+}
+
 size_t text_utf8_size(Text text)
 {
-    size_t size = 0;
-    for (uint32_t i = 0; i < text.length;) {
-        size_t run = ascii_run_at(text, i, SIZE_MAX);
-        size += run;
-        i += (uint32_t)run;
-        if (i == text.length)
-            break;
-        uint32_t c = text_code_point_at(text, i);
-        size += utf8_width(c);
-        i += utf16_width(c);
-    }
-    return size;
+    if (text.is_wide)
+        return text.length + count_extra_utf8_bytes(text_utf16(text.utf16, text.length));
+    size_t ascii = ascii_prefix_length(text.latin1, text.length);
+    return text.length + count_extra_utf8_bytes(text_latin1(text.latin1 + ascii, text.length - ascii));
 }
 
 size_t text_to_utf8(Text text, void *out, size_t capacity, uint32_t *units_read)

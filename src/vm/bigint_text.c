@@ -95,8 +95,9 @@ static Value read_digits(Isolate *iso, Text digits, uint32_t radix)
 
 Value bigint_from_text(Isolate *iso, Text text)
 {
-    TRY(poll_if_long(iso, text.length));
-    text = trim_space(text);
+    uint32_t length = text.length;
+    text = trim_space(&iso->guard, text);
+    TRY(poll_if_long(iso, length));
     if (!text.length)
         return from_cell(bigint_from_uint64(iso, 0));
     uint32_t radix = radix_of_prefix(text);
@@ -105,10 +106,12 @@ Value bigint_from_text(Isolate *iso, Text text)
         text = text_after(text, 2);
     else
         radix = 10;
-    if (!is_all_digits(text, radix))
+    bool is_numeral = is_all_digits(&iso->guard, text, radix);
+    text = skip_leading_zeros(&iso->guard, text);
+    TRY(poll_if_long(iso, length));
+    if (!is_numeral)
         return VALUE_UNDEFINED;
-    while (text.length > 1 && text_at(text, 0) == '0')
-        text = text_after(text, 1);
+    text = text_after(text, text.length > 1 && text_at(text, 0) == '0');
     if ((uint64_t)(text.length - 1) * (uint64_t)(31 - __builtin_clz(radix)) >= MAX_BIGINT_BITS)
         return throw_bigint_too_big(iso);
     return bigint_finish(iso, TRY_BIGINT(read_digits(iso, text, radix)), negative);

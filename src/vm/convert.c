@@ -57,22 +57,29 @@ Value to_primitive(Isolate *iso, Value v, PrimitiveHint hint)
     return is_object(result) ? throw_no_primitive(iso) : result;
 }
 
-// #sec-stringtonumber
-double text_to_number(Text text)
+double read_numeral(const Guard *guard, Text text)
 {
-    uint32_t small;
-    if (read_small_integer(text, &small))
-        return small;
-    text = trim_space(text);
+    text = trim_space(guard, text);
     if (!text.length)
         return 0;
     uint32_t radix = radix_of_prefix(text);
     if (radix) {
         Text digits = text_after(text, 2);
-        return is_all_digits(digits, radix) ? parse_radix_digits(digits, radix) : NAN;
+        return is_all_digits(guard, digits, radix) ? parse_radix_digits(guard, digits, radix) : NAN;
     }
-    double number = take_decimal(&text);
+    double number = take_decimal(guard, &text);
     return text.length ? NAN : number;
+}
+
+// #sec-stringtonumber
+Value text_to_number(Isolate *iso, Text text)
+{
+    uint32_t small;
+    if (read_small_integer(text, &small))
+        return from_int((int32_t)small);
+    double number = read_numeral(&iso->guard, text);
+    TRY(poll_if_long(iso, text.length));
+    return from_number(number);
 }
 
 Value to_number_slow(Isolate *iso, Value v)
@@ -80,9 +87,7 @@ Value to_number_slow(Isolate *iso, Value v)
     if (!is_cell(v))
         return is_number(v) ? v : is_undefined(v) ? VALUE_NAN : from_int(is_true(v));
     switch (as_cell(v)->kind) {
-    case CELL_String:
-        TRY(poll_if_long(iso, string_length(as_string(v))));
-        return from_number(text_to_number(TRY_TEXT(iso, v)));
+    case CELL_String: return text_to_number(iso, TRY_TEXT(iso, v));
     case CELL_Symbol: return throw_type_error(iso, "Cannot convert a Symbol value to a number");
     case CELL_BigInt: return throw_type_error(iso, "Cannot convert a BigInt value to a number");
     default: return to_number(iso, TRY(to_primitive(iso, v, HINT_NUMBER)));

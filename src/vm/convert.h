@@ -90,7 +90,9 @@ Value to_index(Isolate *iso, Value v, const char *message);
 Value to_relative_index(Isolate *iso, Value v, uint64_t length, uint64_t if_undefined);
 // Cannot fail.
 Value number_to_string(Isolate *iso, Value number);
-double text_to_number(Text text);
+// The first gives up on a long text if the guard says to stop. The second then fails.
+double read_numeral(const Guard *guard, Text text);
+Value text_to_number(Isolate *iso, Text text);
 
 #define TRY_NUMBER(expression) as_number(TRY(expression))
 // For to_length(), to_index(), to_relative_index() and length_of_array_like().

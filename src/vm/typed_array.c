@@ -138,7 +138,7 @@ static bool is_numeric_key(Key key)
     if (text.length == 2 && !memcmp(text.chars, "-0", 2))
         return true;
     char canonical[NUMBER_TEXT_SIZE];
-    return format_number(text_to_number(text), canonical) == text.length &&
+    return format_number(read_numeral(&GUARD_UNLIMITED, text), canonical) == text.length &&
            !memcmp(canonical, text.chars, text.length);
 }
 
@@ -147,7 +147,7 @@ static uint64_t index_of_key(Key key)
 {
     if (key_is_index(key))
         return key_index(key);
-    double number = text_to_number(flat_text(&key_name(key)->string));
+    double number = read_numeral(&GUARD_UNLIMITED, flat_text(&key_name(key)->string));
     return number > 0 && number <= MAX_BUFFER_LENGTH && number == (double)(uint64_t)number ? (uint64_t)number
                                                                                            : UINT64_MAX;
 }

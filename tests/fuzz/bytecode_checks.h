@@ -1,7 +1,10 @@
 // bytecode_checks.h: ends the process unless bytecode keeps the invariants of bytecode/opcodes.h.
 #pragma once
 
+#include <stdlib.h>
+
 #include "bytecode/liveness.h"
+#include "bytecode/unit_image.h"
 
 static inline void check_jump(const Analysis *analysis, uint32_t offset, int32_t distance)
 {
@@ -61,4 +64,21 @@ static inline uint32_t compile_tree(Guard *guard, Unit *unit, FunctionInfo *func
         if (bytecode->constants[i].kind == CONSTANT_FUNCTION)
             length += compile_tree(guard, unit, bytecode->constants[i].function);
     return length;
+}
+
+static inline void free_image(void *bytes, size_t size) { free(bytes); }
+
+// The unit as it comes back from a snapshot. Null if the stack runs out.
+static inline Unit *through_image(Guard *guard, Unit *unit)
+{
+    size_t size;
+    FunctionInfo *top_level = unit_top_level(unit);
+    uint8_t *bytes = unit_image_write(guard, unit, &top_level, 1, &size);
+    if (!bytes)
+        return NULL;
+    SharedBytes *owner = shared_bytes_new(bytes, size, free_image);
+    Unit *opened = unit_image_open(owner, bytes, NULL);
+    shared_bytes_release(owner);
+    CHECK(unit_image_function(opened, 0) == unit_top_level(opened));
+    return opened;
 }

@@ -1,8 +1,10 @@
 // code_cache.c: a cache with a valid checksum and any contents is loaded or refused cleanly.
 //
 // The input is a list of edits to a real cache, since that changes with the engine. Its first byte picks the
-// source; then each four bytes are a position, what to do there, and a byte.
+// source, and whether the cache is saved from a snapshot; then each four bytes are a position, what to do
+// there, and a byte.
 #include "bytecode/code_cache.h"
+#include "bytecode_checks.h"
 #include "target.h"
 
 static const struct {
@@ -38,6 +40,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Guard guard = LIMITED_GUARD();
     Unit *unit = unit_new(&guard, text_latin1(source, strlen(source)),
                           samples[data[0] % ARRAY_LENGTH(samples)].kind, &(CompileError){0});
+    if (data[0] / ARRAY_LENGTH(samples) % 2) {
+        Unit *opened = through_image(&guard, unit);
+        unit_release(unit);
+        unit = opened;
+    }
     size_t cache_size;
     uint8_t *cache = code_cache_save(&guard, unit, &cache_size);
     cache = realloc(cache, cache_size + size);

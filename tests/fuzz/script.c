@@ -1,5 +1,5 @@
 // script.c: any text gives a syntax error, or sound bytecode for each function, which survives the code
-// cache.
+// cache and a snapshot.
 #include "bytecode/code_cache.h"
 #include "bytecode_checks.h"
 #include "target.h"
@@ -26,8 +26,11 @@ static void check_unit(Guard *guard, Unit *unit)
     Unit *loaded =
         code_cache_load(&GUARD_UNLIMITED, cache, size, unit_source(unit), unit_goal(unit), &status);
     CHECK(loaded);
-    CHECK(compile_tree(guard, unit, unit_top_level(unit)) ==
-          compile_tree(guard, loaded, unit_top_level(loaded)));
+    uint32_t length = compile_tree(guard, unit, unit_top_level(unit));
+    CHECK(compile_tree(guard, loaded, unit_top_level(loaded)) == length);
+    Unit *opened = through_image(&GUARD_UNLIMITED, unit);
+    CHECK(compile_tree(guard, opened, unit_top_level(opened)) == length);
+    unit_release(opened);
     unit_release(loaded);
     free(cache);
 }

@@ -163,11 +163,12 @@ static void both_ways_of_locating_agree(void **state)
     CompileError error;
     Unit *unit = unit_new(&GUARD_UNLIMITED, source, UNIT_SCRIPT, &error);
     for (uint32_t position = 0; position <= source.length; position++) {
-        SourceLocation by_table = unit_locate(unit, position), by_scan = source_locate(source, position);
+        SourceLocation by_table = unit_locate(unit, position),
+                       by_scan = source_locate(&GUARD_UNLIMITED, source, position);
         assert_memory_equal(&by_table, &by_scan, sizeof by_table);
     }
-    assert_int_equal(source_locate(source, 10).line, 4);
-    assert_int_equal(source_locate(source, 10).column, 1);
+    assert_int_equal(source_locate(&GUARD_UNLIMITED, source, 10).line, 4);
+    assert_int_equal(source_locate(&GUARD_UNLIMITED, source, 10).column, 1);
     unit_release(unit);
 }
 

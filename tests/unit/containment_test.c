@@ -192,7 +192,7 @@ static bool overflowed_well;
 static void overflow(void)
 {
     open_host(0);
-    vt_object_set_named(iso, vt_context_global(iso, vt_context_current(iso)), "reenter",
+    vt_object_set_named(iso, vt_context_global(iso, vt_context_entered(iso)), "reenter",
                         vt_function_new(iso, "reenter", 1, reenter, NULL));
     Outcome outcome = run_script(iso, runaway->body);
     bool is_error = strstr(outcome.text, "RangeError") || strstr(outcome.text, "Invalid regular expression");
@@ -237,6 +237,31 @@ static bool overflows_on_fiber(void)
 }
 
 static void spinners_stop_in_time(void **unused) { check_in_processes(spinners, stops_in_time); }
+static bool refuses_to_save(void)
+{
+    iso = open_isolate(platform, 0);
+    run_script(iso, runaway->body);
+    limit_address_space(16 * MB);
+    vt_snapshot_error error = {0};
+    vt_snapshot_plan plan = {.contexts = &(vt_saved_context){.context = vt_context_entered(iso)},
+                             .context_count = 1};
+    bool is_refused =
+        !vt_snapshot_save(iso, &plan, &error).bytes && strstr(error.message, "not enough memory");
+    vt_isolate_notify_low_memory(iso);
+    vt_isolate_resume(iso);
+    return report(is_refused && still_works(iso), 0, "", error.message);
+}
+
+static void saving_survives_a_refusal_by_the_system(void **unused)
+{
+    static const Runaway heaps[] = {{"a = Array.from({length: 2e6}, (_, i) => ({i}))", NULL},
+                                    {"a = new Map; for (let i = 0; i < 1e6; i++) a.set({}, 'v' + i)", NULL},
+                                    {"a = new Uint8Array(1e8)", NULL},
+                                    {"a = Function('/*' + 'x'.repeat(1e8) + '*/')", NULL},
+                                    {0}};
+    check_in_processes(heaps, refuses_to_save);
+}
+
 static void hogs_stay_within_the_limit(void **unused) { check_in_processes(hogs, stays_within_limit); }
 
 static void hogs_survive_a_refusal_by_the_system(void **unused)
@@ -300,7 +325,7 @@ static void callbacks_can_finish_but_not_go_on_for_ever(void **unused)
     static const char *const terminated[] = {"unchecked(1); for (;;);", "call(() => 1)", "spin({a: [1]})"};
     platform = vt_platform_new(NULL);
     open_host(0);
-    vt_object_define_methods(iso, vt_context_global(iso, vt_context_current(iso)), 3, methods, NULL);
+    vt_object_define_methods(iso, vt_context_global(iso, vt_context_entered(iso)), 3, methods, NULL);
     for (size_t i = 0; i < sizeof terminated / sizeof *terminated; i++) {
         assert_string_equal(run_script(iso, terminated[i]).text, "terminated");
         vt_isolate_resume(iso);
@@ -360,6 +385,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(spinners_stop_in_time),
         cmocka_unit_test(hogs_stay_within_the_limit),
         cmocka_unit_test(hogs_survive_a_refusal_by_the_system),
+        cmocka_unit_test(saving_survives_a_refusal_by_the_system),
         cmocka_unit_test(recursions_throw_on_any_stack),
         cmocka_unit_test(callbacks_can_finish_but_not_go_on_for_ever),
         cmocka_unit_test(deadlines_and_compiled_code_work_after_a_fork),

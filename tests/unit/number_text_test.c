@@ -40,7 +40,7 @@ static void assert_parses_like_libc(const char *text)
 {
     uint32_t end;
     char *expected_end;
-    double actual = parse_decimal_prefix(text_latin1(text, strlen(text)), &end);
+    double actual = parse_decimal_prefix(&GUARD_UNLIMITED, text_latin1(text, strlen(text)), &end);
     double expected = strtod(text, &expected_end);
     if (actual != expected || text + end != expected_end)
         fail_msg("%s gave %a after %u characters, not %a", text, actual, end, expected);
@@ -73,9 +73,10 @@ static void parses_edge_cases(void **state)
                                         "0.000000000000000000000000000001e30"};
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
         assert_parses_like_libc(cases[i]);
-    assert_true(parse_decimal_literal(text_latin1("1_0.2_5e1_0", 11)) == 10.25e10);
-    assert_true(parse_radix_digits(text_latin1("2000_0000_0000_0100_01", 22), 16) == 0x200000000000010001p0);
-    assert_true(parse_radix_digits(text_latin1("zZ", 2), 36) == 1295);
+    assert_true(parse_radix_digits(&GUARD_UNLIMITED, text_latin1("1_0.2_5e1_0", 11), 10) == 10.25e10);
+    assert_true(parse_radix_digits(&GUARD_UNLIMITED, text_latin1("2000_0000_0000_0100_01", 22), 16) ==
+                0x200000000000010001p0);
+    assert_true(parse_radix_digits(&GUARD_UNLIMITED, text_latin1("zZ", 2), 36) == 1295);
 }
 
 static void parses_near_halfway_points(void **state)

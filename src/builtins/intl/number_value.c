@@ -5,6 +5,8 @@
 #include "base/number_text.h"
 #include "builtins/intl/number.h"
 #include "vm/bigint.h"
+#include "vm/long_pass.h"
+#include "vm/numeric_text.h"
 
 static Value from_bigint(Isolate *iso, const BigInt *x, IntlNumber *number)
 {
@@ -24,6 +26,7 @@ static Value normalized_numeral(Isolate *iso, Text text, bool is_negative)
     uint32_t count = 0, i = 0;
     double exponent = 0;
     for (bool is_fraction = false; i < text.length && (text_at(text, i) | 0x20) != 'e'; i++) {
+        TRY(poll_at(iso, i));
         uint16_t c = text_at(text, i);
         is_fraction |= c == '.';
         if (digit_value(c) > 9)
@@ -35,24 +38,18 @@ static Value normalized_numeral(Isolate *iso, Text text, bool is_negative)
         exponent += count ? !is_fraction : -is_fraction;
     }
     if (i < text.length)
-        exponent += text_to_number(text_slice(text, i + 1, text.length));
+        exponent += TRY_NUMBER(text_to_number(iso, text_after(text, i + 1)));
     return format_string(iso, "%s0.%Te%d", is_negative ? "-" : "", text_latin1(digits, count), (int)exponent);
-}
-
-static bool has_radix_prefix(Text text)
-{
-    for (uint32_t i = 0; i + 1 < text.length; i++)
-        if (digit_value(text_at(text, i)) <= 9)
-            return digit_value(text_at(text, i + 1)) < 36 && strchr("box", text_at(text, i + 1) | 0x20);
-    return false;
 }
 
 static Value from_numeral(Isolate *iso, Text text, IntlNumber *number)
 {
-    *number = (IntlNumber){text_to_number(text), NULL};
+    *number = (IntlNumber){TRY_NUMBER(text_to_number(iso, text)), NULL};
     if (!isfinite(number->number) || number->number == 0)
         return VALUE_UNDEFINED;
-    if (has_radix_prefix(text))
+    Text numeral = skip_leading_space(&iso->guard, text);
+    TRY(poll_if_long(iso, text.length));
+    if (radix_of_prefix(numeral))
         return from_bigint(iso, as_bigint(TRY(bigint_from_text(iso, text))), number);
     number->digits = as_string(TRY(normalized_numeral(iso, text, number->number < 0)));
     return VALUE_UNDEFINED;

@@ -1,13 +1,18 @@
 // errors.c: says where JSON text is wrong, in V8's words.
+//
+// The parser gives up on a long run of spaces or digits at a termination, so that comes before any error.
 #include "base/text_search.h"
 #include "builtins/json/syntax.h"
+#include "vm/long_pass.h"
 
 enum { CONTEXT_LENGTH = 10 }; // shown on each side of an unexpected token
 
 Value throw_json_error(Isolate *iso, Text text, uint32_t position, const char *problem)
 {
     uint32_t line = 1, line_start = 0;
+    TRY(poll_if_long(iso, text.length));
     for (uint32_t i = 0; i < position; i++) {
+        TRY(poll_at(iso, i));
         uint16_t c = text_at(text, i);
         if (c == '\n' || (c == '\r' && (i + 1 == position || text_at(text, i + 1) != '\n'))) {
             line++;
@@ -27,6 +32,7 @@ static bool is_converted_value(Text text)
 
 Value throw_unexpected_json_token(Isolate *iso, Text text, uint32_t position)
 {
+    TRY(poll_if_long(iso, text.length));
     if (position == text.length)
         return throw_syntax_error(iso, "Unexpected end of JSON input");
     uint16_t c = text_at(text, position);

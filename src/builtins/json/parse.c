@@ -10,6 +10,7 @@
 #include "base/text_search.h"
 #include "builtins/json/json.h"
 #include "builtins/json/syntax.h"
+#include "vm/long_pass.h"
 #include "vm/object_internal.h"
 
 enum {
@@ -50,7 +51,7 @@ static ALWAYS_INLINE uint32_t unit_at(Text text, uint32_t i)
 static ALWAYS_INLINE uint32_t peek_token(Parser *p, Text text)
 {
     uint32_t i = p->position, c;
-    while (json_is_space(c = unit_at(text, i)))
+    while (json_is_space(c = unit_at(text, i)) && !pass_should_stop(&p->iso->guard, i))
         i++;
     p->position = i;
     return c;
@@ -146,17 +147,15 @@ static ALWAYS_INLINE Value parse_string(Parser *p, Text text)
     return string_from_text(p->iso, text_slice(text, start, end));
 }
 
-static ALWAYS_INLINE uint32_t skip_digits(Text text, uint32_t i)
+static uint32_t skip_digits(const Parser *p, Text text, uint32_t i)
 {
-    while (ascii_is_digit(unit_at(text, i)))
-        i++;
-    return i;
+    return end_of_run(&p->iso->guard, text, i, ascii_is_digit);
 }
 
 static ALWAYS_INLINE Value parse_number(Parser *p, Text text, bool negative)
 {
     uint32_t start = p->position + negative, i = start, integer = 0, c;
-    for (; ascii_is_digit(c = unit_at(text, i)); i++)
+    for (; ascii_is_digit(c = unit_at(text, i)) && !pass_should_stop(&p->iso->guard, i - start); i++)
         integer = integer * 10 + (c - '0');
     if (i == start)
         return throw_json_error(p->iso, text, i, "No number after minus sign in");
@@ -169,11 +168,12 @@ static ALWAYS_INLINE Value parse_number(Parser *p, Text text, bool negative)
     if (c == '.' && !ascii_is_digit(unit_at(text, i + 1)))
         return throw_json_error(p->iso, text, i + 1, "Unterminated fractional number in");
     uint32_t length;
-    double magnitude = parse_decimal_prefix(text_slice(text, start, text.length), &length);
+    double magnitude = parse_decimal_prefix(&p->iso->guard, text_slice(text, start, text.length), &length);
+    TRY(poll_if_long(p->iso, length));
     p->position = i = start + length;
     // An `e` here begins an exponent without digits, unless the number has had its exponent.
     if (UNLIKELY((unit_at(text, i) | 0x20) == 'e') &&
-        skip_digits(text, skip_digits(text, start) + (c == '.')) == i) {
+        skip_digits(p, text, skip_digits(p, text, start) + (c == '.')) == i) {
         bool has_sign = unit_at(text, i + 1) == '+' || unit_at(text, i + 1) == '-';
         return throw_json_error(p->iso, text, i + 1 + has_sign, "Exponent part is missing a number in");
     }

@@ -5,6 +5,7 @@
 #include "base/text_search.h"
 #include "unicode/unicode.h"
 #include "vm/long_pass.h"
+#include "vm/numeric_text.h"
 
 Value throw_nullish_string_receiver(Isolate *iso, Args args)
 {
@@ -180,14 +181,12 @@ static Value string_trim(Isolate *iso, Value receiver, Args args)
 {
     String *string = THIS_STRING();
     Text text = flat_text(string);
-    uint32_t start = 0, end = text.length;
-    while (callee_variant(args) & AT_START && start < end &&
-           unicode_is_space_or_line_terminator(text_at(text, start)))
-        TRY(poll_at(iso, start++));
-    while (callee_variant(args) & AT_END && start < end &&
-           unicode_is_space_or_line_terminator(text_at(text, end - 1)))
-        TRY(poll_at(iso, text.length - end--));
-    return string_slice(iso, string, start, end);
+    Text kept = callee_variant(args) & AT_END ? skip_trailing_space(&iso->guard, text) : text;
+    uint32_t end = kept.length;
+    if (callee_variant(args) & AT_START)
+        kept = skip_leading_space(&iso->guard, kept);
+    TRY(poll_if_long(iso, text.length));
+    return string_slice(iso, string, end - kept.length, end);
 }
 
 // Writes `length` units of the non-empty `filler`, over and over.

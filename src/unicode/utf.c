@@ -107,7 +107,7 @@ static size_t ascii_run_at(Text text, uint32_t index, size_t most)
 static ALWAYS_INLINE uint16_t extra_utf8_bytes(uint16_t unit, uint16_t next)
 {
     return (uint16_t)((unit >= 0x80) + (unit >= 0x800) -
-                      2 * (is_lead_surrogate(unit) & is_trail_surrogate(next)));
+                      2 * ((int)is_lead_surrogate(unit) & is_trail_surrogate(next)));
 }
 
 static ALWAYS_INLINE size_t count_extra_utf8_bytes(Text text)

@@ -167,14 +167,16 @@ static void *take_large_cell(Heap *heap, size_t cell_size)
     if (!block)
         return NULL;
     add_young_block(heap->state, block);
-    heap->state->pacer.young_bytes += cell_size;
-    heap->state->pacer.young_large_bytes += cell_size;
+    pacer_note_large_cell(heap, cell_size);
+    // A collection that this makes due comes before the next small cell. Before the next large one, it would
+    // make that cell's new owner old, and so keep the cell until a full collection.
+    heap_note_outside_allocation(heap, cell_size);
     return block_cells(block);
 }
 
 static NOINLINE void *allocate_large(Heap *heap, size_t cell_size)
 {
-    collect_before_large_cell(heap);
+    collect_if_due(heap);
     make_room(heap, large_block_size(cell_size));
     guard_charge(heap->guard, large_block_size(cell_size));
     void *cell;
@@ -196,7 +198,7 @@ void *heap_try_alloc_slow(Heap *heap, size_t size)
     if (size > UINT32_MAX || (size > MAX_BLOCK_SIZE && guard_should_stop(heap->guard)))
         return NULL;
     size = ALIGN_UP(size, 8);
-    collect_before_large_cell(heap);
+    collect_if_due(heap);
     if (!guard_try_charge(heap->guard, large_block_size(size)))
         return NULL;
     void *cell = take_large_cell(heap, size);

@@ -64,6 +64,10 @@ static void push(Marker *marker, const Cell *cell)
 void trace_slots_slow(Tracer *tracer, const void *first_slot, size_t count)
 {
     Marker *marker = (Marker *)tracer;
+    if (!marker->inspect && count > 1 && count <= SLICE_SIZE / sizeof(uint64_t)) {
+        make_stack_room(marker, count);
+        return trace_slots(tracer, first_slot, count);
+    }
     for (const uint64_t *slot = first_slot, *end = slot + count; slot < end; slot++) {
         if (!is_reference(*slot))
             continue;

@@ -17,7 +17,7 @@ enum {
     MIN_YOUNG_BUDGET = 1 * MB,
     MAX_YOUNG_BUDGET = 32 * MB,
     PROBE_BUDGET = 4 * MB,
-    LARGE_CELL_BUDGET = 2 * MB,
+    MIN_LARGE_BUDGET = 2 * MB,
     // Bytes allocated for each slot that a young collection traced: below the first the budget doubles, above
     // the second it shrinks.
     COSTLY_BYTES_PER_SLOT = 256,
@@ -75,6 +75,21 @@ static size_t next_young_budget(size_t budget, size_t allocated, size_t work)
     return work * CHEAP_BYTES_PER_SLOT < allocated ? budget - budget / 8 : budget;
 }
 
+// Large cells are cheap to collect and dear to fault in, so where they are most of what is allocated, they do
+// not wait for the whole young budget.
+static bool has_many_large_cells(const Pacer *pacer, size_t allocated)
+{
+    return pacer->young_large_bytes >= MAX(pacer->large_budget, allocated / 4 * 3);
+}
+
+// The one in use survives each collection, which must therefore come after several.
+static size_t next_large_budget(size_t budget, size_t allocated, size_t survived)
+{
+    if (survived > allocated / 4)
+        return MIN(2 * MAX(budget, allocated), MAX_YOUNG_BUDGET);
+    return survived < allocated / 16 ? MAX(budget - budget / 8, MIN_LARGE_BUDGET) : budget;
+}
+
 static void plan_next_turn(Heap *heap, size_t bytes)
 {
     Pacer *pacer = &heap->state->pacer;
@@ -91,6 +106,7 @@ static void set_young_budget(Heap *heap, size_t budget)
 
 void pacer_init(Heap *heap)
 {
+    heap->state->pacer.large_budget = MIN_LARGE_BUDGET;
     set_young_budget(heap, MIN_YOUNG_BUDGET);
     set_full_threshold(heap);
 }
@@ -114,6 +130,8 @@ static void plan_after_young(Heap *heap, size_t allocated, size_t work)
     Pacer *pacer = &heap->state->pacer;
     size_t survived = heap->state->old_bytes - pacer->old_bytes;
     pacer->allocated_since_full += allocated;
+    if (has_many_large_cells(pacer, allocated))
+        pacer->large_budget = next_large_budget(pacer->large_budget, allocated, survived);
     bool was_due = allocated >= pacer->young_budget;
     set_young_budget(heap,
                      was_due ? next_young_budget(pacer->young_budget, allocated, work) : pacer->young_budget);
@@ -139,11 +157,12 @@ void pacer_update(Heap *heap, Collection collection, size_t work)
 {
     Pacer *pacer = &heap->state->pacer;
     size_t allocated = pacer->young_bytes;
-    pacer->young_bytes = pacer->young_large_bytes = 0;
+    pacer->young_bytes = 0;
     if (collection == COLLECT_YOUNG)
         plan_after_young(heap, allocated, work);
     else
         plan_after_full(heap, allocated);
+    pacer->young_large_bytes = 0;
     pacer->old_bytes = heap->state->old_bytes;
     if (heap->options.stress)
         plan_stress(heap, work);
@@ -207,29 +226,21 @@ void collect_if_due(Heap *heap)
         plan_next_turn(heap, MARKING_INTERVAL);
 }
 
-static void collect_early(Heap *heap)
+void pacer_note_large_cell(Heap *heap, size_t size)
 {
     Pacer *pacer = &heap->state->pacer;
-    pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
-    collect_if_due(heap);
-}
-
-// Large cells are cheap to collect and dear to fault in, so where they are most of what is allocated, they do
-// not wait for the whole young budget.
-void collect_before_large_cell(Heap *heap)
-{
-    Pacer *pacer = &heap->state->pacer;
-    if (pacer->young_large_bytes >= MAX(LARGE_CELL_BUDGET, pacer->young_bytes / 4 * 3) &&
-        !pacer->skips_young && !heap->state->marking)
-        collect_early(heap);
-    else
-        collect_if_due(heap);
+    pacer->young_large_bytes += size;
+    if (has_many_large_cells(pacer, pacer->young_bytes + size) && !pacer->skips_young &&
+        !heap->state->marking)
+        pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
 }
 
 void heap_expect_outside_allocation(Heap *heap, size_t size)
 {
     Pacer *pacer = &heap->state->pacer;
     // With little allocated there is little to free.
-    if (pacer->young_bytes >= pacer->due_at / 2 && pacer->young_bytes + size >= pacer->due_at)
-        collect_early(heap);
+    if (pacer->young_bytes >= pacer->due_at / 2 && pacer->young_bytes + size >= pacer->due_at) {
+        pacer->due_at = MIN(pacer->due_at, pacer->young_bytes);
+        collect_if_due(heap);
+    }
 }

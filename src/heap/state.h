@@ -20,7 +20,7 @@ typedef struct {
     size_t due_at;            // the value of `young_bytes` at which the collector next gets a turn
     size_t last_turn;         // and the one at which it last had one
     size_t marking_from;      // and the one at which the full collection in progress started
-    size_t young_budget;
+    size_t young_budget, large_budget;
     size_t full_threshold;
     size_t old_bytes; // after the last collection
     size_t old_bytes_after_full;
@@ -145,7 +145,7 @@ void free_spares(Spares *spares);
 void pacer_init(Heap *heap);
 // Gives the collector its turn, if that is due.
 void collect_if_due(Heap *heap);
-void collect_before_large_cell(Heap *heap);
+void pacer_note_large_cell(Heap *heap, size_t size);
 void pacer_update(Heap *heap, Collection collection, size_t work);
 // Whether this much more free memory may go unused until the next full collection. If so, counts it.
 bool pacer_set_aside(Heap *heap, size_t size);

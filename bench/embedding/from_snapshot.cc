@@ -5,9 +5,8 @@
 #include <sstream>
 #include <vector>
 
-#include "libplatform/libplatform.h"
+#include "engine.h"
 #include "measure.h"
-#include "v8.h"
 
 using namespace v8;
 
@@ -83,18 +82,11 @@ static void measure_contexts(const Isolate::CreateParams &params, const char *na
 
 int main(int, char *argv[])
 {
-    V8::InitializeICUDefaultLocation(argv[0]);
-    std::unique_ptr<Platform> platform = platform::NewDefaultPlatform();
-    V8::InitializePlatform(platform.get());
-    V8::Initialize();
-    std::unique_ptr<ArrayBuffer::Allocator> allocator(ArrayBuffer::Allocator::NewDefaultAllocator());
-    Isolate::CreateParams params;
-    params.array_buffer_allocator = allocator.get();
+    Engine engine(argv[0]);
+    Isolate::CreateParams &params = engine.params;
     StartupData blob = make_snapshot(params, argv + 1);
     params.snapshot_blob = &blob;
     measure_contexts(params, "context", false);
     measure_contexts(params, "request", true);
     delete[] blob.data;
-    V8::Dispose();
-    V8::DisposePlatform();
 }

@@ -1,9 +1,8 @@
 // through_v8.cc: the embedding costs of whichever engine provides v8.h.
 #include <vector>
 
-#include "libplatform/libplatform.h"
+#include "engine.h"
 #include "measure.h"
-#include "v8.h"
 
 using namespace v8;
 
@@ -105,19 +104,12 @@ static void measure_in_isolate(const Isolate::CreateParams &params)
 
 int main(int, char *argv[])
 {
-    V8::InitializeICUDefaultLocation(argv[0]);
-    std::unique_ptr<Platform> platform = platform::NewDefaultPlatform();
-    V8::InitializePlatform(platform.get());
-    V8::Initialize();
-    std::unique_ptr<ArrayBuffer::Allocator> allocator(ArrayBuffer::Allocator::NewDefaultAllocator());
-    Isolate::CreateParams params;
-    params.array_buffer_allocator = allocator.get();
+    Engine engine(argv[0]);
+    Isolate::CreateParams &params = engine.params;
     measure_memory(params);
     measure("isolate", [&](int count) {
         for (int i = 0; i < count; i++)
             Instance instance(params);
     });
     measure_in_isolate(params);
-    V8::Dispose();
-    V8::DisposePlatform();
 }

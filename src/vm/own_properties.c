@@ -83,33 +83,37 @@ Value property_walk_next(Isolate *iso, PropertyWalk *walk)
 static Value append_stored_keys(Isolate *iso, Object *o, ValueList *keys)
 {
     const Elements *elements = o->elements;
-    uint32_t dense_count = MIN(elements->length, elements->capacity);
+    uint32_t dense_count =
+        elements_have(elements, ELEMENTS_SPARSE) ? 0 : MIN(elements->length, elements->capacity);
     ValueArray *names = shape_enumerable_names(iso, o->shape);
     if (!names)
         return VALUE_EXCEPTION;
     TRY(value_list_reserve(iso, keys, (size_t)dense_count + value_array_count(names)));
-    if (dense_count)
+    if (!lacks_elements(o))
         TRY(elements_append_keys(iso, o, keys));
     for (uint32_t i = 0; i < value_array_count(names); i++)
         TRY(value_list_push(iso, keys, names->items[i]));
     return VALUE_UNDEFINED;
 }
 
+static bool has_only_enumerable_elements(const Object *o)
+{
+    return !elements_have(o->elements, ELEMENTS_SPARSE) ||
+           !shape_has(sparse_elements(o->elements)->shape, SHAPE_IRREGULAR);
+}
+
 Value enumerable_own_keys(Isolate *iso, Object *o, ValueList *keys)
 {
-    if (stores_its_properties(o) && !elements_have(o->elements, ELEMENTS_SPARSE))
+    if (stores_its_properties(o) && has_only_enumerable_elements(o))
         return append_stored_keys(iso, o, keys);
-    bool lists_elements =
-        stores_its_properties(o) && !shape_has(sparse_elements(o->elements)->shape, SHAPE_IRREGULAR);
     ValueList all = {0};
     TRY(object_own_keys(iso, o, &all));
     for (uint32_t i = 0; i < all.count; i++) {
         TRY(poll_interrupts(iso));
         Key key = key_from_word(value_list_at(&all, i));
         PropertyDescriptor descriptor;
-        if ((lists_elements && key_is_index(key)) ||
-            (!key_is_symbol(key) && TRY_BOOL(object_get_own_property(iso, o, key, &descriptor)) &&
-             descriptor.attributes & ENUMERABLE))
+        if (!key_is_symbol(key) && TRY_BOOL(object_get_own_property(iso, o, key, &descriptor)) &&
+            descriptor.attributes & ENUMERABLE)
             TRY(value_list_push(iso, keys, key_as_word(key)));
     }
     return VALUE_UNDEFINED;

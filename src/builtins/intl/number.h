@@ -35,11 +35,11 @@ typedef struct {
 } IntlNumber;
 
 Value to_intl_number(Isolate *iso, Value value, IntlNumber *number);
-// The two arguments of a method for ranges. Neither is NaN.
-Value to_intl_range(Isolate *iso, Args args, IntlNumber range[2]);
 Value format_with_icu(Isolate *iso, NumberFormat *format, IntlNumber number, UFormattedNumber *result);
-Value format_range_with_icu(Isolate *iso, NumberFormat *format, const IntlNumber range[2],
-                            UFormattedNumberRange *result);
+// Reads the two arguments of a method for ranges into `range`. The caller closes `*result`, after a failure
+// too.
+Value format_range_with_icu(Isolate *iso, NumberFormat *format, Args args, IntlNumber range[2],
+                            UFormattedNumberRange **result);
 Value append_number_with_icu(Output *out, NumberFormat *format, IntlNumber number);
 
 // number_layout.c

@@ -62,11 +62,9 @@ static Value format_range(Isolate *iso, Value receiver, Args args)
 {
     NumberFormat *format = THIS_INTL(NumberFormat);
     IntlNumber range[2];
-    TRY(to_intl_range(iso, args, range));
+    CLOSED(unumrf_closeResult) UFormattedNumberRange *result = NULL;
+    TRY(format_range_with_icu(iso, format, args, range, &result));
     UErrorCode status = U_ZERO_ERROR;
-    CLOSED(unumrf_closeResult) UFormattedNumberRange *result = icu.unumrf_openResult(&status);
-    TRY(check_icu(iso, status));
-    TRY(format_range_with_icu(iso, format, range, result));
     Output out = output_new(iso, callee_variant(args));
     out.detail = PART_shared;
     FieldContext context = {{range[0].number, range[1].number},

@@ -67,7 +67,7 @@ Value to_intl_number(Isolate *iso, Value value, IntlNumber *number)
     return VALUE_UNDEFINED;
 }
 
-Value to_intl_range(Isolate *iso, Args args, IntlNumber range[2])
+static Value to_intl_range(Isolate *iso, Args args, IntlNumber range[2])
 {
     static const char names[2][6] = {"start", "end"};
     for (uint32_t i = 0; i < 2; i++)
@@ -107,19 +107,22 @@ Value format_with_icu(Isolate *iso, NumberFormat *format, IntlNumber number, UFo
     return check_icu(iso, status);
 }
 
-Value format_range_with_icu(Isolate *iso, NumberFormat *format, const IntlNumber range[2],
-                            UFormattedNumberRange *result)
+Value format_range_with_icu(Isolate *iso, NumberFormat *format, Args args, IntlNumber range[2],
+                            UFormattedNumberRange **result)
 {
+    TRY(to_intl_range(iso, args, range));
     const UNumberRangeFormatter *formatter =
         TRY_HANDLE(iso, as_pointer(TRY(find_number_resource(iso, ICU_NUMBER_RANGE_FORMAT, format->base.locale,
                                                             &format->options))));
     UErrorCode status = U_ZERO_ERROR;
+    *result = icu.unumrf_openResult(&status);
+    TRY(check_icu(iso, status));
     if (!needs_numeral(format, range[0]) && !needs_numeral(format, range[1])) {
-        icu.unumrf_formatDoubleRange(formatter, range[0].number, range[1].number, result, &status);
+        icu.unumrf_formatDoubleRange(formatter, range[0].number, range[1].number, *result, &status);
     } else {
         Text start = TRY_TEXT(iso, numeral_of(iso, range[0])), end = TRY_TEXT(iso, numeral_of(iso, range[1]));
         icu.unumrf_formatDecimalRange(formatter, start.chars, (int32_t)start.length, end.chars,
-                                      (int32_t)end.length, result, &status);
+                                      (int32_t)end.length, *result, &status);
     }
     return check_icu(iso, status);
 }

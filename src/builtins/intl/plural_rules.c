@@ -62,12 +62,10 @@ static Value plural_rules_select_range(Isolate *iso, Value receiver, Args args)
 {
     PluralRules *rules = THIS_INTL(PluralRules);
     IntlNumber range[2];
-    TRY(to_intl_range(iso, args, range));
-    UErrorCode opened = U_ZERO_ERROR;
-    CLOSED(unumrf_closeResult) UFormattedNumberRange *result = icu.unumrf_openResult(&opened);
-    TRY(check_icu(iso, opened));
-    TRY(format_range_with_icu(iso, rules->format, range, result));
-    if (icu.unumrf_resultGetIdentityResult(result, &opened) != UNUM_IDENTITY_RESULT_NOT_EQUAL)
+    CLOSED(unumrf_closeResult) UFormattedNumberRange *result = NULL;
+    TRY(format_range_with_icu(iso, rules->format, args, range, &result));
+    if (icu.unumrf_resultGetIdentityResult(result, &(UErrorCode){U_ZERO_ERROR}) !=
+        UNUM_IDENTITY_RESULT_NOT_EQUAL)
         return category_of(iso, rules, range[0]);
     const UPluralRules *categories = TRY_HANDLE(iso, rules->base.resource);
     return ICU_STRING(iso, icu.uplrules_selectForRange(categories, result, buffer, capacity, &status));

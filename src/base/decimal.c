@@ -29,8 +29,7 @@ static ALWAYS_INLINE void write_padded_digits(uint64_t value, uint32_t count, ch
 
 uint32_t write_digits(uint64_t value, char *out)
 {
-    uint32_t estimate = (uint32_t)(64 - __builtin_clzll(value | 1)) * 1233 >> 12; // times log10(2)
-    uint32_t count = estimate + ((value | 1) >= small_powers_of_ten[estimate]);
+    uint32_t count = count_digits(value);
     write_padded_digits(value, count, out);
     return count;
 }

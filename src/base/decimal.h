@@ -43,6 +43,12 @@ typedef struct {
     char digits[MAX_DECIMAL_DIGITS];
 } Decimal;
 
+static inline uint32_t count_digits(uint64_t value)
+{
+    uint32_t estimate = (uint32_t)(64 - __builtin_clzll(value | 1)) * 1233 >> 12; // times log10(2)
+    return estimate + ((value | 1) >= small_powers_of_ten[estimate]);
+}
+
 // Writes the digits of `value` with no padding, and returns how many there are.
 uint32_t write_digits(uint64_t value, char *out);
 

@@ -14,7 +14,8 @@ static bool has_effect(const IrNode *node)
 {
     if (node->op == IR_LOAD)
         return ir_may_fault(node);
-    return ir_has(node, IR_EFFECT) && !(node->op == IR_CALL && node->is_optional);
+    return ir_has(node, IR_EFFECT) &&
+           !((node->op == IR_CALL || node->op == IR_CALL_PRESERVING) && node->is_optional);
 }
 
 static void mark_use(Marker *marker, IrNode **use)

@@ -77,7 +77,7 @@ static Term *build_bitwise(Graph *g, Operation o)
     IrNode *result = ir_binary(&g->fn, ops[o.op - OPERATOR_BIT_AND], left, right);
     if (o.op != OPERATOR_SHIFT_RIGHT_UNSIGNED || (ir_is_constant(right) && right->immediate & 31))
         return int_term(g, result);
-    return int64_term(g, ir_convert(&g->fn, IR_ZERO_EXTEND, IR_I64, result), result, 32);
+    return uint32_term(g, result);
 }
 
 // Null if the result may be inexact or -0.

@@ -59,7 +59,10 @@ const CallTerms *known_binding(Graph *g, const Term *callee)
     if (!function)
         return callee->type == TYPE_OBJECT ? callee->bound : NULL;
     uint32_t count = value_array_count(function->arguments);
-    if (count > MAX_BOUND_ARGUMENTS || object_class(function->target) != CLASS_Function)
+    // Libraries turn methods into functions with `call.bind(method)`. Nothing else here may lead to a chain.
+    bool is_uncurried = object_class(function->target) == CLASS_NativeFunction && !count &&
+                        !is_object_of(function->receiver, CLASS_BoundFunction);
+    if (count > MAX_BOUND_ARGUMENTS || (object_class(function->target) != CLASS_Function && !is_uncurried))
         return NULL;
     CallTerms *bound = ARENA_NEW(g->fn.arena, CallTerms);
     *bound = (CallTerms){constant(g, from_cell(function->target)),

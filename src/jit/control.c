@@ -26,13 +26,18 @@ static Edge **pending_at(const Graph *g, uint32_t offset)
 
 static Level level_of_form(Form form)
 {
-    return form == FORM_INT32 ? LEVEL_INT32 : form == FORM_DOUBLE ? LEVEL_DOUBLE : LEVEL_TAGGED;
+    return form == FORM_INT32    ? LEVEL_INT32
+           : form == FORM_INT64  ? LEVEL_WORD
+           : form == FORM_DOUBLE ? LEVEL_DOUBLE
+                                 : LEVEL_TAGGED;
 }
 
 static void feed_phi(Graph *g, Term *phi, Term *value)
 {
     ir_add_phi_input(&g->fn, phi->node,
-                     phi->form == FORM_DOUBLE ? pure_double(g, value) : in_form(g, value, phi->form));
+                     phi->form == FORM_DOUBLE  ? pure_double(g, value)
+                     : phi->form == FORM_INT64 ? expect_word(g, value)
+                                               : in_form(g, value, phi->form));
 }
 
 void close_loop_phi(Graph *g, Term *phi, Term *value, LoopHint *hint)
@@ -134,24 +139,30 @@ static Level level_in_frame(const Graph *g, uint32_t reg)
     const Frame *frame = g->compilation->frame;
     if (!frame || g->scope->caller || frame->pc != g->scope->pc)
         return LEVEL_NONE;
-    return is_int(frame->registers[reg])      ? LEVEL_INT32
-           : is_number(frame->registers[reg]) ? LEVEL_DOUBLE
-                                              : LEVEL_TAGGED;
+    Value value = frame->registers[reg];
+    if (is_int(value) || !is_number(value))
+        return is_int(value) ? LEVEL_INT32 : LEVEL_TAGGED;
+    double number = as_double(value);
+    return number > INT32_MAX && number == (uint32_t)double_to_int32(number) ? LEVEL_WORD : LEVEL_DOUBLE;
 }
 
 Term *new_loop_phi(Graph *g, IrBlock *header, Level level, Term *entering)
 {
     if (level == LEVEL_DOUBLE)
         ir_note(&g->fn, "unboxed phi");
+    if (level == LEVEL_WORD)
+        ir_note(&g->fn, "word phi");
     IrNode *node = ir_phi(&g->fn, header,
                           level == LEVEL_INT32    ? IR_I32
                           : level == LEVEL_DOUBLE ? IR_F64
                                                   : IR_I64,
                           2);
     Term *phi = level == LEVEL_INT32    ? int_term(g, node)
+                : level == LEVEL_WORD   ? int64_term(g, node, NULL, 32)
                 : level == LEVEL_DOUBLE ? double_term(g, node)
                                         : tagged_term(g, node, TYPE_ANY);
-    phi->often_whole = level == LEVEL_DOUBLE && (entering->form != FORM_DOUBLE || entering->often_whole);
+    phi->is_word = level == LEVEL_WORD;
+    phi->often_whole |= level == LEVEL_DOUBLE && (entering->form != FORM_DOUBLE || entering->often_whole);
     if (level < level_of(g, entering) && !g->scope->guard_exit)
         g->scope->guard_exit = snapshot(g, EXIT_LOOP_TYPES);
     feed_phi(g, phi, entering);
@@ -188,7 +199,7 @@ static void hint_at_unboxing(Graph *g, const OpenLoop *loop, const bool *could_s
     for (uint32_t reg = 0; reg < g->scope->code->register_count; reg++) {
         LoopHint *hint = &loop->hints[reg];
         if (could_speculate[reg] && !hint->speculates && hint->level < LEVEL_TAGGED &&
-            (hint->hope == LEVEL_INT32 || hint->hope == LEVEL_DOUBLE) &&
+            hint->hope >= LEVEL_INT32 && hint->hope <= LEVEL_DOUBLE &&
             g->compilation->attempt + 1 < MAX_GUESSING_ATTEMPTS)
             hint->speculates = g->must_retry = true;
     }

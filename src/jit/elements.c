@@ -172,9 +172,9 @@ Term *string_of_code_unit(Graph *g, IrNode *unit)
              g, load_word(g, (IrAddress){ir_pointer(&g->fn, latin1_strings), unit, 0, 3, ALIAS_IMMUTABLE}),
              TYPE_STRING));
     meet(g, &wide);
-    join(g, &done,
-         tagged_term(g, call_rarely(g, string_from_wide_code_unit, IR_I64, 0, NODES(isolate_node(g), unit)),
-                     TYPE_STRING));
+    IrNode *made = call_rarely(g, string_from_wide_code_unit, IR_I64, 0, NODES(isolate_node(g), unit));
+    made->is_optional = true;
+    join(g, &done, tagged_term(g, made, TYPE_STRING));
     Term *string = tagged_term(g, boxed(g, meet(g, &done)), TYPE_STRING);
     string->length = ir_i32(&g->fn, 1);
     string->code_unit = unit;

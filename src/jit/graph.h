@@ -45,17 +45,19 @@ enum {
     ALIAS_TYPED_ITEMS,
     ALIAS_STRING,
     ALIAS_ITERATOR,
+    ALIAS_DATE_FIELDS,
     ALIAS_STACK,
     ALIAS_RUNTIME, // whatever else only calls change
     ALIAS_FIRST_VARIABLE = 16,
     ALIAS_FIRST_PROPERTY = 36,
 };
+_Static_assert(ALIAS_RUNTIME < ALIAS_FIRST_VARIABLE, "the classes are distinct");
 #define WRITES(alias) (1ULL << (alias))
 #define WRITES_ELEMENTS \
     (WRITES(ALIAS_ELEMENTS) | WRITES(ALIAS_ELEMENT_KINDS) | WRITES(ALIAS_LENGTH) | WRITES(ALIAS_ITEMS))
 
-// The form that a loop's variable needs, from the narrowest to the widest.
-typedef enum { LEVEL_NONE, LEVEL_INT32, LEVEL_DOUBLE, LEVEL_TAGGED } Level;
+// The form that a loop's variable needs, from the narrowest to the widest. A word is an int32 or a uint32.
+typedef enum { LEVEL_NONE, LEVEL_INT32, LEVEL_WORD, LEVEL_DOUBLE, LEVEL_TAGGED } Level;
 
 enum { MAX_CANDIDATES = 1 + POLYMORPHIC_ENTRIES, MAX_EXACT_BITS = 53 };
 
@@ -67,13 +69,14 @@ typedef struct Term {
     uint8_t hope;           // the Level that it would need if tagged loop variables were numbers
     bool often_whole;       // a double that is boxed as an int32 where it can be
     uint8_t iterator_class; // of one that was made here for a loop or pattern; otherwise zero
+    bool is_word;           // a FORM_INT64 that is at LEVEL_WORD
     bool is_impure;         // a double that may be any NaN
     uint8_t candidate_count;
     TypeSet type;
     uint16_t saved_in;  // plus one: the coroutine's register that it was loaded from, and still lies in
     struct Fact *facts; // newest first; some may belong to other paths
     union {
-        IrNode *low_word;    // of a FORM_INT64
+        IrNode *low_word;    // of a FORM_INT64, unless that is a phi
         IrNode *code_unit;   // of a string that has just one
         const void *pattern; // that a regular expression was made with here
         Value *candidates;   // it is one of these
@@ -245,6 +248,7 @@ static inline Term *boolean_term(Graph *g, IrNode *node)
     return new_term(g, node, FORM_BOOLEAN, TYPE_BOOLEAN);
 }
 Term *int64_term(Graph *g, IrNode *node, IrNode *low_word, uint32_t bits);
+Term *uint32_term(Graph *g, IrNode *node);
 Term *constant(Graph *g, Value value);
 static inline IrNode *cell_node(Graph *g, const void *cell) { return constant(g, from_cell(cell))->node; }
 // The cell that the term always is, or null.
@@ -281,7 +285,9 @@ void expect_shape(Graph *g, Term *term, Shape *shape);
 Term *expect_constant(Graph *g, Term *term, Value value);
 IrNode *expect_int32(Graph *g, Term *term);
 IrNode *expect_double(Graph *g, Term *term);
-// The same for a number of any form, such as an index that was computed as a double.
+// Gives it in 64 bits.
+IrNode *expect_word(Graph *g, Term *term);
+// For a double, such as a computed index.
 IrNode *expect_whole_int32(Graph *g, IrNode *number);
 // ToNumber and ToInt32, for what the SAW_ bits in `seen` allow.
 IrNode *speculate_double(Graph *g, Term *term, uint8_t seen);
@@ -536,6 +542,9 @@ Term *build_array_callback_method(Graph *g, Atom name, CallTerms call);
 
 // data_views.c. The same.
 Term *build_data_view_method(Graph *g, Atom name, CallTerms call);
+
+// dates.c. The same.
+Term *build_date_method(Graph *g, const NativeFunction *function, Term *date);
 
 // wasm_calls.c. The same.
 Term *build_wasm_call(Graph *g, Object *function, Terms arguments);

@@ -66,6 +66,7 @@ void make_cold(Graph *g)
 Level level_of(const Graph *g, const Term *term)
 {
     return is_known(g, term, TYPE_INT32)    ? LEVEL_INT32
+           : term->is_word                  ? LEVEL_WORD
            : is_known(g, term, TYPE_NUMBER) ? LEVEL_DOUBLE
                                             : LEVEL_TAGGED;
 }
@@ -122,6 +123,7 @@ static void summarize(Graph *g, Phi *phi, const Term *input)
     summary->hope = MAX(summary->hope, hope);
     summary->often_whole |=
         input->often_whole || (input->form != FORM_DOUBLE && !ir_is_constant(input->node));
+    summary->is_word = (!phi->forms || summary->is_word) && level_of(g, input) <= LEVEL_WORD;
     summary->is_impure |= input->is_impure;
     summary->for_in = !phi->forms || summary->for_in == input->for_in ? input->for_in : NULL;
     phi->forms |= 1 << (is_int32 ? FORM_INT32 : input->form);
@@ -142,6 +144,7 @@ static void create_phi(Graph *g, Phi *phi, IrBlock *block, uint32_t edge_count)
     Term *summary = &phi->summary;
     summary->form = form_of_phi(phi);
     summary->node = ir_phi(&g->fn, block, types[summary->form], edge_count);
+    summary->is_word &= summary->form == FORM_INT64;
     summary->is_impure &= summary->form == FORM_DOUBLE;
     summary->often_whole &= summary->form >= FORM_INT64;
     summary->type |= summary->form >= FORM_INT64 ? TYPE_NUMBER : 0;
@@ -153,13 +156,6 @@ static bool is_same_on_all(const Edge *edges, uint32_t index)
         if (edge->values[index] != edges->values[index])
             return false;
     return true;
-}
-
-static void finish_phi(Graph *g, Phi *phi, Term **merged)
-{
-    Term *term = merged[phi->index] = &phi->summary;
-    if (term->form == FORM_INT64)
-        term->low_word = ir_convert(&g->fn, IR_WRAP, IR_I32, term->node);
 }
 
 void merge_edges(Graph *g, Edge *edges, Term **merged, uint32_t count, const Bitset *live)
@@ -200,7 +196,7 @@ void merge_edges(Graph *g, Edge *edges, Term **merged, uint32_t count, const Bit
         ir_bind(fn, block);
     restore_knowledge(g, common_knowledge(g, edges));
     for (uint32_t i = 0; i < phi_count; i++)
-        finish_phi(g, &phis[i], merged);
+        merged[phis[i].index] = &phis[i].summary;
     if (phi_count == 1)
         g->last_merge = (__typeof__(g->last_merge)){edges, phis[0].index, &phis[0].summary};
 }

@@ -1,5 +1,4 @@
-// object_intrinsics.c: the methods of Object, Date and the collections in compiled code.
-#include "builtins/date/date.h"
+// object_intrinsics.c: the methods of Object and the collections in compiled code.
 #include "jit/graph.h"
 #include "jit/helpers.h"
 #include "vm/collection.h"
@@ -108,14 +107,6 @@ static Term *build_object_function(Graph *g, CallTerms call, Atom name)
     }
 }
 
-static Term *build_time_value(Graph *g, Term *date)
-{
-    expect_class(g, date, CLASS_Date);
-    Term *time = double_term(g, ir_load(&g->fn, MEM_F64, FIELD(boxed(g, date), Date, time, ALIAS_RUNTIME)));
-    time->is_impure = time->often_whole = true;
-    return time;
-}
-
 static Term *build_collection_method(Graph *g, CallTerms call, ClassId class_id, Atom name)
 {
     if (name == ATOM_keys || name == ATOM_values || name == ATOM_entries)
@@ -173,8 +164,7 @@ Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms
             return build_prototype_of(g, call, call.receiver);
         return name == ATOM_hasOwnProperty ? build_has_own(g, call, call.receiver, argument(g, call, 0))
                                            : NULL;
-    case INTRINSIC_DatePrototype:
-        return name == ATOM_getTime || name == ATOM_valueOf ? build_time_value(g, call.receiver) : NULL;
+    case INTRINSIC_DatePrototype: return build_date_method(g, function, call.receiver);
     case INTRINSIC_Boolean:
         return boolean_term(g,
                             call_helper(g, jit_to_boolean, IR_I32, 0, NODES(boxed(g, argument(g, call, 0)))));

@@ -104,7 +104,7 @@ Term *load_array_length(Graph *g, Term *array)
 {
     IrNode *length = load_int(g, FIELD(load_elements(g, boxed(g, array)), Elements, length, ALIAS_LENGTH));
     if (!may_speculate(g))
-        return int64_term(g, ir_convert(&g->fn, IR_ZERO_EXTEND, IR_I64, length), length, 32);
+        return uint32_term(g, length);
     guard(g, test_with(g, IR_GE, length, 0));
     return int_term(g, length);
 }

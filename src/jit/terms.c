@@ -18,6 +18,18 @@ Term *int64_term(Graph *g, IrNode *node, IrNode *low_word, uint32_t bits)
     return term;
 }
 
+Term *uint32_term(Graph *g, IrNode *node)
+{
+    Term *term = int64_term(g, ir_convert(&g->fn, IR_ZERO_EXTEND, IR_I64, node), node, 32);
+    term->is_word = true;
+    return term;
+}
+
+static IrNode *low_word(Graph *g, const Term *whole)
+{
+    return whole->low_word ? whole->low_word : ir_convert(&g->fn, IR_WRAP, IR_I32, whole->node);
+}
+
 static TypeSet type_of_constant(Value value)
 {
     if (!is_reference(value.bits))
@@ -36,7 +48,7 @@ static Term *new_constant(Graph *g, Value value)
         return tagged_term(g, ir_i64(&g->fn, value.bits), type_of_constant(value));
     double number = as_double(value);
     if (number > INT32_MAX && number <= UINT32_MAX && number == (uint32_t)number)
-        return int64_term(g, ir_i64(&g->fn, (uint32_t)number), ir_i32(&g->fn, (int32_t)(uint32_t)number), 32);
+        return uint32_term(g, ir_i32(&g->fn, (int32_t)(uint32_t)number));
     return double_term(g, ir_f64(&g->fn, number));
 }
 
@@ -162,7 +174,7 @@ static IrTest is_same_number(Graph *g, IrNode *integer, IrNode *number)
 
 static IrTest fits_int32_test(Graph *g, const Term *whole)
 {
-    return ir_test(IR_EQ, ir_convert(&g->fn, IR_SIGN_EXTEND, IR_I64, whole->low_word), whole->node);
+    return ir_test(IR_EQ, ir_convert(&g->fn, IR_SIGN_EXTEND, IR_I64, low_word(g, whole)), whole->node);
 }
 
 static IrNode *box_number(Graph *g, Term *term)
@@ -172,7 +184,7 @@ static IrNode *box_number(Graph *g, Term *term)
     if (!term->often_whole)
         return box_double(g, number);
     bool is_int64 = term->form == FORM_INT64;
-    IrNode *integer = is_int64 ? term->low_word : ir_convert(fn, IR_FLOAT_TO_INT, IR_I32, number);
+    IrNode *integer = is_int64 ? low_word(g, term) : ir_convert(fn, IR_FLOAT_TO_INT, IR_I32, number);
     IrTest fits = is_int64 ? fits_int32_test(g, term) : is_same_number(g, integer, number);
     return ir_select(fn, fits, box_int32(g, integer), box_double(g, number));
 }
@@ -264,10 +276,21 @@ IrNode *expect_int32(Graph *g, Term *term)
 {
     switch (term->form) {
     case FORM_INT32: return term->node;
-    case FORM_INT64: guard(g, fits_int32_test(g, term)); return term->low_word;
+    case FORM_INT64: guard(g, fits_int32_test(g, term)); return low_word(g, term);
     case FORM_DOUBLE: return expect_whole_int32(g, term->node);
     default: expect_type(g, term, TYPE_INT32); return ir_convert(&g->fn, IR_WRAP, IR_I32, boxed(g, term));
     }
+}
+
+IrNode *expect_word(Graph *g, Term *term)
+{
+    if (level_of(g, term) <= LEVEL_WORD)
+        return as_int64(g, term);
+    IrNode *number = expect_double(g, term), *integer = ir_convert(&g->fn, IR_FLOAT_TO_INT, IR_I64, number);
+    guard(g, is_same_number(g, integer, number));
+    guard(g, test_with(g, IR_BELOW_EQ, apply(g, IR_SUB, integer, (uint64_t)INT32_MIN),
+                       (uint64_t)UINT32_MAX - INT32_MIN));
+    return integer;
 }
 
 IrNode *as_int64(Graph *g, Term *term)
@@ -328,7 +351,7 @@ IrNode *speculate_truncated(Graph *g, Term *term, uint8_t seen)
     switch (term->form) {
     case FORM_INT32:
     case FORM_BOOLEAN: return term->node;
-    case FORM_INT64: return term->low_word;
+    case FORM_INT64: return low_word(g, term);
     case FORM_DOUBLE: return truncate_double(g, term->node);
     default: break;
     }

@@ -100,7 +100,7 @@ Term *element_term(Graph *g, uint32_t type, IrNode *element)
     if (element_is_bigint(type))
         return bigint_of_word(g, element, type == ELEMENT_BigInt64);
     if (type == ELEMENT_Uint32)
-        return int64_term(g, ir_convert(fn, IR_ZERO_EXTEND, IR_I64, element), element, 32);
+        return uint32_term(g, element);
     if (!element_is_float(type))
         return int_term(g, element);
     Term *result =

@@ -630,6 +630,28 @@ static void emit_look(Translator *t, const RegExpInstruction *instruction)
     t->owner = OWNER_UNKNOWN;
 }
 
+// The first unit usually decides, and is often all there is, as with a quotation mark.
+static void emit_backreference(Translator *t, const RegExpInstruction *instruction)
+{
+    Junction general = {.variables = 1 << POSITION}, done = general;
+    IrNode *position = t->variables[POSITION];
+    if (!(instruction->flags & (RE_BACKWARD | RE_IGNORE_CASE)) && !takes_code_points(t, instruction)) {
+        IrNode *start = load_register(t, instruction->a), *end = load_register(t, instruction->a + 1);
+        jump_to_if(t, compare(t, IR_LT, start, 0), &general);
+        jump_to_if(t, ir_test(IR_LE, end, start), &general);
+        require(t, ir_test(IR_LT, position, t->length));
+        require(t, ir_test(IR_EQ, load_unit(t, start, 0), load_unit(t, position, 0)));
+        jump_to_if(t, ir_test(IR_NE, add(t, start, 1), end), &general);
+        advance(t, POSITION, 1);
+        jump_to(t, &done);
+    }
+    bind_junction(t, &general, true);
+    t->variables[POSITION] = call_helper(t, matcher_take_backreference, IR_I32, t->matcher,
+                                         ir_pointer(t->fn, instruction), position);
+    require(t, compare(t, IR_GE, t->variables[POSITION], 0));
+    bind_junction(t, &done, false);
+}
+
 // Returns the instruction that comes next, unless this one has ended the block.
 static uint32_t emit_instruction(Translator *t, uint32_t pc)
 {
@@ -661,11 +683,7 @@ static uint32_t emit_instruction(Translator *t, uint32_t pc)
     case RE_COUNT: emit_register_write(t, instruction, pc); break;
     case RE_LOOK_ENTER:
     case RE_LOOK_LEAVE: emit_look(t, instruction); break;
-    case RE_BACKREFERENCE:
-        t->variables[POSITION] = call_helper(t, matcher_take_backreference, IR_I32, t->matcher,
-                                             ir_pointer(t->fn, instruction), position);
-        require(t, compare(t, IR_GE, t->variables[POSITION], 0));
-        break;
+    case RE_BACKREFERENCE: emit_backreference(t, instruction); break;
     default: emit_assertion(t, instruction); break;
     }
     return pc + 1;

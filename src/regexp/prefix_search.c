@@ -85,12 +85,16 @@ static WITH_BYTE_LANES int32_t find_by_probes(const PrefixFilter *filter, Text s
 }
 #endif
 
+static ALWAYS_INLINE int32_t find_by_key_or_units(const PrefixFilter *filter, Text subject, uint32_t start)
+{
+    return filter->key_offset >= 0 ? find_by_key(filter, subject, start)
+                                   : find_by_units(filter, subject, start);
+}
+
 static NOINLINE int32_t find_without_probes(const PrefixFilter *filter, Text subject, uint32_t start)
 {
-    if (filter->key_offset >= 0)
-        return find_by_key(filter, subject, start);
-    return subject.is_wide ? find_by_units(filter, text_utf16(subject.utf16, subject.length), start)
-                           : find_by_units(filter, text_latin1(subject.latin1, subject.length), start);
+    return subject.is_wide ? find_by_key_or_units(filter, text_utf16(subject.utf16, subject.length), start)
+                           : find_by_key_or_units(filter, text_latin1(subject.latin1, subject.length), start);
 }
 
 static ALWAYS_INLINE int32_t find_window(const PrefixFilter *filter, Text subject, uint32_t start)

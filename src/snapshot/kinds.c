@@ -3,6 +3,7 @@
 // Whatever the interpreter and the JIT have learned is left out: linked bytecode with its caches, machine
 // code, and the watchpoints that they depend on. Whatever depends on the hash seed is zeroed, and rebuilt by
 // a fixup.
+#include "builtins/date/date.h"
 #include "snapshot/writer.h"
 #include "vm/array_buffer.h"
 #include "vm/collection.h"
@@ -14,6 +15,9 @@
 static const Treatment shared_as_it_is = {.is_shared = true};
 
 // Watchpoints
+
+// It may be restored in another time zone.
+static void describe_date(Draft *draft, void *copy) { draft_clear_from(draft, &((Date *)copy)->fields_zone); }
 
 static void describe_binding(Draft *draft, void *copy) { ((Binding *)copy)->watchpoint = NULL; }
 
@@ -247,7 +251,7 @@ static const Treatment *const class_treatments[CLASS_COUNT] = {
     [CLASS_TypedArray] = DESCRIBED_BY(describe_view),
     [CLASS_DataView] = DESCRIBED_BY(describe_view),
     [CLASS_MappedArguments] = &as_it_is,
-    [CLASS_Date] = &as_it_is,
+    [CLASS_Date] = DESCRIBED_BY(describe_date),
     [CLASS_WeakRef] = &as_it_is,
     [CLASS_Promise] = &as_it_is,
     [CLASS_Generator] = &as_it_is,

@@ -4,6 +4,7 @@
 // - No string is in both this table and that of the atoms, unless it is that very atom.
 // - `young` lists every entry that may die in a young collection.
 // - Any allocation may remove entries or move them, so no place in the table is held across one.
+#include "base/decimal.h"
 #include "base/number_text.h"
 #include "base/vector.h"
 #include "vm/convert.h"
@@ -281,6 +282,19 @@ static ALWAYS_INLINE PrintedNumber *printed_number_entry(Isolate *iso, Value num
     return &table->numbers->entries[hash % ARRAY_LENGTH(table->numbers->entries)];
 }
 
+static Value print_number(Isolate *iso, Value number)
+{
+    if (is_int(number) && as_int(number) >= 0) {
+        // In place, since a copy would wait for the narrow stores of the digits.
+        uint32_t value = (uint32_t)as_int(number);
+        String *s = flat_string_try_new(iso, count_digits(value), false);
+        write_digits(value, (char *)s->chars);
+        return from_cell(s);
+    }
+    char digits[NUMBER_TEXT_SIZE];
+    return string_from_text(iso, text_latin1(digits, format_number(as_number(number), digits)));
+}
+
 Value number_to_string(Isolate *iso, Value number)
 {
     if (is_int(number) && (uint32_t)as_int(number) < 10)
@@ -288,10 +302,7 @@ Value number_to_string(Isolate *iso, Value number)
     PrintedNumber *entry = printed_number_entry(iso, number);
     if (entry && same_bits(entry->number, number))
         return from_cell(entry->string);
-    char digits[NUMBER_TEXT_SIZE];
-    uint32_t length =
-        is_int(number) ? format_integer(as_int(number), digits) : format_number(as_double(number), digits);
-    Value s = string_from_text(iso, text_latin1(digits, length));
+    Value s = print_number(iso, number);
     if (entry)
         *entry = (PrintedNumber){number, as_string(s)};
     return s;

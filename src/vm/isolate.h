@@ -89,6 +89,7 @@ struct Isolate {
     StackBounds fiber_stack; // as the host named it
     uint32_t script_count;
     uint32_t identity_hashes; // how many were given out
+    uint32_t zone_changes;    // how often the default time zone was set
     uint64_t module_order;    // see next_module_number()
     IsolateOptions options;
     Value roots[ROOT_COUNT];

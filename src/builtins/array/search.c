@@ -61,6 +61,8 @@ static ALWAYS_INLINE bool is_spelling(const Needle *needle, Value v)
            same_bits(v, needle->spellings[2]);
 }
 
+enum { SHORT_STRING_LENGTH = 64 };
+
 // True, false or a failure. Takes a hole.
 static ALWAYS_INLINE Value matches(Isolate *iso, const Needle *needle, Value v)
 {
@@ -73,6 +75,9 @@ static ALWAYS_INLINE Value matches(Isolate *iso, const Needle *needle, Value v)
     if (a->aux != b->aux || a->kind != b->kind ||
         (a->kind == CELL_String && a->flags & b->flags & STRING_INTERNED))
         return VALUE_FALSE;
+    if (a->kind == CELL_String && !((a->flags | b->flags) & (STRING_ROPE | STRING_WIDE)) &&
+        a->aux <= SHORT_STRING_LENGTH)
+        return from_bool(bytes_equal(as_string(v)->chars, as_string(needle->wanted)->chars, a->aux));
     TRY(poll_interrupts(iso));
     return strictly_equal(iso, v, needle->wanted);
 }

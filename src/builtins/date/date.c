@@ -11,15 +11,9 @@
 #include "builtins/intl/locale_methods.h"
 #include "builtins/temporal/temporal.h"
 
-// The variant of a getter or setter is its first DateField, perhaps with this.
-enum { UTC = 1 << 4, FIELD_MASK = UTC - 1 };
-
 typedef struct {
     Cell cell;
     TimeZoneCache cache;
-    // Programs read one field after another of the same date.
-    double last_time;
-    DateFields last_fields;
     char name[ZONE_NAME_SIZE]; // empty until it is needed
 } ZoneCell;
 
@@ -28,7 +22,6 @@ static ZoneCell *zone_cell(Isolate *iso)
     if (is_hole(iso->roots[ROOT_time_zone_cache])) {
         os_time_zone_reload();
         ZoneCell *zone = cell_new(iso, CELL_Bytes, sizeof(ZoneCell));
-        zone->last_time = NAN;
         zone->cache.rules = as_pointer(iso->roots[ROOT_host_time_zone]);
         iso->roots[ROOT_time_zone_cache] = from_cell(zone);
     }
@@ -52,6 +45,7 @@ Value set_default_time_zone(Isolate *iso, const char *name)
     if (name && is_hole(rules))
         return VALUE_FALSE;
     iso->roots[ROOT_host_time_zone] = rules;
+    iso->zone_changes++;
     // Intl's cache holds formatters for the old zone.
     iso->roots[ROOT_time_zone_cache] = iso->roots[ROOT_intl_cache] = VALUE_HOLE;
     return VALUE_TRUE;
@@ -59,16 +53,35 @@ Value set_default_time_zone(Isolate *iso, const char *name)
 
 static double current_time(void) { return floor(os_wall_clock_milliseconds()); }
 
-static DateFields fields_of(Isolate *iso, double time, bool is_utc)
+void date_work_out_fields(Isolate *iso, Date *date, uint32_t zone)
 {
-    if (is_utc)
-        return split_time((int64_t)time);
-    ZoneCell *zone = zone_cell(iso);
-    if (zone->last_time != time) {
-        zone->last_time = time;
-        zone->last_fields = split_time((int64_t)time + local_offset(&zone->cache, (int64_t)time));
-    }
-    return zone->last_fields;
+    int64_t time = (int64_t)date->time;
+    DateFields split = split_time(zone == FIELDS_IN_UTC ? time : time + local_offset(time_zone(iso), time));
+    date->fields_zone = zone;
+    date->year = split.field[DATE_YEAR];
+    date->month = (uint8_t)split.field[DATE_MONTH];
+    date->day = (uint8_t)split.field[DATE_DAY];
+    date->hour = (uint8_t)split.field[DATE_HOUR];
+    date->minute = (uint8_t)split.field[DATE_MINUTE];
+    date->second = (uint8_t)split.field[DATE_SECOND];
+    date->millisecond = (uint16_t)split.field[DATE_MILLISECOND];
+    date->weekday = (uint8_t)split.field[DATE_WEEKDAY];
+}
+
+// For a valid date.
+static ALWAYS_INLINE DateFields fields_of(Isolate *iso, Date *date, bool is_utc)
+{
+    uint32_t zone = is_utc ? FIELDS_IN_UTC : FIELDS_IN_FIRST_ZONE + iso->zone_changes;
+    if (date->fields_zone != zone)
+        date_work_out_fields(iso, date, zone);
+    return (DateFields){{date->year, date->month, date->day, date->hour, date->minute, date->second,
+                         date->millisecond, date->weekday}};
+}
+
+static Value set_time(Date *date, double time)
+{
+    date->fields_zone = FIELDS_ABSENT;
+    return from_number(date->time = time);
 }
 
 static double time_of(Isolate *iso, const double *fields, bool is_utc)
@@ -161,10 +174,16 @@ static Value date_get_time(Isolate *iso, Value receiver, Args args) { return fro
 
 static Value date_get_field(Isolate *iso, Value receiver, Args args)
 {
-    double time = THIS_DATE->time;
+    Date *date = THIS_DATE;
     int variant = callee_variant(args);
-    return isnan(time) ? VALUE_NAN
-                       : from_int(fields_of(iso, time, variant & UTC).field[variant & FIELD_MASK]);
+    return isnan(date->time)
+               ? VALUE_NAN
+               : from_int(fields_of(iso, date, variant & DATE_IN_UTC).field[variant & DATE_FIELD_MASK]);
+}
+
+bool is_date_field_getter(const NativeFunction *function)
+{
+    return function->callable.entry == date_get_field;
 }
 
 static Value date_get_year(Isolate *iso, Value receiver, Args args)
@@ -182,14 +201,13 @@ static Value date_get_timezone_offset(Isolate *iso, Value receiver, Args args)
 static Value date_set_time(Isolate *iso, Value receiver, Args args)
 {
     Date *date = THIS_DATE;
-    date->time = time_clip(TRY_NUMBER(to_number(iso, arg(args, 0))));
-    return from_number(date->time);
+    return set_time(date, time_clip(TRY_NUMBER(to_number(iso, arg(args, 0)))));
 }
 
 // The fields that a setter leaves alone. Setting the year of an invalid date starts from the epoch's.
-static void load_fields(Isolate *iso, double time, bool is_utc, double *fields)
+static void load_fields(Isolate *iso, Date *date, bool is_utc, double *fields)
 {
-    DateFields old = isnan(time) ? split_time(0) : fields_of(iso, time, is_utc);
+    DateFields old = isnan(date->time) ? split_time(0) : fields_of(iso, date, is_utc);
     for (int i = 0; i < DATE_SETTABLE_FIELDS; i++)
         fields[i] = old.field[i];
 }
@@ -198,27 +216,25 @@ static void load_fields(Isolate *iso, double time, bool is_utc, double *fields)
 static Value date_set_fields(Isolate *iso, Value receiver, Args args)
 {
     Date *date = THIS_DATE;
-    DateField first = callee_variant(args) & FIELD_MASK;
-    bool is_utc = callee_variant(args) & UTC, was_invalid = isnan(date->time);
+    DateField first = callee_variant(args) & DATE_FIELD_MASK;
+    bool is_utc = callee_variant(args) & DATE_IN_UTC, was_invalid = isnan(date->time);
     double fields[DATE_SETTABLE_FIELDS];
-    load_fields(iso, date->time, is_utc, fields);
+    load_fields(iso, date, is_utc, fields);
     uint32_t count = MIN(MAX(args.count, 1), ((NativeFunction *)args_callee(args))->length);
     for (uint32_t i = 0; i < count; i++)
         fields[first + i] = TRY_NUMBER(to_number(iso, arg(args, i)));
     if (was_invalid && first != DATE_YEAR)
         return VALUE_NAN;
-    date->time = time_of(iso, fields, is_utc);
-    return from_number(date->time);
+    return set_time(date, time_of(iso, fields, is_utc));
 }
 
 static Value date_set_year(Isolate *iso, Value receiver, Args args)
 {
     Date *date = THIS_DATE;
     double fields[DATE_SETTABLE_FIELDS];
-    load_fields(iso, date->time, false, fields);
+    load_fields(iso, date, false, fields);
     fields[DATE_YEAR] = full_year(TRY_NUMBER(to_number(iso, arg(args, 0))));
-    date->time = time_of(iso, fields, false);
-    return from_number(date->time);
+    return set_time(date, time_of(iso, fields, false));
 }
 
 // The variant is the DateFormat.
@@ -294,14 +310,14 @@ static const PropertySpec date_prototype_properties[] = {
     METHOD(ATOM_getTime, date_get_time, 0),
     METHOD(ATOM_setTime, date_set_time, 1),
     METHOD(ATOM_getTimezoneOffset, date_get_timezone_offset, 0),
-    FIELD_METHODS(UTCDate, UTC | DATE_DAY, 1),
-    METHOD_VARIANT(ATOM_getUTCDay, date_get_field, 0, UTC | DATE_WEEKDAY),
-    FIELD_METHODS(UTCFullYear, UTC | DATE_YEAR, 3),
-    FIELD_METHODS(UTCHours, UTC | DATE_HOUR, 4),
-    FIELD_METHODS(UTCMilliseconds, UTC | DATE_MILLISECOND, 1),
-    FIELD_METHODS(UTCMinutes, UTC | DATE_MINUTE, 3),
-    FIELD_METHODS(UTCMonth, UTC | DATE_MONTH, 2),
-    FIELD_METHODS(UTCSeconds, UTC | DATE_SECOND, 2),
+    FIELD_METHODS(UTCDate, DATE_IN_UTC | DATE_DAY, 1),
+    METHOD_VARIANT(ATOM_getUTCDay, date_get_field, 0, DATE_IN_UTC | DATE_WEEKDAY),
+    FIELD_METHODS(UTCFullYear, DATE_IN_UTC | DATE_YEAR, 3),
+    FIELD_METHODS(UTCHours, DATE_IN_UTC | DATE_HOUR, 4),
+    FIELD_METHODS(UTCMilliseconds, DATE_IN_UTC | DATE_MILLISECOND, 1),
+    FIELD_METHODS(UTCMinutes, DATE_IN_UTC | DATE_MINUTE, 3),
+    FIELD_METHODS(UTCMonth, DATE_IN_UTC | DATE_MONTH, 2),
+    FIELD_METHODS(UTCSeconds, DATE_IN_UTC | DATE_SECOND, 2),
     METHOD(ATOM_valueOf, date_get_time, 0),
     METHOD_VARIANT(ATOM_getYear, date_get_year, 0, DATE_YEAR),
     METHOD(ATOM_setYear, date_set_year, 1),

@@ -79,3 +79,18 @@ const past = text => text[2];
 for (let i = 0; i < 60; i++) assertEqual(past('ab'), undefined);
 String.prototype[2] = 'inherited';
 assertEqual(past('ab'), 'inherited');
+
+const WORDS = [0, -1, 2 ** 31, 2 ** 32 - 1, 2 ** 32, -(2 ** 31) - 1, -0, 0.5, NaN, '7'];
+for (const step of ['(h * 33 ^ b) >>> 0', 'i & 1 ? h >>> 0 : ~h', 'i < 2 ? h : h >>> 0', 'i == b ? h + h : (h + 2 ** 31) >>> 0']) {
+  check(`let h = a; const seen = []; for (let i = 0; i < 4; i++) seen.push(h = ${step}, h > 9, h % 7); return seen`, [5, 9], [...WORDS, 2]);
+}
+
+const TIMES = [0, -1, 951782400123, 8.64e15, -8.64e15, NaN];
+for (const zone of ['', 'UTC']) {
+  const fields = ['FullYear', 'Month', 'Date', 'Hours', 'Minutes', 'Seconds', 'Milliseconds', 'Day'].map((name) => `d.get${zone}${name}()`);
+  check(`const d = new Date(a), before = [${fields}, d.getUTCDay(), d.getDay()]; d.setTime(b); return [before, ${fields}]`, [1e12, 2e12], TIMES);
+}
+
+globalThis.hasOwn = Function.prototype.call.bind(Object.prototype.hasOwnProperty);
+check('return hasOwn(a, b)', [{ x: 1 }, 'x'], [{ x: 1 }, 'x', 0, null]);
+check('return a[1] === "\u20ac" ? a[0] : b[0]', ['\u20ac\u20ac', '\u0100'], ['\u0100\u20ac', 'ab', '']);

@@ -51,7 +51,8 @@ Value call_with_array_like(Isolate *iso, Value function, Value receiver, Value l
 {
     Args args;
     TRY(borrow_list_from_array_like(iso, list, &args));
-    return call(iso, function, receiver, args);
+    // Field by field: loading the count with its padding would wait for the narrower store.
+    return call(iso, function, receiver, (Args){args.items, *(volatile uint32_t *)&args.count});
 }
 
 // #sec-function.prototype.apply

@@ -91,8 +91,9 @@ void cache_remember(Isolate *iso, PropertyCache *cache, Key key, const CacheEntr
     MegamorphicCache *shared = iso->megamorphic_cache;
     if (!shared || access == ACCESS_UNSHARED || depends_on_realm(entry))
         return;
-    (access == ACCESS_STORE ? shared->stores : shared->loads)[megamorphic_index(entry->shape, key)] =
-        (MegamorphicEntry){key, *entry};
+    uint32_t index = access == ACCESS_DEFINE ? megamorphic_definition_index(entry->shape, key)
+                                             : megamorphic_index(entry->shape, key);
+    (access == ACCESS_LOAD ? shared->loads : shared->stores)[index] = (MegamorphicEntry){key, *entry};
     shared->has_young_cells = true;
 }
 

@@ -89,6 +89,12 @@ static ALWAYS_INLINE uint32_t megamorphic_index(const Shape *shape, Key key)
     return (uint32_t)(((uintptr_t)shape + key.bits) * 0x9E3779B1U) >> (32 - MEGAMORPHIC_BITS);
 }
 
+// A definition ignores prototypes, so its entry lies beside the place of a store's.
+static ALWAYS_INLINE uint32_t megamorphic_definition_index(const Shape *shape, Key key)
+{
+    return megamorphic_index(shape, key) ^ 1;
+}
+
 // These try the cache, and on a miss do the access in full and update it. `key` is no index.
 Value cached_get(Isolate *iso, PropertyCache *cache, Value start, Key key, Value receiver);
 Value cached_set(Isolate *iso, PropertyCache *cache, Value receiver, Key key, Value value, OnRefusal refusal);

@@ -3,8 +3,8 @@
 
 #include "interpreter/cache.h"
 
-// Which half of the megamorphic table an entry belongs in. Definitions and `in` have none.
-typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_UNSHARED } AccessKind;
+// Which half of the megamorphic table an entry belongs in. `in` has none.
+typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_DEFINE, ACCESS_UNSHARED } AccessKind;
 
 // First, on every miss.
 void cache_note_key(Isolate *iso, PropertyCache *cache, Key key);

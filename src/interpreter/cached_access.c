@@ -210,19 +210,29 @@ static const CacheEntry *find_unshared_entry(const PropertyCache *cache, const O
     return same_key(cache->key, key) ? find_site_entry(cache, o->shape) : NULL;
 }
 
+static const CacheEntry *find_definition(const Isolate *iso, const PropertyCache *cache, const Object *o,
+                                         Key key)
+{
+    if (!(cache->first.state & CACHE_MEGAMORPHIC))
+        return find_unshared_entry(cache, o, key);
+    const MegamorphicEntry *shared =
+        &iso->megamorphic_cache->stores[megamorphic_definition_index(o->shape, key)];
+    return shared->entry.shape == o->shape && same_key(shared->key, key) ? &shared->entry : NULL;
+}
+
 Value cached_define(Isolate *iso, PropertyCache *cache, Object *object, Key key, Value value)
 {
-    const CacheEntry *entry = find_unshared_entry(cache, object, key);
+    const CacheEntry *entry = find_definition(iso, cache, object, key);
     if (entry && store_by_entry(iso, entry, object, value))
         return VALUE_TRUE;
     cache_note_key(iso, cache, key);
     if (!exotic_for_key(object, key)) {
         int32_t slot = object_find(iso, object, key);
         if (slot == NOT_FOUND && !shape_has(object->shape, SHAPE_NOT_EXTENSIBLE))
-            return add_and_remember(iso, cache, object, key, value, ALL_ATTRIBUTES, ACCESS_UNSHARED);
+            return add_and_remember(iso, cache, object, key, value, ALL_ATTRIBUTES, ACCESS_DEFINE);
         if (slot != NOT_FOUND && shape_flags_at(object->shape, (uint32_t)slot) == ALL_ATTRIBUTES)
             return write_and_remember(iso, cache, (Lookup){object, slot, ALL_ATTRIBUTES}, key, value,
-                                      ACCESS_UNSHARED);
+                                      ACCESS_DEFINE);
     }
     cache->first.state |= CACHE_INCOMPLETE;
     return create_data_property(iso, object, key, value, OR_THROW);
@@ -230,13 +240,13 @@ Value cached_define(Isolate *iso, PropertyCache *cache, Object *object, Key key,
 
 Value cached_add_private(Isolate *iso, PropertyCache *cache, Object *object, Key key, Value value)
 {
-    const CacheEntry *entry = find_unshared_entry(cache, object, key);
+    const CacheEntry *entry = find_definition(iso, cache, object, key);
     if (entry && store_by_entry(iso, entry, object, value))
         return VALUE_TRUE;
     if (shape_find(object->shape, key) != NOT_FOUND)
         return VALUE_FALSE;
     cache_note_key(iso, cache, key);
-    return add_and_remember(iso, cache, object, key, value, WRITABLE, ACCESS_UNSHARED);
+    return add_and_remember(iso, cache, object, key, value, WRITABLE, ACCESS_DEFINE);
 }
 
 Value cached_has(Isolate *iso, PropertyCache *cache, Object *object, Key key)

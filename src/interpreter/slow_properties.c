@@ -35,12 +35,8 @@ static bool has_plain_elements(const Isolate *iso, const Object *o)
            prototypes_lack_elements(iso, o);
 }
 
-// `written` is the key as the script gave it.
-static uint8_t feedback_for_index(const Isolate *iso, PropertyCache *cache, Value base, Value written)
+static uint8_t feedback_for_index(const Isolate *iso, PropertyCache *cache, Value base, uint32_t index)
 {
-    if (!is_int(written))
-        return ACCESSED_OTHER;
-    uint32_t index = (uint32_t)as_int(written);
     if (is_string(base))
         return ACCESSED_STRING | (index < string_length(as_string(base)) ? 0 : ACCESSED_MISSING);
     if (!is_object(base))
@@ -53,6 +49,15 @@ static uint8_t feedback_for_index(const Isolate *iso, PropertyCache *cache, Valu
     if (!is_hole(dense_element_or_hole(as_object(base), index)))
         return ACCESSED_DENSE;
     return has_plain_elements(iso, as_object(base)) ? ACCESSED_MISSING : ACCESSED_OTHER;
+}
+
+// Compiled code speculates only on keys that the script gave as int32s.
+static uint8_t feedback_for_key(Value written) { return is_int(written) ? 0 : ACCESSED_OTHER; }
+
+// A typed array never has such a property, and does not ask its prototypes.
+static bool is_before_typed_array(Value base, Value key)
+{
+    return is_int(key) && as_int(key) < 0 && is_object_of(base, CLASS_TypedArray);
 }
 
 // An own data property found without the cache, which a site that sees many names would only churn.
@@ -89,10 +94,14 @@ static NOINLINE Value get_any_element(Isolate *iso, CodeUnit *pc, Value a, Value
         add_feedback(pc, ACCESSED_OTHER);
         return throw_nullish_base(iso, "read", "reading", a, b);
     }
+    if (is_before_typed_array(a, b)) {
+        add_feedback(pc, feedback_for_index(iso, cache, a, UINT32_MAX) | ACCESSED_MISSING);
+        return VALUE_UNDEFINED;
+    }
     Key key = TRY_KEY(to_property_key(iso, b));
     if (key_is_index(key)) {
-        uint8_t seen = feedback_for_index(iso, cache, a, b);
-        add_feedback(pc, seen);
+        uint8_t seen = feedback_for_index(iso, cache, a, key_index(key));
+        add_feedback(pc, seen | feedback_for_key(b));
         if (seen == ACCESSED_MISSING || (seen == (ACCESSED_STRING | ACCESSED_MISSING) &&
                                          assumption_holds(iso, ASSUME_NO_INHERITED_ELEMENTS)))
             return VALUE_UNDEFINED;
@@ -125,7 +134,8 @@ Value slow_get_element(Isolate *iso, CodeUnit *pc, Value a, Value b)
 
 static Value set_by_index(Isolate *iso, CodeUnit *pc, Value base, Value written, Key key, Value value)
 {
-    uint8_t seen = feedback_for_index(iso, operand_data(OP_SetElement, pc, 3), base, written);
+    uint8_t seen = feedback_for_index(iso, operand_data(OP_SetElement, pc, 3), base, key_index(key));
+    add_feedback(pc, feedback_for_key(written));
     if (seen == ACCESSED_MISSING) {
         TRY(elements_add(iso, as_object(base), key_index(key), value, ALL_ATTRIBUTES));
         add_feedback(pc, elements_have(as_object(base)->elements, ELEMENTS_SPARSE) ? ACCESSED_OTHER : seen);
@@ -150,6 +160,11 @@ Value slow_set_element(Isolate *iso, CodeUnit *pc, Value a, Value b, Value c)
     if (is_nullish(a)) {
         add_feedback(pc, ACCESSED_OTHER);
         return throw_nullish_base(iso, "set", "setting", a, b);
+    }
+    if (is_before_typed_array(a, b) && is_number(c) &&
+        !element_is_bigint(((TypedArray *)as_object(a))->type)) {
+        add_feedback(pc, feedback_for_index(iso, cache, a, UINT32_MAX) | ACCESSED_MISSING);
+        return VALUE_TRUE;
     }
     Key key = TRY_KEY(to_property_key(iso, b));
     if (key_is_index(key))
@@ -246,7 +261,7 @@ Value slow_in(Isolate *iso, CodeUnit *pc, Value a, Value b)
     }
     Key key = TRY_KEY(to_property_key(iso, a));
     if (key_is_index(key)) {
-        add_feedback(pc, feedback_for_index(iso, cache, b, a));
+        add_feedback(pc, feedback_for_index(iso, cache, b, key_index(key)) | feedback_for_key(a));
         return has_index(iso, as_object(b), key_index(key));
     }
     add_feedback(pc, is_string(a) || is_symbol(a) ? ACCESSED_NAME : ACCESSED_OTHER);

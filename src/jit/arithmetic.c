@@ -112,14 +112,6 @@ static void rule_out_negative_zero(Graph *g, IrNode *result, IrNode *a, IrNode *
     meet(g, &done);
 }
 
-static IrNode *build_int32_remainder(Graph *g, IrNode *left, IrNode *right)
-{
-    guard(g, test_with(g, IR_GT, right, 0));
-    IrNode *result = ir_binary(&g->fn, IR_REM, left, right);
-    rule_out_negative_zero(g, result, left, ir_i32(&g->fn, 0));
-    return result;
-}
-
 // Whether the next instruction is the last to use this one's result, and takes -0 as it does 0.
 static bool is_sign_of_zero_lost(const Graph *g)
 {
@@ -127,6 +119,11 @@ static bool is_sign_of_zero_lost(const Graph *g)
     const CodeUnit *next = scope->pc + instruction_length(scope->pc);
     Opcode op = instruction_opcode(next);
     uint32_t reg = scope->pc[1], after = (uint32_t)(next - scope->code->bytecode) + instruction_length(next);
+    if (op >= OP_JumpIfEqualInt && op <= OP_JumpIfNotGreaterEqualInt) {
+        uint32_t target = (uint32_t)(next + label_distance(next) - scope->code->bytecode);
+        return next[1] == reg && !bitset_has(live_before(scope->analysis, after), reg) &&
+               !bitset_has(live_before(scope->analysis, target), reg);
+    }
     if ((op != OP_Add && op != OP_AddInt && !is_bitwise(op)) ||
         (next[1] != reg && bitset_has(live_before(scope->analysis, after), reg)))
         return false;
@@ -134,6 +131,15 @@ static bool is_sign_of_zero_lost(const Graph *g)
         return next[2] == reg;
     return (next[2] == reg) != (next[3] == reg) &&
            is_known(g, scope->registers[next[2] == reg ? next[3] : next[2]], TYPE_INT32);
+}
+
+static IrNode *build_int32_remainder(Graph *g, IrNode *left, IrNode *right)
+{
+    guard(g, test_with(g, IR_GT, right, 0));
+    IrNode *result = ir_binary(&g->fn, IR_REM, left, right);
+    if (!is_sign_of_zero_lost(g))
+        rule_out_negative_zero(g, result, left, ir_i32(&g->fn, 0));
+    return result;
 }
 
 static IrNode *build_int32(Graph *g, Operation o)
@@ -212,6 +218,10 @@ static Term *build_numeric(Graph *g, Operation o)
     for (int i = 0; only_ints && i < 2; i++)
         if ((i ? o.right : o.left)->form == FORM_TAGGED)
             expect_type(g, i ? o.right : o.left, TYPE_INT32);
+    // Its overflow was most likely a -0, as in `(i % n + n) % n` or `i % 2 === 0`.
+    if (only_ints && o.op == OPERATOR_REMAINDER && is_known(g, o.left, TYPE_INT32) &&
+        is_known(g, o.right, TYPE_INT32) && is_sign_of_zero_lost(g))
+        return int_term(g, build_int32(g, o));
     Term *wide = is_integer(g, o.left) && is_integer(g, o.right) ? build_wide(g, o) : NULL;
     if (wide && !o.seen && may_speculate(g) && !is_truncated_next(g))
         return int_term(g, expect_int32(g, wide));

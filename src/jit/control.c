@@ -277,13 +277,7 @@ void build_body(Graph *g) { build_range(g, 0, g->scope->analysis->bytecode->leng
 
 static IrNode *switch_key(Graph *g, Term *key, Join *otherwise)
 {
-    if (is_known(g, key, TYPE_INT32) || (!feedback(g) && may_speculate(g)))
-        return expect_int32(g, key);
-    join_unless_type(g, key, TYPE_NUMBER, otherwise);
-    IrNode *number = expect_double(g, key), *integer = ir_convert(&g->fn, IR_FLOAT_TO_INT, IR_I32, number);
-    join_if(g, ir_test(IR_NOT_FEQ, ir_convert(&g->fn, IR_INT_TO_FLOAT, IR_F64, integer), number), otherwise,
-            NULL);
-    return integer;
+    return !feedback(g) && may_speculate(g) ? expect_int32(g, key) : int32_of_number(g, key, otherwise);
 }
 
 void build_switch(Graph *g)

@@ -304,18 +304,30 @@ static bool can_speculate_on(const Graph *g, const ElementAccess *a)
            __builtin_popcount(a->element_types) <= MAX_ELEMENT_TYPES_PER_SITE;
 }
 
-// With no guard. Goes on for whatever `access` does not cover.
+// For the first type of element that the site has seen.
+static void access_typed_element(Graph *g, ElementAccess *a, Join *miss)
+{
+    uint32_t type = (uint32_t)__builtin_ctz(a->element_types);
+    IrNode *class_id = load_byte(g, FIELD(boxed(g, a->base), Cell, subkind, ALIAS_IMMUTABLE));
+    require(g, test_with(g, IR_EQ, class_id, CLASS_TypedArray), miss);
+    require(g, element_type_test(g, a->base, type), miss);
+    require(g, ir_test(IR_BELOW, a->index, load_fast_length(g, a->base)), miss);
+    if (a->value)
+        join_unless_type(g, a->value, TYPE_NUMBER, miss);
+    if (a->value && is_reachable(g))
+        store_typed_element(g, a->base, type, a->index, a->value);
+    join(g, &a->done, a->value ? NULL : load_present_element(g, a->base, type, a->index));
+}
+
+// Goes on for whatever `access` does not cover.
 static void try_by_index(Graph *g, ElementAccess *a, TypeSet base_type,
                          void (*access)(Graph *, ElementAccess *, Join *))
 {
     Join miss = {0};
-    Term *key = tagged_term(g, boxed(g, a->key), type_set(g, a->key));
-    join_unless_type(g, key, TYPE_INT32, &miss);
     join_unless_type(g, a->base, base_type, &miss);
-    if (is_reachable(g)) {
-        a->index = expect_int32(g, key);
+    a->index = int32_of_number(g, a->key, &miss);
+    if (is_reachable(g))
         access(g, a, &miss);
-    }
     meet(g, &miss);
 }
 
@@ -325,6 +337,10 @@ static void access_cautiously(Graph *g, ElementAccess *a)
         try_by_index(g, a, TYPE_OBJECT, access_present_element);
     if (a->seen & ACCESSED_STRING)
         try_by_index(g, a, TYPE_STRING, access_string);
+    uint32_t type = (uint32_t)__builtin_ffs(a->element_types) - 1;
+    if (a->seen & ACCESSED_TYPED && may_speculate(g) && is_compilable_element_type(type) &&
+        !element_is_bigint(type))
+        try_by_index(g, a, TYPE_OBJECT, access_typed_element);
     Term *result = call_slow_path(g);
     join(g, &a->done, a->value ? NULL : result);
 }

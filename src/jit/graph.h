@@ -289,6 +289,8 @@ IrNode *expect_double(Graph *g, Term *term);
 IrNode *expect_word(Graph *g, Term *term);
 // For a double, such as a computed index.
 IrNode *expect_whole_int32(Graph *g, IrNode *number);
+// With no guard. Sends all but numbers that equal an int32 to `other`.
+IrNode *int32_of_number(Graph *g, Term *term, Join *other);
 // ToNumber and ToInt32, for what the SAW_ bits in `seen` allow.
 IrNode *speculate_double(Graph *g, Term *term, uint8_t seen);
 IrNode *speculate_truncated(Graph *g, Term *term, uint8_t seen);

@@ -31,6 +31,33 @@ bool expect_known_list(Graph *g, Term *array, Terms *list)
     return true;
 }
 
+// Whether the literal is the argument list of `f(...list)`.
+static bool is_only_passed_on(const Graph *g)
+{
+    const CodeUnit *next = g->scope->pc + instruction_length(g->scope->pc);
+    if (instruction_opcode(next) == OP_LoadUndefined)
+        next += instruction_length(next);
+    Opcode op = instruction_opcode(next);
+    return (op == OP_CallSpread || op == OP_ConstructSpread) && instruction_operand(next, 3) == operand(g, 0);
+}
+
+// The call copies its arguments, so a packed array needs no copy of its own.
+static Term *pass_on(Graph *g, Term *list)
+{
+    Join other = {0}, done = {0};
+    join_unless_type(g, list, TYPE_CELL, &other);
+    IrNode *cell = boxed(g, list), *shape = load_word(g, FIELD(cell, Object, shape, ALIAS_SHAPE));
+    join_if(g, ir_test(IR_NE, shape, constant(g, g->realm->caches[CACHE_array_shape])->node), &other, NULL);
+    IrNode *flags = load_byte(g, FIELD(load_elements(g, cell), Cell, flags, ALIAS_VOLATILE));
+    join_if(g, test_with(g, IR_ANY_BITS, flags, ELEMENTS_HOLEY | ELEMENTS_SPARSE), &other, NULL);
+    join(g, &done, tagged_term(g, cell, TYPE_OBJECT));
+    meet(g, &other);
+    Term *copy = g->scope->registers[operand(g, 0)] = allocate_array(g, (Terms){0});
+    call_slow_path(g);
+    join(g, &done, copy);
+    return tagged_term(g, meet(g, &done)->node, TYPE_OBJECT);
+}
+
 void build_append(Graph *g)
 {
     Term *literal = input(g, 0), *added = input(g, 1);
@@ -40,6 +67,10 @@ void build_append(Graph *g)
     if (before && before->count + (is_spread && added->items ? added->items->count : 1) <= MAX_KNOWN_ITEMS &&
         (is_spread ? expect_known_list(g, added, &more) : !may_be(g, added, TYPE_HOLE))) {
         g->scope->registers[operand(g, 0)] = allocate_array(g, join_lists(g, *before, more));
+        return;
+    }
+    if (is_spread && before && !before->count && is_only_passed_on(g) && assume(g, ASSUME_ARRAY_ITERATION)) {
+        g->scope->registers[operand(g, 0)] = pass_on(g, added);
         return;
     }
     call_slow_path(g);

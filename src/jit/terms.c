@@ -177,9 +177,20 @@ static IrTest fits_int32_test(Graph *g, const Term *whole)
     return ir_test(IR_EQ, ir_convert(&g->fn, IR_SIGN_EXTEND, IR_I64, low_word(g, whole)), whole->node);
 }
 
+// A word that is no int32 has bit 31 as its leading one, which fixes its exponent as a double.
+static IrNode *box_word(Graph *g, Term *word)
+{
+    enum { LEADING_BIT = 31, FRACTION_BITS = 52 };
+    uint64_t rest = from_double(0x1p31).bits - (1ULL << FRACTION_BITS);
+    IrNode *large = apply(g, IR_ADD, apply(g, IR_SHL, word->node, FRACTION_BITS - LEADING_BIT), rest);
+    return ir_select(&g->fn, fits_int32_test(g, word), box_int32(g, low_word(g, word)), large);
+}
+
 static IrNode *box_number(Graph *g, Term *term)
 {
     IrFunction *fn = &g->fn;
+    if (term->is_word)
+        return box_word(g, term);
     IrNode *number = pure_double(g, term);
     if (!term->often_whole)
         return box_double(g, number);
@@ -310,6 +321,27 @@ IrNode *expect_double(Graph *g, Term *term)
     return ir_decode_number(&g->fn, boxed(g, term), INT_TAG);
 }
 
+IrNode *int32_of_number(Graph *g, Term *term, Join *other)
+{
+    IrFunction *fn = &g->fn;
+    Join not_int = {0}, done = {0};
+    if (term->form <= FORM_BOOLEAN) {
+        join_unless_type(g, term, TYPE_INT32, &not_int);
+        if (is_reachable(g))
+            join(g, &done, int_term(g, expect_int32(g, term)));
+        meet(g, &not_int);
+    }
+    join_unless_type(g, term, TYPE_NUMBER, other);
+    if (is_reachable(g)) {
+        IrNode *number = expect_double(g, term), *integer = ir_convert(fn, IR_FLOAT_TO_INT, IR_I32, number);
+        join_if(g, ir_test(IR_NOT_FEQ, ir_convert(fn, IR_INT_TO_FLOAT, IR_F64, integer), number), other,
+                NULL);
+        join(g, &done, int_term(g, integer));
+    }
+    Term *result = meet(g, &done);
+    return is_reachable(g) ? result->node : ir_i32(fn, 0);
+}
+
 IrNode *speculate_double(Graph *g, Term *term, uint8_t seen)
 {
     IrFunction *fn = &g->fn;
@@ -329,21 +361,34 @@ IrNode *speculate_double(Graph *g, Term *term, uint8_t seen)
     return expect_double(g, meet(g, &done));
 }
 
-// A conversion that fails gives the least integer.
+// `wide` is the number converted to 64 bits, which gives the least integer if it fails.
+static IrNode *finish_truncation(Graph *g, IrNode *wide, IrNode *number_bits)
+{
+    IrFunction *fn = &g->fn;
+    IrBlock *huge = ir_new_cold_block(fn), *done = ir_new_block(fn);
+    ir_jump_if(fn, test_with(g, IR_EQ, wide, (uint64_t)INT64_MIN), huge);
+    ir_jump_with(fn, done, ir_convert(fn, IR_WRAP, IR_I32, wide));
+    ir_bind(fn, huge);
+    ir_jump_with(fn, done, call_rarely(g, jit_truncate_huge, IR_I32, 0, NODES(number_bits)));
+    return ir_bind_value(fn, done, IR_I32);
+}
+
 static IrNode *truncate_double(Graph *g, IrNode *number)
 {
     IrFunction *fn = &g->fn;
     if (ir_is_constant(number))
         return ir_i32(fn, double_to_int32(ir_f64_value(number)));
-    IrNode *wide = ir_convert(fn, IR_FLOAT_TO_INT, IR_I64, number);
-    IrBlock *huge = ir_new_cold_block(fn), *done = ir_new_block(fn);
-    ir_jump_if(fn, test_with(g, IR_EQ, wide, (uint64_t)INT64_MIN), huge);
-    ir_jump_with(fn, done, ir_convert(fn, IR_WRAP, IR_I32, wide));
-    ir_bind(fn, huge);
-    ir_jump_with(
-        fn, done,
-        call_rarely(g, jit_truncate_huge, IR_I32, 0, NODES(ir_convert(fn, IR_BITCAST, IR_I64, number))));
-    return ir_bind_value(fn, done, IR_I32);
+    return finish_truncation(g, ir_convert(fn, IR_FLOAT_TO_INT, IR_I64, number),
+                             ir_convert(fn, IR_BITCAST, IR_I64, number));
+}
+
+// With no branch: half of all uint32s are held as doubles, and no processor can predict which.
+static IrNode *truncate_tagged_number(Graph *g, Term *term)
+{
+    IrFunction *fn = &g->fn;
+    IrNode *bits = apply(g, IR_ADD, term->node, INT_TAG);
+    IrNode *converted = ir_convert(fn, IR_FLOAT_TO_INT, IR_I64, ir_convert(fn, IR_BITCAST, IR_F64, bits));
+    return finish_truncation(g, ir_select(fn, type_test(g, term, TYPE_INT32), term->node, converted), bits);
 }
 
 IrNode *speculate_truncated(Graph *g, Term *term, uint8_t seen)
@@ -357,12 +402,15 @@ IrNode *speculate_truncated(Graph *g, Term *term, uint8_t seen)
     }
     if (!(seen & (SAW_DOUBLE | SAW_ODDBALL)) || is_known(g, term, TYPE_INT32))
         return expect_int32(g, term);
+    if (!(seen & SAW_ODDBALL)) {
+        expect_type(g, term, TYPE_NUMBER);
+        return truncate_tagged_number(g, term);
+    }
     Join other = {0}, done = {0};
     join_unless_type(g, term, TYPE_INT32, &other);
     join(g, &done, int_term(g, expect_int32(g, term)));
     meet(g, &other);
-    if (seen & SAW_ODDBALL)
-        join_if(g, type_test(g, term, TYPE_UNDEFINED), &done, constant(g, from_int(0)));
+    join_if(g, type_test(g, term, TYPE_UNDEFINED), &done, constant(g, from_int(0)));
     make_cold(g);
     join(g, &done, int_term(g, truncate_double(g, speculate_double(g, term, seen))));
     return expect_int32(g, meet(g, &done));

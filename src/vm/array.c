@@ -13,13 +13,18 @@ static void *make_array_shape(Isolate *iso)
     return shape_root(iso, CLASS_Array, intrinsic(iso, INTRINSIC_ArrayPrototype), 0);
 }
 
-Shape *initial_array_shape(Isolate *iso) { return realm_cached(iso, CACHE_array_shape, make_array_shape); }
-
-Object *array_new(Isolate *iso) { return object_with_shape(iso, initial_array_shape(iso)); }
-
-Value array_with_capacity(Isolate *iso, uint64_t capacity)
+static ALWAYS_INLINE Shape *array_shape(Isolate *iso)
 {
-    Object *array = array_new(iso);
+    return realm_cached(iso, CACHE_array_shape, make_array_shape);
+}
+
+Shape *initial_array_shape(Isolate *iso) { return array_shape(iso); }
+
+Object *array_new(Isolate *iso) { return object_with_shape(iso, array_shape(iso)); }
+
+static ALWAYS_INLINE Value allocate_array(Isolate *iso, uint64_t capacity)
+{
+    Object *array = object_with_shape(iso, array_shape(iso));
     if (capacity > (HEAP_MAX_INLINE_SIZE - sizeof(Elements)) / sizeof(Value)) {
         TRY(elements_reserve(iso, array, capacity));
     } else if (capacity) {
@@ -29,6 +34,8 @@ Value array_with_capacity(Isolate *iso, uint64_t capacity)
     }
     return from_cell(array);
 }
+
+Value array_with_capacity(Isolate *iso, uint64_t capacity) { return allocate_array(iso, capacity); }
 
 Value array_with_length(Isolate *iso, uint64_t length)
 {
@@ -41,7 +48,7 @@ Value array_with_length(Isolate *iso, uint64_t length)
 
 Value array_from_values(Isolate *iso, Args values)
 {
-    Value array = TRY(array_with_capacity(iso, values.count));
+    Value array = TRY(allocate_array(iso, values.count));
     if (values.count == 0)
         return array;
     Elements *e = as_object(array)->elements;

@@ -94,3 +94,16 @@ for (const zone of ['', 'UTC']) {
 globalThis.hasOwn = Function.prototype.call.bind(Object.prototype.hasOwnProperty);
 check('return hasOwn(a, b)', [{ x: 1 }, 'x'], [{ x: 1 }, 'x', 0, null]);
 check('return a[1] === "\u20ac" ? a[0] : b[0]', ['\u20ac\u20ac', '\u0100'], ['\u0100\u20ac', 'ab', '']);
+
+const KEYS = [0, 2, 3, -1, -0, 1.5, 2 ** 32, NaN, '1', 'length', true, undefined];
+for (const list of ['new Int16Array([5, 6, 7])', '[5, 6, 7]', '"abc"']) {
+  for (const usual of [-1, 0.5, '1']) {
+    check(`const list = ${list}, found = []; for (const key of [1, a]) { list[key] = b; found.push(list[key], list[key * 0.5 * 2]); } return [found, ...list]`, [usual, 1], KEYS);
+  }
+}
+for (const body of ['return (a % b + b) % b', 'return a % b === 0 ? 1 : 2', 'const r = a % b; return r === 0 ? r : 2', 'return a ^ b']) {
+  check(body, body.includes('^') ? [2 ** 32 - 1, 0.5] : [-6, 3], [0, -6, -7, 3, -1, -(2 ** 31), 2 ** 32 - 1, 2 ** 64 + 2 ** 12, NaN]);
+}
+const SPREADABLES = [[], [1, 2], [1, , 3], 'ab', new Set([1]), null, Object.assign([1], { [Symbol.iterator]: () => [7].values() })];
+check('return Array.of(...a).concat(new Array(...b))', [[1], [2, 3]], SPREADABLES);
+check('const list = [...a]; return ((x, y) => (list.length = 0, [x, y, ...b])).call(...(list.reverse()))', [[1, 2, 3], []], SPREADABLES);

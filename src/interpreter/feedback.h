@@ -5,8 +5,10 @@
 
 // Arithmetic, comparisons, conversions and Switch. Zero means only int32s, or that it never ran.
 enum {
-    SAW_DOUBLE = 1 << 0,   // an operand held as a double
-    SAW_OVERFLOW = 1 << 1, // int32 operands with a result that is no int32, or a BigInt that is not small
+    SAW_DOUBLE = 1 << 0, // an operand held as a double
+    // Int32 operands with a result that is no int32, or a BigInt that is not small. For equality, also two
+    // strings whose characters had to be compared.
+    SAW_OVERFLOW = 1 << 1,
     SAW_STRING = 1 << 2,
     SAW_ODDBALL = 1 << 3, // undefined, null or a boolean
     // An object or symbol. Equality sets only this whenever comparing the bits gave the answer for values

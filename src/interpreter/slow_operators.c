@@ -78,6 +78,10 @@ static Value test(Isolate *iso, CodeUnit *pc, int kind, bool negated, Value a, V
     // For ==, SAW_REFERENCE alone promises two objects.
     if (kind == TEST_EQUAL && seen == SAW_REFERENCE && !(is_object(a) && is_object(b)))
         seen |= SAW_ODDBALL;
+    if (kind < TEST_LESS && is_string(a) && is_string(b) && !same_bits(a, b) &&
+        string_length(as_string(a)) == string_length(as_string(b)) &&
+        !(as_cell(a)->flags & as_cell(b)->flags & STRING_INTERNED))
+        seen |= SAW_OVERFLOW;
     add_feedback(pc, seen);
     Value result = kind == TEST_EQUAL          ? loosely_equal(iso, a, b)
                    : kind == TEST_STRICT_EQUAL ? strictly_equal(iso, a, b)

@@ -228,6 +228,27 @@ static Term *build_numeric(Graph *g, Operation o)
     return wide ? wide : build_double(g, o);
 }
 
+// With no guard. Goes on unless both are numbers.
+static void try_numbers(Graph *g, Operation o, Join *done)
+{
+    Join other = {0};
+    bool has_int32_case =
+        o.op <= OPERATOR_SUBTRACT && o.left->form <= FORM_INT32 && o.right->form <= FORM_INT32;
+    if (has_int32_case) {
+        join_unless_type(g, o.left, TYPE_INT32, &other);
+        join_unless_type(g, o.right, TYPE_INT32, &other);
+        if (is_reachable(g))
+            join(g, done, tagged_term(g, boxed(g, build_wide(g, o)), TYPE_NUMBER));
+        meet(g, &other);
+    }
+    join_unless_type(g, o.left, TYPE_NUMBER, &other);
+    join_unless_type(g, o.right, TYPE_NUMBER, &other);
+    o.seen = SAW_DOUBLE | (has_int32_case ? 0 : SAW_OVERFLOW);
+    if (is_reachable(g))
+        join(g, done, build_numeric(g, o));
+    meet(g, &other);
+}
+
 static Term *build_addition_of_anything(Graph *g, Operation o)
 {
     Join other = {0}, done = {0};
@@ -246,6 +267,9 @@ static Term *build_addition_of_anything(Graph *g, Operation o)
         join(g, &done, tagged_term(g, sum, TYPE_STRING));
         meet(g, &other);
     }
+    // The feedback cannot tell whether int32s have come here too.
+    if (may_be(g, o.left, TYPE_NUMBER) && may_be(g, o.right, TYPE_NUMBER))
+        try_numbers(g, o, &done);
     Term *sum = call_slow_path(g);
     if (is_known(g, o.left, TYPE_STRING) || is_known(g, o.right, TYPE_STRING))
         sum->type = TYPE_STRING;
@@ -256,16 +280,10 @@ static Term *build_addition_of_anything(Graph *g, Operation o)
 // With no guard: numbers are handled in line, and all else by the slow path.
 static Term *build_cautiously(Graph *g, Operation o)
 {
-    Join other = {0}, done = {0};
-    if (o.seen & SAW_BIGINT) {
+    Join done = {0};
+    if (o.seen & SAW_BIGINT)
         try_bigint_operation(g, o.op, o.left, o.right, &done);
-    } else {
-        join_unless_type(g, o.left, TYPE_NUMBER, &other);
-        join_unless_type(g, o.right, TYPE_NUMBER, &other);
-        o.seen = SAW_DOUBLE | SAW_OVERFLOW;
-        join(g, &done, build_numeric(g, o));
-        meet(g, &other);
-    }
+    try_numbers(g, o, &done);
     join(g, &done, call_slow_path(g));
     return meet(g, &done);
 }

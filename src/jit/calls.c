@@ -215,6 +215,11 @@ Term *build_call(Graph *g, CallTerms call)
     if (bound)
         return build_call(g, (CallTerms){bound->callee, bound->receiver, NULL,
                                          join_lists(g, bound->arguments, call.arguments)});
+    const CallTerms *bound_class = call.new_target == call.callee ? known_binding(g, call.callee) : NULL;
+    const Code *constructor = bound_class ? known_code(bound_class->callee) : NULL;
+    if (constructor && constructor->cell.flags & OBJECT_CONSTRUCTOR)
+        return build_call(g, (CallTerms){bound_class->callee, g->undefined, bound_class->callee,
+                                         join_lists(g, bound_class->arguments, call.arguments)});
     Object *exported = call.new_target ? NULL : constant_object(call.callee, CLASS_WasmFunction);
     Term *result = exported ? build_wasm_call(g, exported, call.arguments) : NULL;
     if (result)

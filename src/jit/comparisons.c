@@ -115,6 +115,25 @@ static IrNode *string_flags(Graph *g, Term *string)
                  : load_byte(g, FIELD(boxed(g, string), Cell, flags, ALIAS_STRING));
 }
 
+// Decides for a flat, narrow string that is as long as `known`, a word at a time.
+static void compare_with_short_text(Graph *g, Comparison *c, Text known)
+{
+    static const uint8_t accesses[] = {MEM_U8, MEM_U16, MEM_I32, MEM_I64};
+    uint32_t shift = MIN(31U - (uint32_t)__builtin_clz(known.length), 3), width = 1U << shift;
+    Join other = {0};
+    join_rarely_if(g, test_with(g, IR_ANY_BITS, string_flags(g, c->left), STRING_ROPE | STRING_WIDE), &other);
+    IrNode *chars = load_word(g, FIELD(boxed(g, c->left), String, chars, ALIAS_STRING));
+    for (uint32_t start = 0; start < known.length; start += width) {
+        uint32_t offset = MIN(start, known.length - width);
+        uint64_t expected = 0;
+        memcpy(&expected, known.latin1 + offset, width);
+        IrNode *found = ir_load(&g->fn, accesses[shift], ir_at(chars, (int32_t)offset, ALIAS_IMMUTABLE));
+        join_if(g, test_with(g, IR_NE, found, expected), &c->decision.no, NULL);
+    }
+    join(g, &c->decision.yes, NULL);
+    meet(g, &other);
+}
+
 // Decides for two strings, unless their characters have to be compared.
 static void try_strings(Graph *g, Comparison *c, Join *not_strings)
 {
@@ -128,6 +147,10 @@ static void try_strings(Graph *g, Comparison *c, Join *not_strings)
     join_if(g, test_with(g, IR_ANY_BITS, flags, STRING_INTERNED), &c->decision.no, NULL);
     join_if(g, ir_test(IR_NE, load_string_length(g, c->left), load_string_length(g, c->right)),
             &c->decision.no, NULL);
+    enum { MAX_INLINE_LENGTH = 24 };
+    if (c->seen & SAW_OVERFLOW && known && string_is_flat(known) && !flat_text(known).is_wide &&
+        string_length(known) - 1 < MAX_INLINE_LENGTH)
+        compare_with_short_text(g, c, flat_text(known));
     make_cold(g);
     IrNode *equal = call_fallible(g, string_equals, WRITES(ALIAS_STRING),
                                   NODES(isolate_node(g), boxed(g, c->left), boxed(g, c->right)));

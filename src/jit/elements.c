@@ -304,6 +304,17 @@ static bool can_speculate_on(const Graph *g, const ElementAccess *a)
            __builtin_popcount(a->element_types) <= MAX_ELEMENT_TYPES_PER_SITE;
 }
 
+static Term *number_of_number_or_boolean(Graph *g, Term *value, Join *other)
+{
+    Join not_number = {0}, done = {0};
+    join_unless_type(g, value, TYPE_NUMBER, &not_number);
+    join(g, &done, value);
+    meet(g, &not_number);
+    join_unless_type(g, value, TYPE_BOOLEAN, other);
+    join(g, &done, int_term(g, ir_set(&g->fn, test_with(g, IR_EQ, boxed(g, value), BITS_TRUE))));
+    return meet(g, &done);
+}
+
 // For the first type of element that the site has seen.
 static void access_typed_element(Graph *g, ElementAccess *a, Join *miss)
 {
@@ -312,10 +323,9 @@ static void access_typed_element(Graph *g, ElementAccess *a, Join *miss)
     require(g, test_with(g, IR_EQ, class_id, CLASS_TypedArray), miss);
     require(g, element_type_test(g, a->base, type), miss);
     require(g, ir_test(IR_BELOW, a->index, load_fast_length(g, a->base)), miss);
-    if (a->value)
-        join_unless_type(g, a->value, TYPE_NUMBER, miss);
-    if (a->value && is_reachable(g))
-        store_typed_element(g, a->base, type, a->index, a->value);
+    Term *number = a->value ? number_of_number_or_boolean(g, a->value, miss) : NULL;
+    if (number && is_reachable(g))
+        store_typed_element(g, a->base, type, a->index, number);
     join(g, &a->done, a->value ? NULL : load_present_element(g, a->base, type, a->index));
 }
 

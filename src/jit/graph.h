@@ -461,6 +461,8 @@ Term *string_of_code_unit(Graph *g, IrNode *unit);
 
 // typed_arrays.c
 Term *load_typed_length(Graph *g, Term *array);
+// Null, with nothing built, unless it is `byteLength` or `byteOffset`.
+Term *build_view_getter(Graph *g, Atom name, Term *view, ClassId class_id);
 // Of a DataView too. Guards that it is an int32.
 IrNode *load_fast_length(Graph *g, Term *array);
 bool is_compilable_element_type(uint32_t type);
@@ -504,7 +506,7 @@ Term *build_object_intrinsic(Graph *g, const NativeFunction *function, CallTerms
 // The call that `f.call(...)` makes.
 CallTerms split_off_receiver(const Graph *g, CallTerms call);
 Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call);
-Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments);
+Term *build_math_intrinsic(Graph *g, Atom name, CallTerms call);
 
 // bound_functions.c
 // Null, with nothing built, unless the target is known.

@@ -198,12 +198,13 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
     Term *primitive = build_primitive_intrinsic(g, function, call);
     if (primitive)
         return primitive;
+    if (function->home == INTRINSIC_Math)
+        return build_math_intrinsic(g, name, call);
     if (!may_speculate(g))
         return function->home == INTRINSIC_StringPrototype && name == ATOM_charCodeAt
                    ? build_cautious_char_code(g, call)
                    : NULL;
     switch (function->home) {
-    case INTRINSIC_Math: return build_math_intrinsic(g, name, call.arguments);
     case INTRINSIC_FunctionPrototype: return build_function_method(g, call, name);
     case INTRINSIC_StringPrototype:
         return name == ATOM_charCodeAt || name == ATOM_charAt || name == ATOM_codePointAt
@@ -218,7 +219,10 @@ Term *build_intrinsic(Graph *g, const NativeFunction *function, CallTerms call)
     case INTRINSIC_Reflect: return build_reflection(g, call, name);
     case INTRINSIC_BigInt: return build_bigint_intrinsic(g, name, call.arguments);
     case INTRINSIC_ArrayPrototype: return build_array_method(g, call, name);
-    case INTRINSIC_DataViewPrototype: return build_data_view_method(g, name, call);
+    case INTRINSIC_TypedArrayPrototype: return build_view_getter(g, name, call.receiver, CLASS_TypedArray);
+    case INTRINSIC_DataViewPrototype:
+        return function->role == ROLE_GETTER ? build_view_getter(g, name, call.receiver, CLASS_DataView)
+                                             : build_data_view_method(g, name, call);
     case INTRINSIC_Array: return name == ATOM_isArray ? build_is_array(g, argument(g, call, 0)) : NULL;
     default: return build_object_intrinsic(g, function, call);
     }

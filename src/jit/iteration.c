@@ -110,15 +110,42 @@ static Term *read_typed_item(Graph *g, IrNode *iterator, IrNode *object, IrNode 
     return load_present_element(g, array, type, index);
 }
 
-static Term *read_key_or_entry(Graph *g, IrNode *iterator, IrNode *array, IrNode *index, Join *other)
+// Where an array iterator stands.
+typedef struct {
+    IrNode *array, *wide_index, *index;
+} Position;
+
+// Sends an iterator that is done to `other`.
+static Position load_position(Graph *g, IrNode *iterator, Join *other)
+{
+    IrNode *array = load_word(g, FIELD(iterator, ArrayIterator, iterated, ALIAS_ITERATOR)),
+           *wide_index = load_word(g, FIELD(iterator, ArrayIterator, index, ALIAS_ITERATOR));
+    join_if(g, test_with(g, IR_EQ, array, 0), other, NULL);
+    return (Position){array, wide_index, ir_convert(&g->fn, IR_WRAP, IR_I32, wide_index)};
+}
+
+static void advance_position(Graph *g, IrNode *iterator, Position at)
+{
+    ir_store(&g->fn, MEM_I64, FIELD(iterator, ArrayIterator, index, ALIAS_ITERATOR),
+             apply(g, IR_ADD, at.wide_index, 1));
+}
+
+static IrNode *read_present_item(Graph *g, Position at, Join *other)
+{
+    join_unless_class(g, at.array, CLASS_Array, other);
+    IrNode *elements = load_elements(g, at.array);
+    join_if(g,
+            ir_test(IR_ABOVE_EQ, at.index, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))),
+            other, NULL);
+    IrNode *item = load_word(g, item_address(elements, at.index));
+    join_if(g, test_with(g, IR_EQ, item, BITS_HOLE), other, NULL);
+    return item;
+}
+
+static Term *read_key_or_entry(Graph *g, IrNode *iterator, Position at, Join *other)
 {
     Join done = {0};
-    join_unless_class(g, array, CLASS_Array, other);
-    IrNode *elements = load_elements(g, array);
-    join_if(g, ir_test(IR_ABOVE_EQ, index, load_int(g, FIELD(elements, Elements, capacity, ALIAS_ELEMENTS))),
-            other, NULL);
-    IrNode *item = load_word(g, item_address(elements, index));
-    join_if(g, test_with(g, IR_EQ, item, BITS_HOLE), other, NULL);
+    IrNode *item = read_present_item(g, at, other), *index = at.index;
     join_if(g, has_kind(g, iterator, ITERATE_KEYS), &done, int_term(g, index));
     join_if(g, ir_not(has_kind(g, iterator, ITERATE_ENTRIES)), other, NULL);
     join(g, &done, allocate_pair(g, int_term(g, index), tagged_term(g, item, TYPE_VALUE)));
@@ -131,13 +158,11 @@ static Term *step_cautiously(Graph *g, Term *iterator)
     expect_class(g, iterator, CLASS_ArrayIterator);
     Join other = {0}, done = {0};
     IrNode *cell = boxed(g, iterator);
-    IrAddress position = FIELD(cell, ArrayIterator, index, ALIAS_ITERATOR);
-    IrNode *array = load_word(g, FIELD(cell, ArrayIterator, iterated, ALIAS_ITERATOR)),
-           *wide_index = load_word(g, position), *index = ir_convert(&g->fn, IR_WRAP, IR_I32, wide_index);
-    join_if(g, test_with(g, IR_EQ, array, 0), &other, NULL);
+    Position at = load_position(g, cell, &other);
     bool is_typed = is_compilable_element_type((feedback(g) >> STEPPED_TYPE_SHIFT) - 1U);
-    Term *item = (is_typed ? read_typed_item : read_key_or_entry)(g, cell, array, index, &other);
-    ir_store(&g->fn, MEM_I64, position, apply(g, IR_ADD, wide_index, 1));
+    Term *item = is_typed ? read_typed_item(g, cell, at.array, at.index, &other)
+                          : read_key_or_entry(g, cell, at, &other);
+    advance_position(g, cell, at);
     join(g, &done, item);
     meet(g, &other);
     make_cold(g);
@@ -197,6 +222,26 @@ static bool can_step(const Graph *g, const Term *iterator, ClassId class_id)
     return may_speculate(g) || iterator->iterator_class == class_id;
 }
 
+// With no guard, for a site that also meets other iterators, or holes.
+static Term *step_mostly_values(Graph *g, Term *iterator, Term *next)
+{
+    Join other = {0}, done = {0};
+    IrNode *cell = boxed(g, iterator), *method = boxed(g, next);
+    join_unless_class(g, cell, CLASS_ArrayIterator, &other);
+    join_unless_type(g, next, TYPE_OBJECT, &other);
+    join_unless_class(g, method, CLASS_NativeFunction, &other);
+    IrNode *entry = load_word(g, FIELD(method, Callable, entry, ALIAS_IMMUTABLE));
+    join_if(g, ir_test(IR_NE, entry, ir_pointer(&g->fn, ArrayIterator_class.next)), &other, NULL);
+    join_if(g, ir_not(has_kind(g, cell, ITERATE_VALUES)), &other, NULL);
+    Position at = load_position(g, cell, &other);
+    Term *item = tagged_term(g, read_present_item(g, at, &other), TYPE_VALUE);
+    advance_position(g, cell, at);
+    join(g, &done, item);
+    meet(g, &other);
+    join(g, &done, call_slow_path(g));
+    return meet(g, &done);
+}
+
 Term *build_iterator_step(Graph *g)
 {
     Term *iterator = input(g, 1);
@@ -210,8 +255,10 @@ Term *build_iterator_step(Graph *g)
             can_step(g, iterator, CLASS_SetIterator))
             return step_collection(g, iterator, CLASS_SetIterator);
     }
-    if (!may_speculate(g) || !next ||
-        !is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next))
+    bool is_array_next = next && is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next);
+    if (feedback(g) & STEPPED_ARRAY && (!may_speculate(g) || !is_array_next || feedback(g) != STEPPED_ARRAY))
+        return step_mostly_values(g, iterator, input(g, 2));
+    if (!may_speculate(g) || !is_array_next)
         return call_slow_path(g);
     if (feedback(g) != STEPPED_ARRAY)
         return ((Callable *)next)->realm == g->realm && !is_hole(g->realm->caches[CACHE_array_shape])

@@ -31,9 +31,12 @@ static Term *split_by_type(Graph *g, Atom name, Term *a, Term *b, NumberCase *of
 static Term *abs_of_int32(Graph *g, Atom name, Term *a, Term *b)
 {
     IrNode *value = expect_int32(g, a);
+    IrNode *magnitude =
+        ir_select(&g->fn, test_with(g, IR_LT, value, 0), ir_unary(&g->fn, IR_NEG, value), value);
+    if (!may_speculate(g))
+        return uint32_term(g, magnitude);
     guard(g, test_with(g, IR_NE, value, (uint64_t)INT32_MIN));
-    return int_term(g,
-                    ir_select(&g->fn, test_with(g, IR_LT, value, 0), ir_unary(&g->fn, IR_NEG, value), value));
+    return int_term(g, magnitude);
 }
 
 static Term *abs_of_double(Graph *g, Atom name, Term *a, Term *b)
@@ -96,11 +99,20 @@ static Term *build_rounding(Graph *g, Atom name, Term *value)
                                : name == ATOM_trunc ? IR_TRUNC
                                                     : IR_CEIL,
                                number);
-    IrNode *integer = expect_whole_int32(g, rounded);
-    if (name != ATOM_round)
-        return int_term(g, integer);
-    IrTest is_too_high = ir_test(IR_FGT, ir_binary(fn, IR_SUB, rounded, ir_f64(fn, 0.5)), number);
-    return int_term(g, ir_checked(fn, IR_CHECKED_SUB, integer, ir_set(fn, is_too_high), guard_exit(g), 0));
+    IrNode *excess =
+        name == ATOM_round
+            ? ir_set(fn, ir_test(IR_FGT, ir_binary(fn, IR_SUB, rounded, ir_f64(fn, 0.5)), number))
+            : NULL;
+    if (may_speculate(g)) {
+        IrNode *integer = expect_whole_int32(g, rounded);
+        return int_term(g,
+                        excess ? ir_checked(fn, IR_CHECKED_SUB, integer, excess, guard_exit(g), 0) : integer);
+    }
+    Term *result = derived_double(
+        g, excess ? ir_binary(fn, IR_SUB, rounded, ir_convert(fn, IR_INT_TO_FLOAT, IR_F64, excess)) : rounded,
+        value, value);
+    result->often_whole = true;
+    return result;
 }
 
 static Term *build_unary(Graph *g, Atom name, Term *a)
@@ -159,7 +171,7 @@ static Term *build_extreme(Graph *g, Atom name, Terms arguments)
     return extreme;
 }
 
-Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments)
+static Term *build_for_numbers(Graph *g, Atom name, Terms arguments)
 {
     switch (arguments.count) {
     case 0:
@@ -171,4 +183,23 @@ Term *build_math_intrinsic(Graph *g, Atom name, Terms arguments)
     case 3 ... 8: return name == ATOM_min || name == ATOM_max ? build_extreme(g, name, arguments) : NULL;
     default: return NULL;
     }
+}
+
+// A site that has failed a guard may have had a result that is no int32, or an argument that is no number.
+Term *build_math_intrinsic(Graph *g, Atom name, CallTerms call)
+{
+    if (may_speculate(g))
+        return build_for_numbers(g, name, call.arguments);
+    Join other = {0}, done = {0};
+    for (uint32_t i = 0; i < call.arguments.count; i++)
+        join_unless_type(g, call.arguments.items[i], TYPE_NUMBER, &other);
+    Term *result = is_reachable(g) ? build_for_numbers(g, name, call.arguments) : NULL;
+    join(g, result ? &done : &other, result);
+    meet(g, &other);
+    if (is_reachable(g)) {
+        result = enter_unknown(g, call);
+        result->type = TYPE_NUMBER;
+        join(g, &done, result);
+    }
+    return meet(g, &done);
 }

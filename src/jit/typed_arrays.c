@@ -61,6 +61,34 @@ Term *load_typed_length(Graph *g, Term *array)
     return int_term(g, load_fast_length(g, array));
 }
 
+Term *build_view_getter(Graph *g, Atom name, Term *view, ClassId class_id)
+{
+    IrFunction *fn = &g->fn;
+    if (name != ATOM_byteLength && name != ATOM_byteOffset)
+        return NULL;
+    expect_class(g, view, class_id);
+    guard(g, has_fixed_length(g, view));
+    // A view that is out of bounds has no length either.
+    IrNode *length = load_fast_length(g, view), *cell = boxed(g, view), *bytes;
+    guard(g, test_with(g, IR_NE, length, 0));
+    if (name == ATOM_byteOffset) {
+        bytes = load_word(g, FIELD(cell, TypedArray, byte_offset, ALIAS_IMMUTABLE));
+    } else if (class_id == CLASS_DataView) {
+        return int_term(g, length);
+    } else {
+        uint32_t shifts = 0;
+        for (uint32_t type = 0; type < ELEMENT_TYPE_COUNT; type++)
+            shifts |= element_shift(type) << 2 * type;
+        IrNode *type = load_byte(g, FIELD(cell, TypedArray, type, ALIAS_IMMUTABLE));
+        IrNode *shift = apply(
+            g, IR_AND, ir_binary(fn, IR_SHR, ir_i32(fn, (int32_t)shifts), apply(g, IR_SHL, type, 1)), 3);
+        bytes = ir_binary(fn, IR_SHL, ir_convert(fn, IR_ZERO_EXTEND, IR_I64, length),
+                          ir_convert(fn, IR_ZERO_EXTEND, IR_I64, shift));
+    }
+    guard(g, test_with(g, IR_BELOW_EQ, bytes, INT32_MAX));
+    return int_term(g, ir_convert(fn, IR_WRAP, IR_I32, bytes));
+}
+
 static void require_within(Graph *g, Term *array, IrNode *index, Join *outside)
 {
     IrTest is_within = ir_test(IR_BELOW, index, load_fast_length(g, array));

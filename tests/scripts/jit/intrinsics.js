@@ -2,11 +2,11 @@
 // What is compiled in line gives what its first, interpreted run gave, also for unusual operands.
 
 // Runs the body hot on `usual` operands, and then compares it with a fresh copy on all pairs of `operands`.
-function check(body, usual, operands) {
+function check(body, usual, operands, runs = 60) {
   let copies = 0;
   const make = () => new Function('a', 'b', `try { ${body} } catch (error) { return error.name; } // ${copies++}`);
   const hot = make();
-  for (let i = 0; i < 60; i++) hot(...usual);
+  for (let i = 0; i < runs; i++) hot(...usual);
   for (const a of operands) {
     for (const b of operands) assertEqual(hot(a, b), make()(a, b), `${body} with ${assertEqual.show([a, b])}`);
   }
@@ -107,3 +107,29 @@ for (const body of ['return (a % b + b) % b', 'return a % b === 0 ? 1 : 2', 'con
 const SPREADABLES = [[], [1, 2], [1, , 3], 'ab', new Set([1]), null, Object.assign([1], { [Symbol.iterator]: () => [7].values() })];
 check('return Array.of(...a).concat(new Array(...b))', [[1], [2, 3]], SPREADABLES);
 check('const list = [...a]; return ((x, y) => (list.length = 0, [x, y, ...b])).call(...(list.reverse()))', [[1, 2, 3], []], SPREADABLES);
+
+// Sites that have left their speculative form.
+const ROUNDED = [0.5, -0.5, -0.2, -2.5, 2.5, 0.49999999999999994, 2 ** 52 + 1, -(2 ** 31), -0, NaN, -Infinity, '1.5', undefined];
+for (const call of ['round(a)', 'floor(a)', 'ceil(a)', 'trunc(a)', 'abs(a)', 'max(a, b)', 'imul(a, b)', 'hypot(a, b)']) {
+  for (const usual of [1e12 + 0.5, '2']) check(`return Math.${call}`, [usual, 1], ROUNDED, 600);
+}
+for (const usual of [['a', 'b'], [1n, 2n], [{}, 1]]) {
+  for (const operator of ['+', '-', '*', '>>>']) check(`return a ${operator} b`, usual, [1, -1, 0, 2 ** 31 - 1, 0.5, '1', 1n, null]);
+}
+for (const type of ['Uint8Array', 'Uint8ClampedArray', 'Float32Array']) {
+  check(`const list = new ${type}(2); list[a] = b; return [...list]`, [1, true], [0, 1, 2.5, true, false, undefined, '7']);
+}
+const ITERABLES = [[], [1, , 3], new Set([1]), 'ab', Uint8Array.of(1), { length: 1, [Symbol.iterator]: [].keys }, null];
+for (const usual of [[[1], 'a'], [[1, , 3], []]]) {
+  check('const seen = []; for (const list of [a, b]) for (const item of list) seen.push(item); return seen', usual, ITERABLES, 600);
+}
+for (const text of ['a', 'ab', 'abc', 'abcd', 'abcde\xff', 'abcdefgh', 'abcdefghi', '\xe9'.repeat(24)]) {
+  const variants = [text, `${text.slice(0, -1)}z`, `z${text.slice(1)}`, `${text.slice(0, -1)}\u20ac`, `\u20ac${text}`.slice(1), 1];
+  check(`return (a + b) === '${text}'`, [text.slice(1), 'z'], [...variants, '', text[0], text.slice(1)]);
+}
+const outOfBounds = new Int16Array(new ArrayBuffer(8, { maxByteLength: 8 }), 2, 2);
+outOfBounds.buffer.resize(2);
+globalThis.views = [new Float64Array(3).subarray(1), new Uint8Array(0), outOfBounds, new DataView(new ArrayBuffer(5), 2), {}];
+for (const usual of [0, 3]) check('return [views[a].byteLength, views[b].byteOffset]', [usual, usual], [0, 1, 2, 3, 4]);
+globalThis.BoundPair = class { constructor(x, y) { this.parts = [x, y, new.target.name]; } }.bind(null, 1);
+check('return new BoundPair(a).parts', [2], [3]);

@@ -242,6 +242,28 @@ static Term *step_mostly_values(Graph *g, Term *iterator, Term *next)
     return meet(g, &done);
 }
 
+// Surrogates are left to the class.
+static Term *step_string(Graph *g, Term *iterator)
+{
+    expect_class(g, iterator, CLASS_StringIterator);
+    IrNode *cell = boxed(g, iterator);
+    IrAddress position = FIELD(cell, StringIterator, index, ALIAS_ITERATOR);
+    Term *string =
+        tagged_term(g, load_word(g, FIELD(cell, StringIterator, string, ALIAS_IMMUTABLE)), TYPE_STRING);
+    IrNode *index = load_int(g, position);
+    Join surrogate = {0}, done = {0};
+    join_if(g, ir_test(IR_EQ, index, load_string_length(g, string)), &done, constant(g, VALUE_HOLE));
+    IrNode *unit = load_code_unit(g, string, index);
+    join_rarely_if(g, test_with(g, IR_EQ, apply(g, IR_AND, unit, 0xFC00), 0xD800), &surrogate);
+    ir_store(&g->fn, MEM_I32, position, apply(g, IR_ADD, index, 1));
+    join(g, &done, string_of_code_unit(g, unit));
+    meet(g, &surrogate);
+    IrNode *pair =
+        call_fallible(g, StringIterator_class.step, WRITES(ALIAS_ITERATOR), NODES(isolate_node(g), cell));
+    join(g, &done, tagged_term(g, pair, TYPE_STRING));
+    return meet(g, &done);
+}
+
 Term *build_iterator_step(Graph *g)
 {
     Term *iterator = input(g, 1);
@@ -255,6 +277,8 @@ Term *build_iterator_step(Graph *g)
             can_step(g, iterator, CLASS_SetIterator))
             return step_collection(g, iterator, CLASS_SetIterator);
     }
+    if (next && may_speculate(g) && is_builtin(from_cell(next), INTRINSIC_StringIteratorPrototype, ATOM_next))
+        return step_string(g, iterator);
     bool is_array_next = next && is_builtin(from_cell(next), INTRINSIC_ArrayIteratorPrototype, ATOM_next);
     if (feedback(g) & STEPPED_ARRAY && (!may_speculate(g) || !is_array_next || feedback(g) != STEPPED_ARRAY))
         return step_mostly_values(g, iterator, input(g, 2));

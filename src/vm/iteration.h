@@ -17,6 +17,12 @@ typedef struct {
     IterationKind kind;
 } ArrayIterator;
 
+typedef struct {
+    Object object;
+    String *string; // flat
+    uint32_t index;
+} StringIterator;
+
 Object *array_iterator_new(Isolate *iso, Object *iterated, IterationKind kind);
 
 // Whether `v` is an array of the current realm that iterates exactly as reading elements 0 to length - 1

@@ -23,6 +23,11 @@ Shape *shape_new_dictionary(Isolate *iso, const Shape *model, PropertyTable *tab
 void shape_set_prototype(Isolate *iso, Shape *shape, Object *prototype);
 // The shared shape that is not extensible, and whose properties lack the attributes in `removed`.
 Shape *shape_restrict(Isolate *iso, Shape *shape, uint8_t removed);
+// Whether that has made it from its parent.
+static inline bool shape_is_restriction(const Shape *shape)
+{
+    return !shape_has(shape, SHAPE_DICTIONARY) && same_key(shape->added_key, key_from_index(0));
+}
 void table_remove_attributes(PropertyTable *table, uint8_t removed);
 
 // object.c

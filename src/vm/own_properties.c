@@ -125,11 +125,20 @@ static bool is_regular_plain_object(const Object *o)
            !shape_has(o->shape, SHAPE_DICTIONARY | SHAPE_NOT_EXTENSIBLE | SHAPE_IRREGULAR);
 }
 
+// A frozen or sealed object has the keys and slots that it had before, and copying ignores what has changed.
+static Shape *shape_to_copy(const Object *source)
+{
+    Shape *shape = source->shape;
+    while (shape_is_restriction(shape))
+        shape = shape->parent;
+    return shape;
+}
+
 // Private symbols make a shape irregular, so all that the source has is to be copied, and no script can tell.
 static bool can_copy_by_shape(const Object *target, const Object *source)
 {
     return is_regular_plain_object(target) && object_class(source) == CLASS_Object &&
-           !shape_has(source->shape, SHAPE_DICTIONARY | SHAPE_IRREGULAR) && lacks_elements(source) &&
+           !shape_has(shape_to_copy(source), SHAPE_DICTIONARY | SHAPE_IRREGULAR) && lacks_elements(source) &&
            shape_count(target->shape) + shape_count(source->shape) <= MAX_SHARED_PROPERTIES;
 }
 
@@ -148,7 +157,7 @@ static void adopt_shape(Isolate *iso, Object *target, const Object *source)
         memcpy(slots->items, source->slots->items, (count - inline_count) * sizeof(Value));
         target->slots = slots;
     }
-    target->shape = source->shape;
+    target->shape = shape_to_copy(source);
     for (uint32_t slot = 0; slot < MIN(count, inline_count); slot++)
         object_inline_slots(target)[slot] = object_inline_slots(source)[slot];
     heap_barrier_cell(&iso->heap, target);
@@ -156,7 +165,7 @@ static void adopt_shape(Isolate *iso, Object *target, const Object *source)
 
 static void copy_by_shape(Isolate *iso, Object *target, const Object *source, Args excluded)
 {
-    const Shape *from = source->shape;
+    const Shape *from = shape_to_copy(source);
     if (!excluded.count && can_adopt_shape(target->shape, from)) {
         adopt_shape(iso, target, source);
         return;

@@ -25,6 +25,7 @@ typedef enum {
     CACHE_mapped_arguments_shape,
     CACHE_iterator_result_shape,
     CACHE_array_iterator_shape,
+    CACHE_string_iterator_shape,
     CACHE_data_descriptor_shape,
     CACHE_promise_shape,
     CACHE_async_function_shape,

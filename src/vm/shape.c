@@ -244,7 +244,7 @@ void table_remove_attributes(PropertyTable *table, uint8_t removed)
 Shape *shape_restrict(Isolate *iso, Shape *shape, uint8_t removed)
 {
     Key key = key_from_index(0);
-    if (same_key(shape->added_key, key) && !(removed & ~shape->added_flags))
+    if (shape_is_restriction(shape) && !(removed & ~shape->added_flags))
         return shape;
     Shape *child = shape_find_transition(shape, key, removed);
     if (child)

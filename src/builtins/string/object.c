@@ -2,13 +2,8 @@
 #include "builtins/string/methods.h"
 
 #include "unicode/unicode.h"
+#include "vm/iteration.h"
 #include "vm/long_pass.h"
-
-typedef struct {
-    Object object;
-    String *string; // flat
-    uint32_t index;
-} StringIterator;
 
 static String *wrapped_string(const Object *o) { return as_string(((const PrimitiveWrapper *)o)->primitive); }
 
@@ -88,6 +83,11 @@ const ClassInfo StringWrapper_class = {
     .exotic = &wrapper_methods,
 };
 
+static void *make_iterator_shape(Isolate *iso)
+{
+    return shape_root(iso, CLASS_StringIterator, intrinsic(iso, INTRINSIC_StringIteratorPrototype), 0);
+}
+
 // #sec-string.prototype-%symbol.iterator%
 Value string_iterator(Isolate *iso, Value receiver, Args args)
 {
@@ -95,7 +95,7 @@ Value string_iterator(Isolate *iso, Value receiver, Args args)
         return throw_type_error(iso, "String.prototype[Symbol.iterator] called on null or undefined");
     String *string = THIS_STRING();
     StringIterator *iterator =
-        builtin_object_new(iso, CLASS_StringIterator, INTRINSIC_StringIteratorPrototype);
+        object_with_shape(iso, realm_cached(iso, CACHE_string_iterator_shape, make_iterator_shape));
     iterator->string = string;
     return from_cell(iterator);
 }

@@ -133,3 +133,4 @@ globalThis.views = [new Float64Array(3).subarray(1), new Uint8Array(0), outOfBou
 for (const usual of [0, 3]) check('return [views[a].byteLength, views[b].byteOffset]', [usual, usual], [0, 1, 2, 3, 4]);
 globalThis.BoundPair = class { constructor(x, y) { this.parts = [x, y, new.target.name]; } }.bind(null, 1);
 check('return new BoundPair(a).parts', [2], [3]);
+check('const seen = []; for (const c of a) seen.push(c); const [x, y] = b; return [seen, x, y]', ['ab', 'cd'], ['', 'a\u20ac', '\ud83d\ude00b\ud83d', '\ude00', [1]]);

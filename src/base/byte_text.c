@@ -1,5 +1,6 @@
 // byte_text.c: base64 (RFC 4648) and hexadecimal, decoded as #sec-frombase64 and #sec-fromhex require.
 #include "base/byte_text.h"
+#include "base/slices.h"
 
 static const char base64_digits[][65] = {
     [BASE64_STANDARD] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
@@ -33,14 +34,9 @@ static inline int digit_value(const uint8_t *values, uint16_t unit)
     return unit > 0xFF ? -1 : values[unit] - 1;
 }
 
-static uint32_t skip_whitespace(Text text, uint32_t index)
+static bool is_whitespace(uint32_t unit)
 {
-    for (; index < text.length; index++) {
-        uint16_t unit = text_at(text, index);
-        if (unit != ' ' && unit != '\t' && unit != '\n' && unit != '\f' && unit != '\r')
-            break;
-    }
-    return index;
+    return unit == ' ' || unit == '\t' || unit == '\n' || unit == '\f' || unit == '\r';
 }
 
 static Decoded failure(Decoded done, const char *error)
@@ -76,13 +72,13 @@ static Decoded decode_groups(Text text, const uint8_t *values, Decoded done, uin
 }
 
 // After fewer than four digits, with `index` at the end of the text or at a padding character.
-static Decoded decode_last_group(Text text, uint32_t index, uint32_t bits, unsigned digits,
-                                 LastChunk last_chunk, Decoded done, uint8_t *out)
+static Decoded decode_last_group(const Guard *guard, Text text, uint32_t index, uint32_t bits,
+                                 unsigned digits, LastChunk last_chunk, Decoded done, uint8_t *out)
 {
     unsigned padding = 0;
     for (; digits >= 2 && digits + padding < 4 && index < text.length && text_at(text, index) == '=';
          padding++)
-        index = skip_whitespace(text, index + 1);
+        index = end_of_run(guard, text, index + 1, is_whitespace);
     if (index < text.length)
         return failure(done, invalid_base64);
     if (digits > 0 && digits + padding < 4) {
@@ -99,16 +95,17 @@ static Decoded decode_last_group(Text text, uint32_t index, uint32_t bits, unsig
     return done;
 }
 
-Decoded base64_decode(Text text, Base64Alphabet alphabet, LastChunk last_chunk, uint8_t *out, size_t room)
+Decoded base64_decode(const Guard *guard, Text text, Base64Alphabet alphabet, LastChunk last_chunk,
+                      uint8_t *out, size_t room)
 {
     const uint8_t *values = base64_values[alphabet];
     Decoded done = {0};
     while ((done = decode_groups(text, values, done, out, room)).written < room) {
         uint32_t index = (uint32_t)done.read, bits = 0;
         for (unsigned digits = 0; digits < 4; digits++) {
-            index = skip_whitespace(text, index);
+            index = end_of_run(guard, text, index, is_whitespace);
             if (index == text.length || text_at(text, index) == '=')
-                return decode_last_group(text, index, bits, digits, last_chunk, done, out);
+                return decode_last_group(guard, text, index, bits, digits, last_chunk, done, out);
             int value = digit_value(values, text_at(text, index++));
             if (value < 0)
                 return failure(done, invalid_base64);

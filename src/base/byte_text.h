@@ -1,6 +1,7 @@
 // byte_text.h: bytes as base64 or hexadecimal text.
 #pragma once
 
+#include "base/guard.h"
 #include "base/text.h"
 
 typedef enum { BASE64_STANDARD, BASE64_URL } Base64Alphabet;
@@ -14,7 +15,9 @@ typedef struct {
 } Decoded;
 
 // Both stop before the first group that does not fit in `room` bytes.
-Decoded base64_decode(Text text, Base64Alphabet alphabet, LastChunk last_chunk, uint8_t *out, size_t room);
+// In a long run of white space it gives an error if the guard says to stop: poll afterwards.
+Decoded base64_decode(const Guard *guard, Text text, Base64Alphabet alphabet, LastChunk last_chunk,
+                      uint8_t *out, size_t room);
 Decoded hex_decode(Text text, uint8_t *out, size_t room);
 
 static inline size_t base64_length(size_t size, bool is_padded)

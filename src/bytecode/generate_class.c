@@ -25,7 +25,8 @@ static void gen_private_symbols(Generator *g, const ClassNode *class, Text class
         gen_private_symbol(g, scope, SLOT_INSTANCE_BRAND, brand);
     if (class->has_static_brand)
         gen_private_symbol(g, scope, SLOT_STATIC_BRAND, brand);
-    for (const Variable *variable = scope->first; variable; variable = variable->next)
+    for (const Variable *variable = scope->first; variable && !generator_must_stop(g);
+         variable = variable->next)
         if (variable->kind == VARIABLE_PRIVATE_FIELD)
             gen_private_symbol(g, scope, variable->slot, variable->name->text);
 }
@@ -117,7 +118,8 @@ void gen_field_initializer_body(Generator *g)
             gen_load_slot(g, depth, is_static ? SLOT_STATIC_BRAND : SLOT_INSTANCE_BRAND, true, NO_REG);
         EMIT(g, DefinePrivate, REG_THIS, brand, gen_load(g, OP_LoadTrue, NO_REG));
     }
-    for (const Node *member = class->members; member; member = member->next, release_to(g, top)) {
+    for (const Node *member = class->members; member && !generator_must_stop(g);
+         member = member->next, release_to(g, top)) {
         if (((member->flags & NODE_STATIC) != 0) != is_static)
             continue;
         if (member->property_form == PROPERTY_FIELD) {

@@ -59,7 +59,8 @@ Reg gen_array(Generator *g, Node *elements, uint32_t count, Reg hint)
     Reg array = is_one_step ? result_for(g, hint) : scratch_for(g, hint), top = register_top(g);
     Node *element = starts_constant ? gen_constant_elements(g, elements, constant_count, array)
                                     : gen_first_elements(g, elements, operand_count, until, array);
-    for (release_to(g, top); element; element = element->next, release_to(g, top)) {
+    for (release_to(g, top); element && !generator_must_stop(g);
+         element = element->next, release_to(g, top)) {
         if (element->kind != NODE_SPREAD) {
             EMIT(g, AppendElement, array, gen_expression(g, element, NO_REG));
             continue;
@@ -215,7 +216,7 @@ Reg gen_object(Generator *g, Node *node, Reg hint)
     EMIT_LIST(g, OP_NewObject, values, count, object,
               emitter_constant(&g->out, list_of_constants(names, count)),
               (int32_t)MIN(node->list.count - count, MAX_LITERAL_OPERANDS));
-    for (release_to(g, top); later; later = later->next, release_to(g, top))
+    for (release_to(g, top); later && !generator_must_stop(g); later = later->next, release_to(g, top))
         gen_later_property(g, later, object);
     return object;
 }
@@ -229,7 +230,8 @@ Reg gen_template(Generator *g, Node *node, Reg hint)
         return gen_expression(g, part, hint);
     Reg result = scratch_for(g, hint), top = register_top(g), texts[MAX_CONCATENATED];
     uint32_t count = 0;
-    for (bool is_literal = true; part; part = part->next, is_literal = !is_literal) {
+    for (bool is_literal = true; part && !generator_must_stop(g);
+         part = part->next, is_literal = !is_literal) {
         if (is_literal && part->string.text.length == 0)
             continue;
         if (count == MAX_CONCATENATED) {

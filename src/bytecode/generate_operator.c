@@ -253,7 +253,7 @@ Reg gen_binary(Generator *g, Node *node, Reg hint)
          step = left)
         left->next = step;
     Reg top = register_top(g), value = gen_operand(g, step->binary.left, step->end);
-    for (; step != node; step = step->next)
+    for (; step != node && !generator_must_stop(g); step = step->next)
         value = gen_operation(g, step, step->token, value, step->binary.right, top, NO_REG);
     return gen_operation(g, node, node->token, value, node->binary.right, top, hint);
 }

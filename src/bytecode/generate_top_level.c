@@ -76,7 +76,8 @@ static void gen_script_declarations(Generator *g)
 {
     const ScopeInfo *var_scope = callers_var_scope(g);
     VECTOR(const Variable *) globals = {0};
-    for (const Variable *variable = g->node->scope->first; variable; variable = variable->next) {
+    for (const Variable *variable = g->node->scope->first; variable && !generator_must_stop(g);
+         variable = variable->next) {
         if (!(variable->flags & VARIABLE_GLOBAL))
             continue;
         if (clashes_with_caller(g, variable->name, var_scope)) {
@@ -92,10 +93,12 @@ static void gen_script_declarations(Generator *g)
     if (globals.count == 0)
         return;
     Constant *items = new_constants(&g->out, 2UL * globals.count);
-    for (size_t i = 0; i < globals.count; i++) {
+    for (size_t i = 0; i < globals.count && !generator_must_stop(g); i++) {
         items[2 * i] = string_constant(&g->out, globals.items[i]->name->text);
         items[2 * i + 1] = number_constant(global_form_of(globals.items[i]));
     }
+    if (generator_must_stop(g))
+        return;
     Reg top = register_top(g);
     CALL_RUNTIME(g, NO_REG, DeclareGlobals,
                  gen_constant(g, list_of_constants(items, 2 * globals.count), NO_REG), gen_deletable(g));

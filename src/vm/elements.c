@@ -28,7 +28,8 @@ static void install(Isolate *iso, Object *o, Elements *e)
 }
 
 // Replaces dense storage with a new cell that holds at least `capacity` items.
-static Value reallocate(Isolate *iso, Object *o, uint32_t capacity)
+// The items move up by `shift`, and leave holes.
+static Value reallocate_shifted(Isolate *iso, Object *o, uint32_t capacity, uint32_t shift)
 {
     size_t size = sizeof(Elements) + (size_t)capacity * sizeof(Value);
     if (size > HEAP_MAX_INLINE_SIZE)
@@ -38,12 +39,17 @@ static Value reallocate(Isolate *iso, Object *o, uint32_t capacity)
         return throw_allocation_failure(iso, size);
     const Elements *old = o->elements;
     e->cell.flags = old->cell.flags;
-    e->length = old->length;
+    e->length = old->length + shift;
     e->capacity = (uint32_t)((size - sizeof(Elements)) / sizeof(Value));
     uint32_t used = MIN(old->length, old->capacity);
-    TRY(copy_memory(iso, e->items, old->items, used * sizeof(Value)));
+    TRY(copy_memory(iso, e->items + shift, old->items, used * sizeof(Value)));
     install(iso, o, e);
     return VALUE_UNDEFINED;
+}
+
+static Value reallocate(Isolate *iso, Object *o, uint32_t capacity)
+{
+    return reallocate_shifted(iso, o, capacity, 0);
 }
 
 Value elements_reserve(Isolate *iso, Object *o, uint64_t capacity)
@@ -93,11 +99,10 @@ void elements_drop_front(Isolate *iso, Object *o, uint32_t count)
 static Value make_front_room(Isolate *iso, Object *o, uint32_t room)
 {
     uint32_t length = o->elements->length;
-    TRY(elements_reserve(iso, o, (uint64_t)length + room));
-    Elements *e = o->elements;
-    memmove(e->items + room, e->items, length * sizeof(Value));
-    e->length += room;
-    elements_copied(iso, e, room, e->length, e->cell.flags);
+    uint64_t capacity = (uint64_t)room + MAX(length, MIN(o->elements->capacity, length + length / 2));
+    if ((uint64_t)room + length > MAX_DENSE_ELEMENTS)
+        return throw_range_error(iso, "Invalid array length");
+    TRY(reallocate_shifted(iso, o, (uint32_t)MIN(capacity, MAX_DENSE_ELEMENTS), room));
     elements_drop_front(iso, o, room);
     return VALUE_UNDEFINED;
 }

@@ -5,6 +5,7 @@
 // With more, its handlers are holes and `target` is a list of records, newest first.
 #include "vm/promise.h"
 
+#include "base/slices.h"
 #include "vm/generator.h"
 #include "vm/jobs.h"
 #include "vm/operations.h"
@@ -93,11 +94,15 @@ static void settle(Isolate *iso, Promise *promise, PromiseState state, Value res
     ASSERT(promise->state == PROMISE_PENDING);
     promise->state = state;
     STORE(iso, promise, result, result);
-    if (!is_hole(promise->on_fulfilled))
+    if (!is_hole(promise->on_fulfilled)) {
         enqueue_reaction(iso, promise, promise->on_fulfilled, promise->on_rejected, promise->target);
-    else
-        for (Reaction *r = reverse_reactions(iso, as_pointer(promise->target)); r; r = r->next)
+    } else {
+        // A termination drops all jobs anyway.
+        size_t count = 0;
+        for (Reaction *r = reverse_reactions(iso, as_pointer(promise->target));
+             r && !long_pass_should_stop(&iso->guard, count++); r = r->next)
             enqueue_reaction(iso, promise, r->on_fulfilled, r->on_rejected, r->target);
+    }
     promise->on_fulfilled = promise->on_rejected = promise->target = VALUE_HOLE;
 }
 

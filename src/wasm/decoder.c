@@ -312,7 +312,8 @@ bool wasm_decode(WasmModule *module, TypeRegistry *registry, struct Worker *work
     require(r, read_fixed(r, 4) == VERSION, "expected version 01 00 00 00");
     for (uint8_t last_rank = 0; r->next < r->end;) {
         uint8_t id = read_byte(r);
-        if (!require(r, id < ARRAY_LENGTH(ranks), "unknown section") ||
+        if (!require(r, !guard_should_stop(d.scratch.guard), "interrupted") ||
+            !require(r, id < ARRAY_LENGTH(ranks), "unknown section") ||
             !require(r, id == SECTION_CUSTOM || ranks[id] > last_rank, "section out of order"))
             break;
         last_rank = MAX(last_rank, ranks[id]);

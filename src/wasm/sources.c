@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/slices.h"
 #include "wasm/runtime.h"
 
 static size_t source_size(Span bytes, Span string_constants)
@@ -17,13 +18,18 @@ static Span copy_to(uint8_t *storage, Span span)
 }
 
 // It has a copy of the bytes, since a script may change them. Null if memory is short.
-static WasmSource *source_new(Span bytes, CompileOptions options)
+// Null if memory is short, or the guard says to stop.
+static WasmSource *source_new(const Guard *guard, Span bytes, CompileOptions options)
 {
     WasmSource *source = malloc(source_size(bytes, options.string_constants));
     if (!source)
         return NULL;
     *source = (WasmSource){.references = 1, .has_string_builtins = options.has_string_builtins};
-    source->bytes = copy_to(source->storage, bytes);
+    if (!copy_in_slices(guard, source->storage, bytes.bytes, bytes.size)) {
+        free(source);
+        return NULL;
+    }
+    source->bytes = (Span){source->storage, bytes.size};
     if (options.string_constants.bytes)
         source->string_constants = copy_to(source->storage + bytes.size, options.string_constants);
     return source;
@@ -68,7 +74,7 @@ static Value decode(Isolate *iso, Span bytes, CompileOptions options, TypeRegist
     size_t size = source_size(bytes, options.string_constants);
     WasmModuleObject *owner = as_pointer(TRY(module_new(iso, size)));
     WasmModule *module = &owner->module;
-    module->source = source_new(bytes, options);
+    module->source = source_new(&iso->guard, bytes, options);
     if (!module->source) {
         guard_refund(&iso->guard, size);
         return throw_allocation_failure(iso, size);

@@ -1,5 +1,6 @@
 // tables.c: tables and globals.
 #include "base/limits.h"
+#include "base/slices.h"
 #include "wasm/runtime.h"
 
 Value wasm_table_new(Isolate *iso, Object *prototype, ValType type, Limits limits, Value initial)
@@ -11,6 +12,17 @@ Value wasm_table_new(Isolate *iso, Object *prototype, ValType type, Limits limit
     return wasm_table_grow(iso, table, limits.initial, initial) < 0
                ? throw_range_error(iso, "WebAssembly.Table(): the table is too large")
                : from_cell(table);
+}
+
+// False if a termination has cut it short.
+static bool fill_items(Isolate *iso, ValueArray *items, uint64_t start, Value value, uint64_t count)
+{
+    for (uint64_t i = 0; i < count; i++) {
+        if (pass_should_stop(&iso->guard, i))
+            return false;
+        store_value(iso, items, &items->items[start + i], value);
+    }
+    return true;
 }
 
 int64_t wasm_table_grow(Isolate *iso, WasmTable *table, uint64_t count, Value value)
@@ -26,11 +38,13 @@ int64_t wasm_table_grow(Isolate *iso, WasmTable *table, uint64_t count, Value va
         if (!items)
             return -1;
         items->cell.aux = (uint32_t)capacity;
-        memcpy(items->items, table->items->items, length * sizeof(Value));
+        if (!copy_in_slices(&iso->guard, items->items, table->items->items, length * sizeof(Value)))
+            return -1;
         STORE(iso, table, items, items);
     }
+    if (!fill_items(iso, table->items, length, value, count))
+        return -1;
     table->length += count;
-    wasm_table_fill(table, length, value, count, iso);
     return (int64_t)length;
 }
 
@@ -41,10 +55,8 @@ static bool check_range(Isolate *iso, uint64_t start, uint64_t count, uint64_t l
 
 void wasm_table_fill(WasmTable *target, uint64_t to, Value value, uint64_t count, Isolate *iso)
 {
-    if (!check_range(iso, to, count, target->length))
-        return;
-    for (uint64_t i = to; i < to + count; i++)
-        store_value(iso, target->items, &target->items->items[i], value);
+    if (check_range(iso, to, count, target->length) && !fill_items(iso, target->items, to, value, count))
+        throw_guard_failure(iso);
 }
 
 static void copy_items(Isolate *iso, WasmTable *target, uint64_t to, const ValueArray *source,

@@ -3,6 +3,7 @@
 #include "base/slices.h"
 #include "base/text_search.h"
 #include "builtins/typed_array/methods.h"
+#include "vm/long_pass.h"
 
 // In the order of their enums. The first is the default.
 static const char *const alphabets[] = {"base64", "base64url", NULL};
@@ -67,11 +68,12 @@ static Value decode(Isolate *iso, Decoding decoding, uint8_t *out, size_t room, 
         Text rest = text_slice(decoding.text, (uint32_t)decoded->read, decoding.text.length);
         size_t left = room - decoded->written, slice = MIN(left, SLICE_LENGTH);
         Decoded part = decoding.is_hex ? hex_decode(rest, out + decoded->written, slice)
-                                       : base64_decode(rest, decoding.alphabet, decoding.last_chunk,
-                                                       out + decoded->written, slice);
+                                       : base64_decode(&iso->guard, rest, decoding.alphabet,
+                                                       decoding.last_chunk, out + decoded->written, slice);
         *decoded = (Decoded){decoded->read + part.read, decoded->written + part.written, part.error};
         has_more = slice < left && part.written == slice;
     }
+    TRY(poll_if_long(iso, decoding.text.length));
     return decoded->error ? throw_syntax_error(iso, "%s", decoded->error) : VALUE_UNDEFINED;
 }
 

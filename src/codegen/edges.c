@@ -24,13 +24,23 @@ static void place_phi(RegisterState *state, Register reg, LiveValue *phi)
 
 static RegisterSet bit_or_none(Register reg) { return reg == NO_REGISTER ? 0 : REGISTER_BIT(reg); }
 
+// Whether the loop around `block` wants the constant in this register for its next iteration.
+static bool is_loop_constant(const Allocator *a, const IrBlock *block, Register reg,
+                             const LiveValue *constant)
+{
+    const IrBlock *header = block->cold ? NULL : ir_innermost_loop(block);
+    const RegisterState *entry = header ? a->entry_states[header->index] : NULL;
+    return entry && entry->occupied & REGISTER_BIT(reg) && entry->holder[reg] == constant;
+}
+
 // Values stay where they are, and each phi takes its input's register if it can.
 static void plan_merge(Allocator *a, const IrBlock *target, RegisterState *entry)
 {
     *entry = a->state;
     FOR_EACH_REGISTER(reg, entry->occupied) {
         const LiveValue *holder = entry->holder[reg];
-        if (holder->node->block ? !is_live_in(&a->live, target, holder) : target->predecessors.count > 1)
+        if (holder->node->block ? !is_live_in(&a->live, target, holder)
+                                : target->predecessors.count > 1 && !is_loop_constant(a, target, reg, holder))
             entry->occupied &= ~REGISTER_BIT(reg);
     }
     entry->dirty &= entry->occupied;

@@ -3,6 +3,7 @@
 #include "interpreter/cache_hit.h"
 #include "interpreter/cache_update.h"
 #include "vm/host_object.h"
+#include "vm/module.h"
 #include "vm/object_internal.h"
 #include "vm/realm.h"
 
@@ -73,6 +74,18 @@ static void choose_inherited_load(CacheEntry *entry, Lookup found, Value start, 
     }
 }
 
+// For a key that the object's class claims.
+static CacheEntry claimed_entry(Object *o, Key key)
+{
+    Binding *exported = object_class(o) == CLASS_ModuleNamespace ? namespace_resolved_export(o, key) : NULL;
+    CacheEntry entry = entry_for(o->shape, exported                         ? GET_BINDING
+                                           : object_class(o) == CLASS_Array ? GET_ARRAY_LENGTH
+                                                                            : HANDLER_NONE);
+    if (exported)
+        entry.target = from_cell(exported);
+    return entry;
+}
+
 // HANDLER_NONE if no handler covers the case.
 static CacheEntry choose_load(Isolate *iso, Value start, Key key, Value receiver)
 {
@@ -82,8 +95,7 @@ static CacheEntry choose_load(Isolate *iso, Value start, Key key, Value receiver
     Lookup found = lookup_name(iso, first, key);
     bool is_own = same_bits(from_cell(found.holder), start);
     if (is_claimed(found))
-        return entry_for(first->shape,
-                         is_own && object_class(first) == CLASS_Array ? GET_ARRAY_LENGTH : HANDLER_NONE);
+        return is_own ? claimed_entry(first, key) : entry_for(first->shape, HANDLER_NONE);
     if (is_own)
         return own_entry(first, found, GET_INLINE, GET_BINDING);
     CacheEntry entry = is_object(start) ? inherited_entry(iso, first, HANDLER_NONE, VALUE_HOLE)

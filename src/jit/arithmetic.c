@@ -55,9 +55,10 @@ static bool is_truncated_next(const Graph *g)
     for (int i = 0; i < LOOK_AHEAD; i++) {
         pc += instruction_length(pc);
         Opcode op = instruction_opcode(pc);
-        if (!is_additive(op) && !is_bitwise(op) && op != OP_LoadInt)
+        bool is_load = op == OP_LoadInt || op == OP_LoadConstant;
+        if (!is_additive(op) && !is_bitwise(op) && !is_load)
             return false;
-        if (op == OP_LoadInt || (pc[2] != reg && (op >= OP_AddInt || pc[3] != reg)))
+        if (is_load || (pc[2] != reg && (op >= OP_AddInt || pc[3] != reg)))
             continue;
         Bitset live = live_before(g->scope->analysis,
                                   (uint32_t)(pc - g->scope->code->bytecode) + instruction_length(pc));
@@ -206,10 +207,32 @@ static Term *build_double(Graph *g, Operation o)
 
 static bool is_plain_double(const Term *term) { return term->form == FORM_DOUBLE && !term->often_whole; }
 
+static Term *speculate_word(Graph *g, Term *tagged)
+{
+    Join other = {0}, done = {0};
+    join_unless_type(g, tagged, TYPE_INT32, &other);
+    join(g, &done, int_term(g, expect_int32(g, tagged)));
+    meet(g, &other);
+    make_cold(g);
+    join(g, &done, int64_term(g, expect_word(g, tagged), NULL, 32));
+    return meet(g, &done);
+}
+
+// In `(a + b + c) | 0`, an overflow of the first sum explains the doubles that the second has seen.
+static Operation widen_sum(Graph *g, Operation o)
+{
+    Term **other = o.left->form == FORM_INT64 ? &o.right : o.right->form == FORM_INT64 ? &o.left : NULL;
+    if (other && (*other)->form == FORM_TAGGED && may_be(g, *other, TYPE_INT32) &&
+        o.op <= OPERATOR_SUBTRACT && (o.seen & ~SAW_OVERFLOW) == SAW_DOUBLE && may_speculate(g))
+        *other = speculate_word(g, *other);
+    return o;
+}
+
 static Term *build_numeric(Graph *g, Operation o)
 {
     if (o.op >= OPERATOR_BIT_AND)
         return build_bitwise(g, o);
+    o = widen_sum(g, o);
     bool only_ints = !(o.seen & ~SAW_OVERFLOW) && !is_plain_double(o.left) && !is_plain_double(o.right) &&
                      o.op != OPERATOR_POWER;
     bool is_wide = o.left->form == FORM_INT64 || o.right->form == FORM_INT64;

@@ -76,7 +76,7 @@ typedef struct Term {
     uint16_t saved_in;  // plus one: the coroutine's register that it was loaded from, and still lies in
     struct Fact *facts; // newest first; some may belong to other paths
     union {
-        IrNode *low_word;    // of a FORM_INT64, unless that is a phi
+        IrNode *low_word;    // of a FORM_INT64, or null to take it from the node
         IrNode *code_unit;   // of a string that has just one
         const void *pattern; // that a regular expression was made with here
         Value *candidates;   // it is one of these

@@ -5,6 +5,7 @@
 #include "interpreter/cache_hit.h"
 #include "jit/graph.h"
 #include "jit/helpers.h"
+#include "vm/module.h"
 
 typedef struct {
     PropertyCache *cache;
@@ -350,9 +351,19 @@ static Term *build_access(Graph *g, Access *access, Term *key)
     return build_cases(g, access);
 }
 
+// Null, with nothing built, unless the term is a known module's namespace and the export has its value.
+static Term *load_export(Graph *g, const Term *base, Key key)
+{
+    const Object *namespace = constant_object(base, CLASS_ModuleNamespace);
+    Binding *binding = namespace ? namespace_resolved_export(namespace, key) : NULL;
+    return binding && !is_hole(binding->value) ? load_binding(g, binding) : NULL;
+}
+
 Term *build_get_named(Graph *g, PropertyCache *cache, Term *base, Term *key, Term *receiver)
 {
     Term *folded = key ? NULL : load_watched_property(g, base, cache->key);
+    if (!key && !folded)
+        folded = load_export(g, base, cache->key);
     if (!key && same_key(cache->key, KEY(length)) && is_known(g, base, TYPE_STRING))
         folded = int_term(g, load_string_length(g, base));
     return folded ? folded

@@ -87,6 +87,8 @@ Value module_evaluate(Isolate *iso, Module *module);
 
 // What holds the module's namespace object. Its properties may be used once the module is linked.
 Binding *module_namespace(Isolate *iso, Module *module);
+// Of a namespace object. Null if there is no such export, or no script has looked at the object yet.
+Binding *namespace_resolved_export(const Object *o, Key key);
 
 // Evaluates a linked module in a job, and gives a promise for its namespace.
 Promise *module_import_later(Isolate *iso, Module *module);

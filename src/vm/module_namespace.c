@@ -5,6 +5,7 @@
 
 #include "base/text_search.h"
 #include "vm/module.h"
+#include "vm/object_internal.h"
 #include "vm/operators.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ Binding *module_namespace(Isolate *iso, Module *module)
     if (!module->namespace) {
         ModuleNamespace *namespace = object_new(iso, CLASS_ModuleNamespace, NULL);
         namespace->module = module;
+        // A shape of its own lets inline caches tell it from other namespaces.
+        object_make_dictionary(iso, &namespace->object);
         object_add_property(iso, &namespace->object, SYMBOL_KEY(toStringTag), ATOM_STRING(Module), 0);
         ordinary_prevent_extensions(iso, &namespace->object);
         STORE(iso, module, namespace, binding_new(iso, from_cell(namespace), BINDING_READ_ONLY));
@@ -76,6 +79,12 @@ static Value bindings_of(Isolate *iso, Object *o)
     if (!namespace->bindings)
         STORE(iso, namespace, bindings, as_object(TRY(resolve_bindings(iso, namespace->module))));
     return from_cell(namespace->bindings);
+}
+
+Binding *namespace_resolved_export(const Object *o, Key key)
+{
+    const Object *bindings = ((const ModuleNamespace *)o)->bindings;
+    return bindings ? scope_find(bindings, key) : NULL;
 }
 
 static bool namespace_claims_key(Key key) { return !key_is_symbol(key); }

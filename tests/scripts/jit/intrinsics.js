@@ -134,3 +134,4 @@ for (const usual of [0, 3]) check('return [views[a].byteLength, views[b].byteOff
 globalThis.BoundPair = class { constructor(x, y) { this.parts = [x, y, new.target.name]; } }.bind(null, 1);
 check('return new BoundPair(a).parts', [2], [3]);
 check('const seen = []; for (const c of a) seen.push(c); const [x, y] = b; return [seen, x, y]', ['ab', 'cd'], ['', 'a\u20ac', '\ud83d\ude00b\ud83d', '\ude00', [1]]);
+check('return (a + a + b + b) | 0', [2 ** 31 - 1, 5], [1, 2 ** 31 - 1, 2 ** 32 - 1, 2 ** 53, -0.5, 0.5, NaN, '1']);

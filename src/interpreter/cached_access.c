@@ -118,10 +118,17 @@ static ALWAYS_INLINE Value try_load(Isolate *iso, const CacheEntry *entry, Value
     return is_hole(getter) || is_undefined(getter) ? getter : CALL(iso, getter, receiver);
 }
 
+static bool is_never_cached(const Object *o, Key key)
+{
+    return (object_class(o) == CLASS_Proxy || object_class(o) == CLASS_GuardedObject) &&
+           exotic_for_key(o, key);
+}
+
 static NOINLINE Value get_after_miss(Isolate *iso, PropertyCache *cache, Value start, Key key, Value receiver)
 {
-    if (is_object_of(start, CLASS_Proxy) && cache->first.state & CACHE_INCOMPLETE && !key_is_private(key))
-        return Proxy_class.exotic->get(iso, as_object(start), key, receiver);
+    if (cache->first.state & CACHE_INCOMPLETE && is_object(start) && is_never_cached(as_object(start), key))
+        return object_classes[object_class(as_object(start))]->exotic->get(iso, as_object(start), key,
+                                                                           receiver);
     cache_note_key(iso, cache, key);
     CacheEntry entry = is_nullish(start) ? (CacheEntry){0} : choose_load(iso, start, key, receiver);
     if (entry.handler != HANDLER_NONE) {

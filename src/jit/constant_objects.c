@@ -53,7 +53,8 @@ Object *watchable_object(Graph *g, Term *term, Key key)
         g->compilation->function->code->deopt_count >= MAX_DISCARDS_FOR_WATCHING)
         return NULL;
     if (!o->shape->info) {
-        if (object_class(o) != CLASS_Function && !looks_like_namespace(g, o, key))
+        if (object_class(o) != CLASS_Function && object_class(o) != CLASS_TemplateFunction &&
+            !looks_like_namespace(g, o, key))
             return NULL;
         g->must_retry |= word_map_find(&g->constants, (uintptr_t)o->shape) != NULL;
         object_make_prototype(g->iso, o);

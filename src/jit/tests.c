@@ -219,7 +219,8 @@ void build_typeof_test(Graph *g)
 static Object *instance_prototype(Graph *g, Term *constructor)
 {
     if (!may_speculate(g) || (!constant_object(constructor, CLASS_Function) &&
-                              !constant_object(constructor, CLASS_NativeFunction)))
+                              !constant_object(constructor, CLASS_NativeFunction) &&
+                              !constant_object(constructor, CLASS_TemplateFunction)))
         return NULL;
     Term *method = load_watched_property(g, constructor, SYMBOL_KEY(hasInstance));
     Object *known = method ? constant_cell(method, CELL_Object) : NULL;

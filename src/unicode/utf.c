@@ -37,17 +37,56 @@ uint32_t utf8_decode(const uint8_t **cursor, const uint8_t *end)
     return c;
 }
 
+// In line for sequences of two and three bytes, which hold nearly all that is not ASCII.
+static ALWAYS_INLINE uint32_t decode_past_ascii(const uint8_t **cursor, const uint8_t *end)
+{
+    const uint8_t *in = *cursor;
+    uint32_t second = end - in >= 3 ? in[1] ^ 0x80U : 0x40;
+    if (second < 0x40 && in[0] - 0xC2U <= 0xDF - 0xC2) {
+        *cursor += 2;
+        return (in[0] & 0x1FU) << 6 | second;
+    }
+    if (second < 0x40 && (in[0] & 0xF0) == 0xE0 && (in[2] & 0xC0) == 0x80) {
+        uint32_t c = (in[0] & 0x0FU) << 12 | second << 6 | (in[2] & 0x3F);
+        if (c >= 0x800 && !is_surrogate(c)) {
+            *cursor += 3;
+            return c;
+        }
+    }
+    uint32_t c = utf8_decode(&in, end);
+    *cursor = in;
+    return c;
+}
+
 static uint32_t utf8_width(uint32_t c) { return c < 0x80 ? 1 : c < 0x800 ? 2 : c < 0x10000 ? 3 : 4; }
 
-uint32_t utf8_encode(uint32_t c, uint8_t *out)
+static ALWAYS_INLINE uint8_t continuation(uint32_t bits) { return 0x80 | (bits & 0x3F); }
+
+static ALWAYS_INLINE uint32_t encode(uint32_t c, uint8_t *out)
 {
-    static const uint8_t first_byte_marks[] = {0, 0, 0xC0, 0xE0, 0xF0};
-    uint32_t width = utf8_width(c);
-    for (uint32_t i = width - 1; i > 0; i--, c >>= 6)
-        out[i] = 0x80 | (c & 0x3F);
-    out[0] = (uint8_t)(first_byte_marks[width] | c);
-    return width;
+    if (c < 0x80) {
+        out[0] = (uint8_t)c;
+        return 1;
+    }
+    if (c < 0x800) {
+        out[0] = (uint8_t)(0xC0 | c >> 6);
+        out[1] = continuation(c);
+        return 2;
+    }
+    uint8_t *last = out + 2;
+    if (c < 0x10000) {
+        out[0] = (uint8_t)(0xE0 | c >> 12);
+    } else {
+        out[0] = (uint8_t)(0xF0 | c >> 18);
+        out[1] = continuation(c >> 12);
+        last++;
+    }
+    last[-1] = continuation(c >> 6);
+    last[0] = continuation(c);
+    return (uint32_t)(last + 1 - out);
 }
+
+uint32_t utf8_encode(uint32_t c, uint8_t *out) { return encode(c, out); }
 
 Utf8Measure utf8_measure(const void *bytes, size_t size)
 {
@@ -60,7 +99,7 @@ Utf8Measure utf8_measure(const void *bytes, size_t size)
             i += run;
             continue;
         }
-        uint32_t c = utf8_decode(&cursor, start + size);
+        uint32_t c = decode_past_ascii(&cursor, start + size);
         i = (size_t)(cursor - start);
         measure.is_ascii = false;
         measure.is_wide |= c > 0xFF;
@@ -80,8 +119,36 @@ void utf8_to_latin1(const void *bytes, size_t size, uint8_t *out)
         out += run;
         cursor += run;
         if (cursor < end)
-            *out++ = (uint8_t)utf8_decode(&cursor, end);
+            *out++ = (uint8_t)decode_past_ascii(&cursor, end);
     }
+}
+
+typedef uint8_t ByteGroup __attribute__((vector_size(8), aligned(1)));
+typedef uint16_t UnitGroup __attribute__((vector_size(16), aligned(2)));
+enum { GROUP_LENGTH = sizeof(ByteGroup) };
+
+// These two copy a whole group if it is all ASCII, and else its first character, which must be. They give the
+// count.
+static ALWAYS_INLINE size_t widen_ascii_group(const uint8_t *in, size_t available, uint16_t *out)
+{
+    if (available >= GROUP_LENGTH && !((uint64_t) * (const ByteGroup *)in & 0x8080808080808080ULL)) {
+        *(UnitGroup *)out = __builtin_convertvector(*(const ByteGroup *)in, UnitGroup);
+        return GROUP_LENGTH;
+    }
+    *out = *in;
+    return 1;
+}
+
+static ALWAYS_INLINE size_t narrow_ascii_group(const uint16_t *in, size_t available, uint8_t *out)
+{
+    uint64_t words[2];
+    if (available >= GROUP_LENGTH &&
+        (memcpy(words, in, sizeof words), !((words[0] | words[1]) & 0xFF80FF80FF80FF80ULL))) {
+        *(ByteGroup *)out = __builtin_convertvector(*(const UnitGroup *)in, ByteGroup);
+        return GROUP_LENGTH;
+    }
+    *out = (uint8_t)*in;
+    return 1;
 }
 
 void utf8_to_utf16(const void *bytes, size_t size, uint16_t *out)
@@ -90,17 +157,14 @@ void utf8_to_utf16(const void *bytes, size_t size, uint16_t *out)
         return;
     for (const uint8_t *cursor = bytes, *end = cursor + size; cursor < end;) {
         if (*cursor < 0x80) {
-            *out++ = *cursor++;
+            size_t run = widen_ascii_group(cursor, (size_t)(end - cursor), out);
+            cursor += run;
+            out += run;
             continue;
         }
-        uint32_t c = utf8_decode(&cursor, end);
+        uint32_t c = decode_past_ascii(&cursor, end);
         out += utf16_encode(c == UTF8_ILL_FORMED ? REPLACEMENT_CHARACTER : c, out);
     }
-}
-
-static size_t ascii_run_at(Text text, uint32_t index, size_t most)
-{
-    return text.is_wide ? 0 : ascii_prefix_length(text.latin1 + index, MIN(text.length - index, most));
 }
 
 // The bytes past the first that a unit takes. A pair takes two fewer than its halves would.
@@ -135,26 +199,40 @@ size_t text_utf8_size(Text text)
     return text.length + count_extra_utf8_bytes(text_latin1(text.latin1 + ascii, text.length - ascii));
 }
 
-size_t text_to_utf8(Text text, void *out, size_t capacity, uint32_t *units_read)
+static ALWAYS_INLINE size_t copy_ascii_run(Text text, uint32_t start, uint8_t *out, size_t room)
 {
-    uint8_t *bytes = out;
+    size_t available = MIN(text.length - start, room);
+    if (text.is_wide)
+        return narrow_ascii_group(text.utf16 + start, available, out);
+    size_t run = ascii_prefix_length(text.latin1 + start, available);
+    memcpy(out, text.latin1 + start, run);
+    return run;
+}
+
+static ALWAYS_INLINE size_t write_utf8(Text text, uint8_t *out, size_t capacity, uint32_t *units_read)
+{
     size_t size = 0;
     uint32_t i = 0;
-    while (i < text.length) {
-        size_t run = ascii_run_at(text, i, capacity - size);
-        if (run) {
-            memcpy(bytes + size, text.latin1 + i, run);
+    while (i < text.length && size < capacity) {
+        if (text_at(text, i) < 0x80) {
+            size_t run = copy_ascii_run(text, i, out + size, capacity - size);
             size += run;
             i += (uint32_t)run;
             continue;
         }
         uint32_t c = text_code_point_at(text, i);
-        if (utf8_width(c) > capacity - size)
+        if (UNLIKELY(capacity - size < 4) && utf8_width(c) > capacity - size)
             break;
-        size += utf8_encode(is_surrogate(c) ? REPLACEMENT_CHARACTER : c, bytes + size);
+        size += encode(is_surrogate(c) ? REPLACEMENT_CHARACTER : c, out + size);
         i += utf16_width(c);
     }
     if (units_read)
         *units_read = i;
     return size;
+}
+
+size_t text_to_utf8(Text text, void *out, size_t capacity, uint32_t *units_read)
+{
+    return text.is_wide ? write_utf8(text_utf16(text.utf16, text.length), out, capacity, units_read)
+                        : write_utf8(text_latin1(text.latin1, text.length), out, capacity, units_read);
 }

@@ -209,7 +209,7 @@ void collect_if_due(Heap *heap)
 {
     HeapState *state = heap->state;
     Pacer *pacer = &state->pacer;
-    if (pacer->young_bytes < pacer->due_at || heap->collection_holds)
+    if (pacer->young_bytes < pacer->due_at || heap->collection_holds || is_terminated(heap))
         return;
     if (!state->marking) {
         if (heap->options.stress && pacer->young_bytes < pacer->young_budget && pacer->stress_countdown--)

@@ -19,7 +19,7 @@ const options = common.parseCommandLine(usage, { seconds: 60, jobs: common.coreC
 /** @type {Record<string, RegExp>} the files of each target's parser */
 const parsers = {
   script: /src\/syntax\/.*\.c$/,
-  pattern: /src\/regexp\/parse.*\.c$/,
+  pattern: /src\/regexp\/(parse.*|factor)\.c$/,
   json: /src\/builtins\/json\/(parse|errors)\.c$/,
   date: /src\/builtins\/date\/parse\.c$/,
   code_cache: /src\/bytecode\/(code_cache|transfer)\.c$/,

@@ -195,6 +195,11 @@ static NOINLINE Value set_after_miss(Isolate *iso, PropertyCache *cache, Value r
         return set_property(iso, receiver, key, value, refusal);
     }
     Object *o = as_object(receiver);
+    // The entry for adding to a function is for the shape that it has with its own properties.
+    if (shape_has(o->shape, SHAPE_LAZY_FUNCTION)) {
+        function_materialize(iso, o);
+        return cached_set(iso, cache, receiver, key, value, refusal);
+    }
     Lookup found = lookup_name(iso, o, key);
     if (found.holder == o && found.flags & WRITABLE)
         return write_and_remember(iso, cache, found, key, value, ACCESS_STORE);

@@ -368,11 +368,7 @@ static PatternNode *parse_disjunction(PatternParser *p)
     for (uint32_t i = 0; i < alternatives.count; i++)
         if (alternatives.items[i]->kind == PATTERN_SET)
             char_set_order(alternatives.items[i]->set);
-    if (alternatives.count == 1)
-        return alternatives.items[0];
-    PatternNode *node = pattern_new_node(p, PATTERN_CHOICE);
-    node->children = alternatives;
-    return node;
+    return pattern_choice_node(p, alternatives);
 }
 
 // A reference to a name that several groups share refers to each in turn: all but one are empty.

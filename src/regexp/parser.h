@@ -86,6 +86,8 @@ static inline uint32_t pattern_take(PatternParser *p)
 // parser.c
 PatternNode *pattern_new_node(PatternParser *p, PatternKind kind);
 PatternNode *pattern_set_node(PatternParser *p, CharSet *set);
+// factor.c. Takes one alternative or more.
+PatternNode *pattern_choice_node(PatternParser *p, PatternNodes alternatives);
 PatternNode *pattern_character_node(PatternParser *p, uint32_t c);
 bool pattern_has_named_groups(PatternParser *p);
 

@@ -175,6 +175,9 @@ static void add_prototype_property(Isolate *iso, Function *function)
                         WRITABLE | PROPERTY_WATCHED);
 }
 
+// Room for its own three properties, and for those that a script is about to add.
+enum { MATERIALIZED_SLOTS = 5 };
+
 void function_materialize(Isolate *iso, Object *function)
 {
     if (!shape_has(function->shape, SHAPE_LAZY_FUNCTION))
@@ -183,6 +186,7 @@ void function_materialize(Isolate *iso, Object *function)
         object_class(function) == CLASS_Function ? ((Function *)function)->code->info : NULL;
     Value name = initial_name(iso, function);
     STORE(iso, function, shape, shape_root(iso, object_class(function), object_prototype(function), 0));
+    object_reserve_slots(iso, function, MATERIALIZED_SLOTS);
     object_add_property(iso, function, KEY(length), from_int(initial_length(function)), CONFIGURABLE);
     object_add_property(iso, function, KEY(name), name, CONFIGURABLE);
     if (info && (is_plain_constructor(info) || info->is_generator))

@@ -138,7 +138,7 @@ static Shape *shape_to_copy(const Object *source)
 static bool can_copy_by_shape(const Object *target, const Object *source)
 {
     return is_regular_plain_object(target) && object_class(source) == CLASS_Object &&
-           !shape_has(shape_to_copy(source), SHAPE_DICTIONARY | SHAPE_IRREGULAR) && lacks_elements(source) &&
+           !shape_has(shape_to_copy(source), SHAPE_DICTIONARY | SHAPE_IRREGULAR) &&
            shape_count(target->shape) + shape_count(source->shape) <= MAX_SHARED_PROPERTIES;
 }
 
@@ -190,12 +190,27 @@ static void copy_by_shape(Isolate *iso, Object *target, const Object *source, Ar
     }
 }
 
+// As objects have that are keyed by small numbers. False, with nothing done, unless it can be done in one
+// piece.
+static Value copy_elements(Isolate *iso, Object *target, const Object *source, Args excluded)
+{
+    const Elements *from = source->elements;
+    if (lacks_elements(source))
+        return VALUE_TRUE;
+    if (excluded.count || target->elements != &empty_elements || elements_have(from, ELEMENTS_SPARSE) ||
+        from->length > from->capacity)
+        return VALUE_FALSE;
+    TRY(elements_reserve(iso, target, from->length));
+    TRY(elements_append_items(iso, target->elements, from, 0, from->length));
+    return VALUE_TRUE;
+}
+
 Value copy_data_properties(Isolate *iso, Object *target, Value source, Args excluded)
 {
     if (is_nullish(source))
         return VALUE_UNDEFINED;
     Object *from = as_object(TRY(to_object(iso, source)));
-    if (can_copy_by_shape(target, from)) {
+    if (can_copy_by_shape(target, from) && TRY_BOOL(copy_elements(iso, target, from, excluded))) {
         copy_by_shape(iso, target, from, excluded);
         return VALUE_UNDEFINED;
     }
@@ -226,7 +241,9 @@ Value assign_properties(Isolate *iso, Object *target, Value source)
     if (is_nullish(source))
         return VALUE_UNDEFINED;
     Object *from = as_object(TRY(to_object(iso, source)));
-    if (can_copy_by_shape(target, from) && inherits_none_of(target, from->shape)) {
+    if (can_copy_by_shape(target, from) && inherits_none_of(target, from->shape) &&
+        (lacks_elements(from) ||
+         (prototypes_lack_elements(iso, target) && TRY_BOOL(copy_elements(iso, target, from, NO_ARGS))))) {
         copy_by_shape(iso, target, from, NO_ARGS);
         return VALUE_UNDEFINED;
     }

@@ -16,3 +16,17 @@ for (const restrict of [Object.freeze, Object.seal, Object.preventExtensions, (o
 }
 const changedLater = Object.defineProperty(Object.preventExtensions({ a: 1, b: 2 }), 'a', { enumerable: false });
 assertEqual({ ...changedLater }, { b: 2 });
+
+for (const source of [{ 1: 'a', 3: {}, x: 1 }, Object.freeze({ 1: 'a', 3: {}, x: 1 })]) {
+  const { 1: first, ...rest } = source;
+  assertEqual([first, Object.keys(rest)], ['a', ['3', 'x']]);
+  for (const copy of [{ ...source }, Object.assign({}, source), { 3: 0, ...source }]) {
+    assertEqual(Object.entries(copy), Object.entries(source));
+    assertEqual(Object.getOwnPropertyDescriptor(copy, 1), { value: 'a', ...freely });
+    copy[2] = copy[3] = 0;
+    assertEqual([2 in source, source[3]], [false, {}]);
+  }
+}
+let assigned;
+Object.assign(Object.create({ set 1(value) { assigned = value; } }), { 1: 'a' });
+assertEqual(assigned, 'a');

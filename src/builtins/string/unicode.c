@@ -10,36 +10,50 @@
 
 enum { RECENT_MAPPINGS = 64 };
 
-#define EACH_BYTE(byte) (0x0101010101010101ULL * (byte))
+typedef uint8_t ByteGroup __attribute__((vector_size(8), aligned(1)));
 
-// 0x20 in each byte of an ASCII word that lies among the 26 from `first`.
-static uint64_t letter_bits(uint64_t word, uint8_t first)
+// Whether a Latin-1 character, or each of a group, is a letter of the case that starts at `first`, 'A' or
+// 'a'. The accented ones follow 0x7F later, with a sign for multiplying or dividing among them.
+#define HAS_CASE(Type, c, first)    \
+    (((Type)((c) - (first)) < 26) | \
+     (((Type)((c) - (uint8_t)((first) + 0x7F)) < 31) & ((c) != (uint8_t)((first) + 0x96))))
+
+static uint8_t flip_case(uint8_t c, uint8_t first) { return HAS_CASE(uint8_t, c, first) ? c ^ 0x20 : c; }
+
+// The capitals of these three are not one Latin-1 character.
+static bool has_odd_small_letter(Text text)
 {
-    return ((word + EACH_BYTE(0x80 - first)) & ~(word + EACH_BYTE(0x80 - first - 26)) & EACH_BYTE(0x80)) >> 2;
+    enum { MICRO_SIGN = 0xB5, SHARP_S = 0xDF, Y_WITH_DIAERESIS = 0xFF };
+    uint32_t start = (uint32_t)ascii_prefix_length(text.latin1, text.length);
+    return start < text.length && (text_find_unit(text, MICRO_SIGN, start) != TEXT_NOT_FOUND ||
+                                   text_find_unit(text, SHARP_S, start) != TEXT_NOT_FOUND ||
+                                   text_find_unit(text, Y_WITH_DIAERESIS, start) != TEXT_NOT_FOUND);
 }
 
 // Flips the case of the letters from `first` on. Gives `string` itself if it has none.
-static Value change_ascii_case(Isolate *iso, String *string, uint8_t first)
+static Value change_latin1_case(Isolate *iso, String *string, uint8_t first)
 {
     Text text = flat_text(string);
     uint32_t i = 0;
-    while (i < text.length && (uint8_t)(text.latin1[i] - first) >= 26)
-        TRY(poll_at(iso, i++));
+    for (; i + sizeof(ByteGroup) <= text.length &&
+           !(uint64_t)HAS_CASE(ByteGroup, *(const ByteGroup *)(text.latin1 + i), first);
+         i += sizeof(ByteGroup))
+        TRY(poll_at(iso, i / sizeof(ByteGroup)));
+    while (i < text.length && !HAS_CASE(uint8_t, text.latin1[i], first))
+        i++;
     if (i == text.length)
         return from_cell(string);
     if (text.length == 1)
         return from_cell(latin1_strings[text.latin1[0] ^ 0x20]);
     uint8_t *out;
     Value result = TRY(string_allocate(iso, text.length, false, (void **)&out));
-    uint64_t word;
-    for (i = 0; i + sizeof word <= text.length; i += sizeof word) {
-        TRY(poll_at(iso, i / sizeof word));
-        memcpy(&word, text.latin1 + i, sizeof word);
-        word ^= letter_bits(word, first);
-        memcpy(out + i, &word, sizeof word);
+    for (i = 0; i + sizeof(ByteGroup) <= text.length; i += sizeof(ByteGroup)) {
+        TRY(poll_at(iso, i / sizeof(ByteGroup)));
+        ByteGroup group = *(const ByteGroup *)(text.latin1 + i);
+        *(ByteGroup *)(out + i) = group ^ ((ByteGroup)HAS_CASE(ByteGroup, group, first) & 0x20);
     }
     for (; i < text.length; i++)
-        out[i] = (uint8_t)(text.latin1[i] ^ letter_bits(text.latin1[i], first));
+        out[i] = flip_case(text.latin1[i], first);
     return result;
 }
 
@@ -50,8 +64,8 @@ Value string_change_case(Isolate *iso, Value receiver, Args args)
     Text text = flat_text(string);
     bool to_upper = callee_variant(args);
     uint8_t first = to_upper ? 'a' : 'A';
-    if (!text.is_wide && ascii_prefix_length(text.latin1, text.length) == text.length)
-        return change_ascii_case(iso, string, first);
+    if (!text.is_wide && !(to_upper && has_odd_small_letter(text)))
+        return change_latin1_case(iso, string, first);
     StringBuilder out = {.iso = iso};
     builder_reserve(&out, text.length, false);
     // Text draws on few letters, so the tables are seldom searched.
@@ -62,7 +76,7 @@ Value string_change_case(Isolate *iso, Value receiver, Args args)
         c = text_code_point_at(text, i);
         if (c < 0x80) {
             TRY(poll_at(iso, i));
-            builder_append_unit(&out, (uint16_t)(c ^ letter_bits(c, first)));
+            builder_append_unit(&out, flip_case((uint8_t)c, first));
             continue;
         }
         TRY(poll_interrupts(iso));

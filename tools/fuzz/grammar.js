@@ -55,7 +55,8 @@ const expressions = {
     '#arr.indexOf(#num)', '#arr.pop()', '#arr.shift()', '#arr.at(#index)', 'table.get(#key)', 'data.get#access(#index, #test)',
     '#arr.findIndex((#const:num) => #test)', '#arr.reduce((#const:num, #const:num) => #num, #num)', '2*Number(#big)', 'parseInt(#str)',
     '#str.indexOf(#str, #index)', '`${#num}-${#str}`.length', '(+ #str)', 'new Date(#num).getTime()', 'new Date(#num * 1e7).getUTCDate()', 'new Date(#num).getSeconds()',
-    'Object.create(#obj).#name',
+    'Object.create(#obj).#name', '#typed.byteLength', '#typed[#index - 2]', '((#num % 7 + 7) % 7)', '((#num >>> 0) + #bounded + #bounded & 4294967295)',
+    '(#get:typed[#index] = #test)',
     '9*[calls]#call', '2*[arguments]arguments[#index]', '[arguments]arguments.length',
     '5*[method]this.#name', '3*[class]this.#P', '[class,calls]this.#M(#num)', '2*[derived]super.#name', '[derived]super[#key]',
     '3*[generator](yield #num)', '3*[async](await #num)',
@@ -75,6 +76,7 @@ const expressions = {
     'Array.isArray(#test ? #arr : #any)', '(#arr #relation #any)', 'Object.is(#num, #num)', 'Number.isInteger(#num)', 'isNaN(#num)', '#arr.includes(#num)', '/a|1$/.test(#str)',
     '#obj.hasOwnProperty(#key)', 'table.has(#key)', '#arr.some((#const:num) => #test)', '(#big #relation #num)', '[class](#P in #obj)',
     'Object.is(#any, #any)', 'Number.isSafeInteger(#num)', '#str.startsWith(#str, #index)', '#str.endsWith(#str)', '(#big #relation #big)',
+    '(#num % #small === 0 ? #test : #test)', '(#str + #str === #text)',
     '(#str[#index] #relation #text)', '(#str[#index] #relation #str[#index])', '(Object.getPrototypeOf(#obj) === #get:class.prototype)',
   ],
   str: [
@@ -90,7 +92,7 @@ const expressions = {
   any: ['4*.#get:any', '6*#num', '2*#str', '#test', '2*#obj', '.#oddity', '#str[#index]', '(#any #logical #any)', '(void #num)', '[function]new.target', '[function]this?.#name'],
   obj: ['12*.#get:obj', '2*#literal', '2*[calls]new #get:class(#num, #num)', '(#test ? #obj : #obj)', '[method]this'],
   literal: [
-    '3*.({ x: #num, y: #num, m: #get:fn })', '.({ y: #num, x: #num, z: #num, m: #get:fn })', '({ ...#obj, #name: #num })',
+    '3*.({ x: #num, y: #num, m: #get:fn })', '.({ y: #num, x: #num, z: #num, m: #get:fn })', '({ ...#obj, #name: #num })', '({ ...Object.freeze({ 1: #num, x: #num, m: #get:fn }) })',
     '({ [#key]: #num, #name: #num, m: #get:fn })', '({ __proto__: #get:obj, #name: #num })', '[calls]new #get:class(...#arr)',
     '({ get #name() { return #get:input; }, x: #num, m: #get:fn })',
   ],

@@ -197,13 +197,6 @@ static NOINLINE void trace_native_stack(Marker *marker)
 
 static void clear_cards(Block *block) { memset(block_cards(block), 0, card_count(block->cell_size)); }
 
-// Much of a new array may never have been written, and a young collection cannot be cut short.
-static bool is_blank(const char *from, const char *to)
-{
-    return !read_slot(from) &&
-           memcmp(from, from + sizeof(uint64_t), (size_t)(to - from) - sizeof(uint64_t)) == 0;
-}
-
 static void trace_next_cards(Marker *marker)
 {
     Block *block = marker->carded;
@@ -221,7 +214,7 @@ static void trace_next_cards(Marker *marker)
     marker->work += (size_t)(card - first) * CARD_SIZE / sizeof(uint64_t) / SLOTS_PER_WORK;
     char *to = MIN(cell + marker->next_card * CARD_SIZE, block_cells_end(block));
     char *from = cell + (first - cards) * CARD_SIZE;
-    if (!is_blank(from, to) && !marker->heap->client->trace_range((Cell *)cell, from, to, &marker->tracer)) {
+    if (!marker->heap->client->trace_range((Cell *)cell, from, to, &marker->tracer)) {
         clear_cards(block);
         marker->heap->client->trace_cell((Cell *)cell, &marker->tracer);
     }

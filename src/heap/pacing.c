@@ -18,6 +18,8 @@ enum {
     MAX_YOUNG_BUDGET = 32 * MB,
     PROBE_BUDGET = 4 * MB,
     MIN_LARGE_BUDGET = 2 * MB,
+    // More than this goes to a full collection, which takes steps and can be cut short.
+    MAX_YOUNG_LARGE_BYTES = 128 * MB,
     // Bytes allocated for each slot that a young collection traced: below the first the budget doubles, above
     // the second it shrinks.
     COSTLY_BYTES_PER_SLOT = 256,
@@ -214,7 +216,7 @@ void collect_if_due(Heap *heap)
     if (!state->marking) {
         if (heap->options.stress && pacer->young_bytes < pacer->young_budget && pacer->stress_countdown--)
             return;
-        if (!pacer->skips_young) {
+        if (!pacer->skips_young && pacer->young_large_bytes < MAX_YOUNG_LARGE_BYTES) {
             heap_collect(heap, COLLECT_YOUNG);
             if (!wants_full_collection(heap))
                 return;

@@ -68,6 +68,7 @@ static void start(Parser *p, Parse *parse, uint16_t flags, uint32_t position, ui
     parse->tree_arena.guard = parse->name_arena.guard = parse->guard;
     parse->names.arena = &parse->name_arena;
     p->scanner = (Scanner){
+        .buffer = &parse->literal_buffer,
         .source = text_slice(parse->source, 0, end),
         .position = position,
         .allows_html_comments = !(flags & TRAIT_IN_MODULE),
@@ -169,6 +170,7 @@ Node *parse_fragment(Parse *parse, uint16_t traits)
 void parse_free(Parse *parse)
 {
     VECTOR_FREE(parse->guard, &parse->assignments);
+    VECTOR_FREE(parse->guard, &parse->literal_buffer);
     arena_free(&parse->tree_arena);
     arena_free(&parse->name_arena);
 }

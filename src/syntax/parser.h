@@ -4,6 +4,7 @@
 #include "syntax/ast.h"
 #include "syntax/compile_error.h"
 #include "syntax/module_syntax.h"
+#include "syntax/scanner.h"
 #include "syntax/scope_info.h"
 #include "syntax/source_urls.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     Arena *lasting; // receives summaries and what a module imports and exports
 
     Arena tree_arena, name_arena;
+    LiteralBuffer literal_buffer;
     NameTable names;
     VECTOR(Assignment) assignments; // of the kept trees, by position
     ModuleSyntax *module;

@@ -2,6 +2,7 @@
 #include "syntax/scanner.h"
 
 #include "base/number_text.h"
+#include "base/slices.h"
 #include "base/text_search.h"
 #include "unicode/unicode.h"
 
@@ -37,7 +38,7 @@ static void begin(Scanner *scanner, uint32_t skipped)
 {
     scanner->position = scanner->token.start + skipped;
     scanner->token.flaw = NULL;
-    scanner->buffer.count = 0;
+    scanner->buffer->count = 0;
 }
 
 static void finish(Scanner *scanner, TokenKind kind)
@@ -53,25 +54,20 @@ static void fail(Scanner *scanner, const char *message)
 
 static void buffer_add(Scanner *scanner, uint32_t c)
 {
-    ARENA_RESERVE(scanner->names->arena, &scanner->buffer, 2);
-    scanner->buffer.count += utf16_encode(c, scanner->buffer.items + scanner->buffer.count);
+    VECTOR_RESERVE(scanner->names->arena->guard, scanner->buffer, 2);
+    scanner->buffer->count += utf16_encode(c, scanner->buffer->items + scanner->buffer->count);
 }
 
 // A lasting copy of the buffer, as narrow as can be.
 static Text buffer_text(Scanner *scanner)
 {
-    const uint16_t *units = scanner->buffer.items;
-    uint32_t count = scanner->buffer.count;
-    uint16_t all_bits = 0;
-    for (uint32_t i = 0; i < count; i++)
-        all_bits |= units[i];
-    if (all_bits > 0xFF)
-        return text_utf16(memcpy(ARENA_ARRAY(scanner->names->arena, uint16_t, count), units, count * 2UL),
-                          count);
-    uint8_t *bytes = ARENA_ARRAY(scanner->names->arena, uint8_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        bytes[i] = (uint8_t)units[i];
-    return text_latin1(bytes, count);
+    Arena *arena = scanner->names->arena;
+    Text units = text_utf16(scanner->buffer->items, scanner->buffer->count);
+    bool is_wide = !text_fits_latin1(units);
+    void *chars = arena_alloc_uninitialized(arena, (size_t)units.length << is_wide);
+    // A copy is cut short only if the parse is about to be.
+    bool is_whole = copy_text_in_slices(arena->guard, chars, is_wide, units);
+    return (Text){{chars}, is_whole ? units.length : 1, is_wide};
 }
 
 // Escapes
@@ -432,7 +428,7 @@ void scan_number(Scanner *scanner)
         return fail(scanner, problem);
 
     finish(scanner, is_bigint ? TOKEN_BIGINT : TOKEN_NUMBER);
-    Text digits = text_utf16(scanner->buffer.items + prefix_length, scanner->buffer.count - prefix_length);
+    Text digits = text_utf16(scanner->buffer->items + prefix_length, scanner->buffer->count - prefix_length);
     if (is_bigint)
         scanner->token.text = buffer_text(scanner);
     else

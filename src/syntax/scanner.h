@@ -9,6 +9,9 @@
 #include "syntax/name.h"
 #include "syntax/source_urls.h"
 
+// For the characters of one literal. It is no part of an arena, so that it can grow without being copied.
+typedef VECTOR(uint16_t) LiteralBuffer;
+
 typedef struct {
     Token token;
     Text source;       // its length is where scanning ends
@@ -17,7 +20,7 @@ typedef struct {
     NameTable *names; // whose arena also holds the values of literals with escapes
     CompileError *error;
     SourceUrls *urls;
-    VECTOR(uint16_t) buffer;
+    LiteralBuffer *buffer;
 } Scanner;
 
 void scanner_next(Scanner *scanner);

@@ -64,7 +64,7 @@ const expressions = {
   call: [
     '8*.#get:fn(#num, #num)', '2*.#get:fn(#num)', '.#get:fn(#any, #num, #num)', '4*#obj.m(#num, #num)', '#obj.m?.(#num)',
     '#get:fn.call(#obj, #num, #num)', '#get:fn.apply(#obj, #arr)', '#get:fn(...#arr)', '#get:fn.bind(#obj, #num)(#num)',
-    '[arguments]#get:fn.apply(this, arguments)', '(#test ? #get:fn : #get:fn)(#num, #num)', '((#const:num) => #num)(#num)',
+    '6*[arguments]#get:fn.apply(this, arguments)', '(#test ? #get:fn : #get:fn)(#num, #num)', '((#const:num) => #num)(#num)',
     '#get:generator(#num).next().value', 'tag`a${#num}b`', '2*tick()',
     'Reflect.apply(#get:fn, #obj, [#num, #num])', '#get:fn.bind(null, #num).length', '(function (a, b) { return a - b; }).bind(this, #num)(#num)',
   ],
